@@ -1,0 +1,77 @@
+/** The keywords that bound a number, a length or a count. All but two are "measure, then compare". */
+import {
+  type Check,
+  demand,
+  enter,
+  type Keyword,
+  type Keywords,
+  report,
+  type Site,
+} from "./check.ts";
+import { canonical, isObject } from "./values.ts";
+
+/** Gives nothing for a value that the keyword does not apply to. */
+type Measure = (value: unknown) => number | undefined;
+
+const amount: Measure = (value) => (typeof value === "number" ? value : undefined);
+const length: Measure = (value) => (typeof value === "string" ? codePoints(value) : undefined);
+const items: Measure = (value) => (Array.isArray(value) ? value.length : undefined);
+const keys: Measure = (value) => (isObject(value) ? Object.keys(value).length : undefined);
+
+export const boundKeywords: Keywords = {
+  minimum: bound(amount, (n, limit) => n >= limit, "be at least #"),
+  maximum: bound(amount, (n, limit) => n <= limit, "be at most #"),
+  exclusiveMinimum: bound(amount, (n, limit) => n > limit, "be more than #"),
+  exclusiveMaximum: bound(amount, (n, limit) => n < limit, "be less than #"),
+  minLength: bound(length, (n, limit) => n >= limit, "have a length of at least #"),
+  maxLength: bound(length, (n, limit) => n <= limit, "have a length of at most #"),
+  minItems: bound(items, (n, limit) => n >= limit, "have # or more items"),
+  maxItems: bound(items, (n, limit) => n <= limit, "have # or fewer items"),
+  minProperties: bound(keys, (n, limit) => n >= limit, "have # or more properties"),
+  maxProperties: bound(keys, (n, limit) => n <= limit, "have # or fewer properties"),
+  multipleOf: (divisor, site) => {
+    demand(typeof divisor === "number" && divisor > 0, site, "a number above 0");
+    return bound(amount, isMultiple, "be a multiple of #")(divisor, site);
+  },
+  uniqueItems,
+};
+
+function bound(
+  measure: Measure,
+  fits: (n: number, limit: number) => boolean,
+  rule: string,
+): Keyword {
+  return (limit: unknown, site: Site) => {
+    demand(typeof limit === "number", site, "a number");
+    return (value, visit) => {
+      const found = measure(value);
+      if (found === undefined || fits(found, limit)) return;
+      report(visit, site.keyword, `must ${rule.replace("#", String(limit))}, not ${found}`);
+    };
+  };
+}
+
+function uniqueItems(unique: unknown, site: Site): Check | undefined {
+  demand(typeof unique === "boolean", site, "true or false");
+  if (!unique) return undefined;
+  return (value, visit) => {
+    if (!Array.isArray(value)) return;
+    const seen = new Set<string>();
+    const repeated = value.findIndex((item) => seen.size === seen.add(canonical(item)).size);
+    if (repeated < 0) return;
+    report(enter(visit, repeated), "uniqueItems", "repeats an earlier item");
+  };
+}
+
+/** In binary, 19.99 / 0.01 is 1998.9999999999998, so a fraction is allowed its rounding error. */
+function isMultiple(value: number, divisor: number): boolean {
+  if (Number.isInteger(divisor)) return value % divisor === 0;
+  const quotient = value / divisor;
+  return Math.abs(quotient - Math.round(quotient)) <= Math.abs(quotient) * 2 * Number.EPSILON;
+}
+
+function codePoints(text: string): number {
+  let count = 0;
+  for (const _ of text) count++;
+  return count;
+}

@@ -1,0 +1,41 @@
+/** Questions about JSON values that JavaScript's own operators answer wrongly. */
+
+export type JsonObject = Record<string, unknown>;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** One text for all values that JSON holds equal, whatever the order of their keys. */
+export function canonical(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
+  if (!isObject(value)) return JSON.stringify(value) ?? "undefined";
+  const keys = Object.keys(value).sort();
+  return `{${keys.map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`).join(",")}}`;
+}
+
+/** Enough to recognise a value by, and too little to flood a message. */
+const QUOTED_LENGTH = 80;
+
+/** A value as a message shows it. */
+export function quote(value: unknown): string {
+  const text = typeof value === "number" ? String(value) : String(JSON.stringify(value));
+  return text.length > QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH).toWellFormed()}…` : text;
+}
+
+/** What a value is, in words: `the string "several"`, `an array`. */
+export function describe(value: unknown): string {
+  if (value === null || value === undefined) return String(value);
+  if (typeof value === "object") return Array.isArray(value) ? "an array" : "an object";
+  return `the ${typeof value} ${quote(value)}`;
+}
+
+/** Sets a key as data, even when it is `__proto__`. */
+export function setOwn(target: object, key: string | number, value: unknown): void {
+  Object.defineProperty(target, key, {
+    value,
+    enumerable: true,
+    writable: true,
+    configurable: true,
+  });
+}
