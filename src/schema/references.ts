@@ -110,7 +110,8 @@ function split(reference: string, base: string): [uri: string, fragment: string]
   return [address === "" ? base : new URL(address, base).href, decodeURIComponent(fragment)];
 }
 
-function follow(root: unknown, pointer: string): unknown {
+/** What a JSON Pointer such as `/$defs/price` points at. */
+export function follow(root: unknown, pointer: string): unknown {
   let place = root;
   for (const token of pointer.split("/").slice(1)) {
     const key = token.replaceAll("~1", "/").replaceAll("~0", "~");

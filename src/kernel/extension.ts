@@ -1,0 +1,28 @@
+/**
+ * The seams by which anything is added to a harness. MCP, hooks, skills, memory, sub-agents and
+ * retrieval are each made of these and nothing else, which is why the kernel knows none of them.
+ */
+import type { Harness } from "../harness.ts";
+import type { Review } from "./loop.ts";
+import type { Message } from "./messages.ts";
+import type { Step } from "./pipeline.ts";
+import type { Tool, ToolContext } from "./tool.ts";
+
+export interface Extension {
+  readonly tools?: readonly Tool[];
+  /** They run after the gate and before the permission chain. A changed input is checked again. */
+  readonly steps?: readonly Step[];
+  /** A part of the system prompt. It is read once for each session. */
+  readonly prompt?: string;
+  /** Checks a final answer. */
+  readonly review?: Review;
+  /** A text to put before the model along with a prompt. */
+  brief?(
+    prompt: string,
+    context: Pick<ToolContext, "mayRead" | "maxOutput">,
+  ): Promise<string | undefined>;
+  /** Narrows the tools that the model is offered for a turn. It grants and forbids nothing. */
+  offer?(tools: readonly Tool[], messages: readonly Message[]): readonly Tool[];
+  start?(harness: Harness): void;
+  close?(): void | Promise<void>;
+}

@@ -1,0 +1,145 @@
+/**
+ * The agent loop: ask the model, govern what it proposes, show it the outcomes, ask again.
+ *
+ * It keeps nothing of its own. Where a run stands is read from the session's state, so the same
+ * loop starts a run, carries one on after an approval, and picks one up after a crash.
+ */
+import { deadline, TIME_UP, within } from "./clock.ts";
+import { type Dispatcher, dispatch, openCalls } from "./dispatch.ts";
+import type { FinishedTurn, RunResult } from "./events.ts";
+import { argumentText, type Block, callsOf, textOf } from "./messages.ts";
+import { type Delta, type Model, ModelError, type ModelInput, type Turn } from "./model.ts";
+import { messageOf, refused } from "./outcome.ts";
+import type { SessionRecord } from "./record.ts";
+import { finish } from "./report.ts";
+import type { Run } from "./state.ts";
+
+/** The text is the last turn's, unless one is given. */
+export type Ending = Omit<RunResult, "text"> & { readonly text?: string };
+
+/** Asked before each request to the model. */
+export type Stop = (run: Run, session: SessionRecord) => Ending | undefined;
+
+/** Asked about each turn that would end the run. An objection sends it back to the model. */
+export type Review = (turn: FinishedTurn, session: SessionRecord) => Objection | undefined;
+
+export interface Objection extends Ending {
+  /** What to tell the model. Without it, asking again would not help. */
+  readonly feedback?: string;
+}
+
+export interface Loop extends Dispatcher {
+  readonly model: Model;
+  /** `overflow` is the provider's complaint, when the last input turned out not to fit. */
+  prepare(session: SessionRecord, signal?: AbortSignal, overflow?: ModelError): Promise<ModelInput>;
+  readonly stops: readonly Stop[];
+  readonly reviews?: readonly Review[];
+  readonly deadlineMs?: number;
+}
+
+/** A model that has been told twice will rarely get it right the third time. */
+const MOST_OBJECTIONS = 2;
+/** The size of an input is an estimate, so making room may take a second go. */
+const MOST_OVERFLOWS = 2;
+
+/** Carries the session's run forward until it ends or has to wait. Never rejects. */
+export async function runLoop(
+  session: SessionRecord,
+  loop: Loop,
+  interrupt?: AbortSignal,
+): Promise<RunResult> {
+  const { run } = session.state;
+  if (!run) return { reason: "done", text: "", detail: "No run is unfinished." };
+  const { signal, cancel } = deadline(session.clock, loop.deadlineMs, interrupt);
+  let ending: Ending | undefined;
+  try {
+    while (!ending) {
+      if (run.turn) ending = await actOn(run.turn, run, session, loop, signal);
+      ending ??= interruption(signal) ?? firstOf(loop.stops, (stop) => stop(run, session));
+      ending ??= await takeTurn(session, loop, signal);
+    }
+  } catch (error) {
+    ending = interruption(signal) ?? { reason: "model_error", detail: messageOf(error) };
+  }
+  cancel();
+  const result = { text: textOf(run.turn?.blocks ?? []), ...ending };
+  session.emit({ type: "run_finished", ...result });
+  return result;
+}
+
+async function actOn(
+  turn: FinishedTurn,
+  run: Run,
+  session: SessionRecord,
+  loop: Loop,
+  signal?: AbortSignal,
+): Promise<Ending | undefined> {
+  if (turn.finish === "complete" && callsOf(turn.blocks).length > 0) {
+    await dispatch(session, loop, signal);
+    return openCalls(session).length > 0 ? { reason: "awaiting_approval" } : undefined;
+  }
+  for (const call of openCalls(session)) {
+    finish(call, refused("not_run", `${call.name} did not run: its turn was not complete.`));
+  }
+  const objection = firstOf(loop.reviews ?? [], (review) => review(turn, session));
+  if (!objection) return { reason: "done" };
+  const { feedback, ...ending } = objection;
+  if (!feedback || run.objections >= MOST_OBJECTIONS) return ending;
+  session.emit({ type: "note_added", text: feedback, objection: true });
+  return undefined;
+}
+
+async function takeTurn(
+  session: SessionRecord,
+  loop: Loop,
+  signal?: AbortSignal,
+): Promise<Ending | undefined> {
+  const onDelta = (delta: Delta): void => {
+    if (!signal?.aborted) session.emit(delta);
+  };
+  let overflow: ModelError | undefined;
+  for (let overflows = 0; ; overflows++) {
+    const input = await loop.prepare(session, signal, overflow);
+    const request = { ...input, signal, turn: session.root.state.usage.turns };
+    try {
+      const streaming = loop.model.stream(request, onDelta);
+      const turn = await within(session.clock, Infinity, signal, streaming);
+      if (typeof turn === "string") return interruption(signal);
+      session.emit(finished(turn.value, loop.model, session));
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof ModelError && error.kind === "overflow")) throw error;
+      if (overflows === MOST_OVERFLOWS) throw error;
+      overflow = error;
+    }
+  }
+}
+
+/** Models repeat ids and leave them out, so every call gets one of ours. */
+function finished(turn: Turn, model: Model, session: SessionRecord): FinishedTurn {
+  const blocks = turn.blocks.flatMap((block): Block[] => {
+    if (block.type === "thinking") return [block];
+    if (block.type === "text") {
+      return block.text.trim() ? [{ ...block, text: block.text.toWellFormed() }] : [];
+    }
+    const name = String(block.name ?? "").toWellFormed();
+    const text = argumentText(block.arguments).toWellFormed();
+    return [{ ...block, id: session.newCallId(), wireId: block.id, name, arguments: text }];
+  });
+  const { finish = "complete", usage } = turn;
+  return { type: "turn_finished", model: turn.model ?? model.name, blocks, finish, usage };
+}
+
+function interruption(signal?: AbortSignal): Ending | undefined {
+  if (!signal?.aborted) return undefined;
+  if (signal.reason !== TIME_UP) return { reason: "aborted" };
+  return { reason: "deadline", detail: 'The run is out of time. Raise "deadlineMs" for more.' };
+}
+
+function firstOf<T, R>(items: readonly T[], ask: (item: T) => R | undefined): R | undefined {
+  for (const item of items) {
+    const answer = ask(item);
+    if (answer) return answer;
+  }
+  return undefined;
+}

@@ -1,0 +1,68 @@
+/**
+ * How a call ended, as a value. An exception would end the run; an outcome goes back to the model,
+ * which can do better next time. The status answers the question that matters most: did it run?
+ */
+import type { JsonObject } from "../schema/values.ts";
+
+export type Refusal =
+  | "malformed_call"
+  | "unknown_tool"
+  | "malformed_arguments"
+  | "invalid_arguments"
+  | "denied"
+  | "rejected"
+  | "rate_limited"
+  | "repeated"
+  | "unavailable"
+  | "not_run";
+
+export type Breakage = "exception" | "timeout" | "aborted" | "bad_output" | "outcome_unknown";
+
+/** The call that takes another back. */
+export interface Undo {
+  readonly name: string;
+  readonly input: JsonObject;
+}
+
+/** `output` is always the text that the model reads. */
+export type Outcome = { readonly output: string } & (
+  | { readonly status: "ok"; readonly code?: never; readonly value?: unknown; readonly undo?: Undo }
+  | { readonly status: "failed"; readonly code: string } // ran, and reported a problem
+  | { readonly status: "error"; readonly code: Breakage } // ran, or may have, and broke
+  | { readonly status: "waiting"; readonly code?: never } // needs an approval
+  | { readonly status: "refused"; readonly code: Refusal } // never ran
+);
+
+export function refused(code: Refusal, output: string): Outcome {
+  return { status: "refused", code, output };
+}
+
+export function broke(code: Breakage, output: string): Outcome {
+  return { status: "error", code, output };
+}
+
+export function interrupted(tool: string): Outcome {
+  return refused("not_run", `${tool} did not run: the run was stopped first.`);
+}
+
+/** What `context.fail` makes. */
+export class ToolFailure extends Error {
+  readonly code: string;
+
+  constructor(code: string, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** JavaScript lets anything be thrown, even what cannot be turned into a string. */
+export function messageOf(thrown: unknown): string {
+  try {
+    const message = (thrown as { message?: unknown } | undefined)?.message;
+    if (typeof message === "string" && message !== "") return message;
+    const isData = typeof thrown === "object" && !(thrown instanceof Error);
+    return isData ? JSON.stringify(thrown) : String(thrown);
+  } catch {
+    return "an error that cannot be shown";
+  }
+}

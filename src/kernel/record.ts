@@ -1,0 +1,79 @@
+/**
+ * A session as the steps see it: who is asking, what has happened, and the way to say what happens
+ * next. An event is applied to the state and then published, in that order and nowhere else.
+ */
+import { type Clock, systemClock } from "./clock.ts";
+import { type Event, type Happening, isRecorded } from "./events.ts";
+import { argumentText } from "./messages.ts";
+import type { Proposal, Proposer } from "./pipeline.ts";
+import { State } from "./state.ts";
+import type { Principal } from "./tool.ts";
+
+export interface RecordOptions {
+  readonly name?: string;
+  readonly principal?: Principal;
+  readonly role?: string;
+  /** Set when nobody could ever approve a call, so that one is refused and does not wait. */
+  readonly unattended?: boolean;
+  /** Makes this a sub-agent: it shares that session's principal, journal, budget and roles. */
+  readonly parent?: SessionRecord;
+  readonly clock?: Clock;
+  readonly publish?: (event: Event) => void;
+  /** Resolves when all that was published is safely stored. */
+  readonly flush?: () => Promise<void> | undefined;
+}
+
+export class SessionRecord {
+  readonly name: string;
+  readonly state = new State();
+  /** The session that a person opened: this one, unless it is a sub-agent. */
+  readonly root: SessionRecord;
+  /** This session's role after those of its parents. A call must satisfy every one. */
+  readonly roles: readonly (string | undefined)[];
+  readonly unattended: boolean;
+  readonly clock: Clock;
+  /** The calls that somebody is being asked about right now, which nobody else may decide. */
+  readonly deciding = new Set<string>();
+  readonly #options: RecordOptions;
+  /** Makes call ids differ between sessions, so that they can serve as idempotency keys. */
+  readonly #idPrefix: string;
+
+  constructor(options: RecordOptions = {}) {
+    const { parent, role } = options;
+    this.#options = options;
+    this.name = options.name ?? "default";
+    this.root = parent?.root ?? this;
+    this.roles = [...(parent?.roles ?? []), role];
+    this.unattended = options.unattended ?? parent !== undefined;
+    this.clock = options.clock ?? systemClock;
+    this.#idPrefix = Math.floor(this.clock.random() * 2 ** 52).toString(36);
+  }
+
+  get principal(): Principal | undefined {
+    return this.root.#options.principal ?? this.root.state.started?.principal;
+  }
+
+  emit(happening: Happening): void {
+    const { root } = this;
+    if (!root.state.started && happening.type !== "session_started" && isRecorded(happening)) {
+      root.emit({ type: "session_started", principal: this.principal });
+    }
+    const event: Event = { ...happening, session: root.name, at: this.clock.now() };
+    this.state.apply(event);
+    const published = root === this ? event : { ...event, agent: this.name };
+    if (root !== this) root.state.apply(published);
+    root.#options.publish?.(published);
+  }
+
+  async flush(): Promise<void> {
+    await this.root.#options.flush?.();
+  }
+
+  newCallId(): string {
+    return `${this.root.#idPrefix}-${++this.root.state.lastCallNumber}`;
+  }
+
+  propose(name: string, input?: unknown, by: Proposer = "user"): Proposal {
+    return { id: this.newCallId(), name, arguments: argumentText(input), by, session: this };
+  }
+}

@@ -1,0 +1,47 @@
+/**
+ * Settles the calls that a crash left open. "Started" is recorded before a tool runs, so a call
+ * without it certainly did not run, and a call with it may have. Nothing can tell which, and only
+ * an idempotent call is safe to run again.
+ */
+import { reopen } from "./dispatch.ts";
+import { broke, refused } from "./outcome.ts";
+import type { Handler, Proposal } from "./pipeline.ts";
+import type { SessionRecord } from "./record.ts";
+import { finish } from "./report.ts";
+import type { OpenCall } from "./state.ts";
+
+export async function recover(
+  session: SessionRecord,
+  govern: Handler<Proposal>,
+  signal?: AbortSignal,
+): Promise<void> {
+  const calls = [...session.state.open.values()];
+  const standIns = calls.filter((call) => call.by === "fallback" && call.started);
+
+  // The latest first, so that a stand-in or a sub-agent's call closes before the call it served.
+  for (const open of calls.reverse()) {
+    const call = reopen(session, open, signal);
+    const attempts = [open, ...standIns.filter(({ parent }) => parent === open.id)];
+    const started = attempts.flatMap((attempt) => attempt.started ?? []);
+    if (started.length === 0) {
+      if (!canGoOn(open)) finish(call, refused("not_run", `${call.name} did not run: ${CRASH}.`));
+    } else if (isOwn(open) && started.every(({ idempotent }) => idempotent)) {
+      await govern(call);
+    } else {
+      const advice = "It may or may not have taken effect. Check before you try it again.";
+      finish(call, broke("outcome_unknown", `${call.name} had started when ${CRASH}. ${advice}`));
+    }
+  }
+}
+
+const CRASH = "the process ended";
+
+/** Whether the call is the session's own, and not part of some other call. */
+function isOwn(call: OpenCall): boolean {
+  return call.agent === undefined && call.by !== "fallback";
+}
+
+/** The loop will get to the model's calls, and a person to those that they were asked about. */
+function canGoOn(call: OpenCall): boolean {
+  return isOwn(call) && (call.by === "model" || call.question !== undefined);
+}

@@ -1,0 +1,88 @@
+/**
+ * A tool is a plain object: what a model needs to call it, what the harness needs to govern it,
+ * and `run`. It declares facts about itself and enforces nothing; the pipeline does that.
+ */
+import type { Schema } from "../schema/check.ts";
+import type { FromSchema } from "../schema/infer.ts";
+import type { JsonObject } from "../schema/values.ts";
+
+/** L1 reads, L2 writes within scope, L3 is anything riskier. They compare as strings do. */
+export type Risk = "L1" | "L2" | "L3";
+
+/** Who is asking. The application sets it; a model never can. */
+export type Principal = Readonly<JsonObject>;
+
+type Eventually<T> = T | Promise<T>;
+
+export interface Tool<Input = JsonObject> {
+  readonly name: string;
+  readonly description: string;
+  readonly inputSchema: Schema;
+  /** Returns a string or any JSON value. */
+  run(input: Input, context: ToolContext): unknown;
+
+  /** A tool that does not say is L3. */
+  readonly risk?: Risk;
+  /** What a call would touch, for the path and command rules to judge. */
+  access?(input: Input): Access;
+  /** The tool's own rule. It may be asked more than once, so it must change nothing. */
+  policy?(input: Input, context: { principal?: Principal }): Eventually<Answer | undefined>;
+  /** What the person who approves should see, when the arguments alone would not do. */
+  preview?(input: Input): Eventually<string>;
+
+  /** Whether running a call twice does no more than running it once. */
+  readonly idempotent?: boolean;
+  readonly retries?: number;
+  readonly timeoutMs?: number;
+  /** For a tool whose caller may choose the timeout. */
+  timeoutFor?(input: Input): number | undefined;
+  readonly maxConcurrent?: number;
+  readonly rateLimit?: { readonly calls: number; readonly perMs: number };
+  /** The name of a tool that takes the same input and may stand in for this one. */
+  readonly fallback?: string;
+
+  readonly outputSchema?: Schema;
+  /** Looks at the world after a run. Returns what is wrong, or nothing. */
+  verify?(input: Input, result: unknown): Eventually<string | undefined>;
+  /** Makes this a tool that only `undo` can call, under the rules of the tool that it names. */
+  readonly undoFor?: string;
+}
+
+export interface Access {
+  readonly reads?: readonly string[];
+  readonly writes?: readonly string[];
+  readonly command?: string;
+}
+
+export interface Answer {
+  readonly verdict: "allow" | "ask" | "deny";
+  readonly reason: string;
+}
+
+export interface ToolContext {
+  /** Fires on a timeout or an interruption. */
+  readonly signal: AbortSignal;
+  /** The same across retries and restarts, so it serves as an idempotency key. */
+  readonly callId: string;
+  readonly session: string;
+  readonly principal: Principal | undefined;
+  /** Output longer than this many characters will be cut. */
+  readonly maxOutput: number;
+  /** Return or throw this for a problem that is an answer and not a breakdown: no such order. */
+  fail(code: string, message: string): Error;
+  /** For a tool that finds files as it goes: would a read of this one be allowed? */
+  mayRead(path: string): boolean;
+  /** Declares the call that takes this one back. */
+  undoWith(name: string, input: JsonObject): void;
+}
+
+/** Adds only types: `input` is inferred from the schema literal. */
+export function defineTool<const S extends Schema>(
+  tool: Tool<FromSchema<S>> & { readonly inputSchema: S },
+): Tool {
+  return tool as Tool;
+}
+
+export function riskOf(tool: Tool): Risk {
+  return tool.risk ?? "L3";
+}
