@@ -1,0 +1,23 @@
+/** What would happen to a call: the real gate and the real chain, with nothing behind them. */
+import type { Explanation } from "../kernel/events.ts";
+import type { Proposal } from "../kernel/pipeline.ts";
+import { isGranted } from "./approval.ts";
+import type { Gate } from "./gate.ts";
+import type { Policy } from "./policy.ts";
+
+export async function explain(
+  proposal: Proposal,
+  gate: Gate,
+  policy: Policy,
+): Promise<Explanation> {
+  const tool = proposal.name;
+  const checked = gate.check(proposal);
+  if (!checked.ok)
+    return { tool, verdict: "deny", step: "gate", reason: checked.message, links: [] };
+
+  const call = { ...proposal, ...checked };
+  const judgement = await policy.judge(call);
+  if (judgement.verdict !== "ask" || !isGranted(call, judgement)) return { tool, ...judgement };
+  const reason = "it was approved for the rest of this session";
+  return { tool, verdict: "allow", step: "approval", reason, links: judgement.links };
+}

@@ -1,0 +1,169 @@
+/**
+ * Turns a proposal into a call, or says what is wrong with it: first its structure, then whether
+ * the tool exists, then the arguments. Whatever comes after the gate can trust `tool` and `input`.
+ */
+import { argumentText } from "../kernel/messages.ts";
+import { messageOf, type Refusal, refused } from "../kernel/outcome.ts";
+import type { Call, Proposal, Step } from "../kernel/pipeline.ts";
+import type { Registry } from "../kernel/registry.ts";
+import { didYouMean, suggest } from "../kernel/suggest.ts";
+import type { Tool } from "../kernel/tool.ts";
+import { compileSchema, type Validator } from "../schema/compile.ts";
+import { type JsonObject, quote } from "../schema/values.ts";
+import { advise, ISSUES_SHOWN, suggestionsFor } from "./advice.ts";
+import { JsonError } from "./json-reader.ts";
+import { mend, readArguments } from "./repair.ts";
+import { exampleOf, type Signature, signatureOf } from "./signature.ts";
+
+/** In characters: some twenty times the longest turn that a model can write. */
+export const MAX_ARGUMENTS = 10_000_000;
+/** A mended string may hold a value with a string to mend in it, and so on, but not for long. */
+const MENDING_ROUNDS = 4;
+/** More names than this do not help a reader, and cost a model tokens. */
+const NAMES_SHOWN = 20;
+
+export type Checked = Pick<Call, "tool" | "input" | "repairs"> & { readonly ok: true };
+export interface Stopped {
+  readonly ok: false;
+  readonly code: Refusal;
+  readonly message: string;
+  readonly suggestions: readonly string[];
+}
+
+/** Runs work that may never end, such as a stranger's regular expression. Throws if it overruns. */
+export type Bounded = <T>(work: () => T) => T;
+
+export class Gate {
+  readonly #registry: Registry;
+  readonly #bounded: Bounded;
+  readonly #compiled = new WeakMap<Tool, { validate: Validator; signature: Signature }>();
+
+  /** Throws if a tool's schema is broken. */
+  constructor(registry: Registry, bounded: Bounded = (work) => work()) {
+    this.#registry = registry;
+    this.#bounded = bounded;
+    for (const tool of registry.list()) this.compile(tool);
+  }
+
+  readonly step: Step<Proposal, Call> = async (call, next) => {
+    const result = this.check(call);
+    if (!result.ok) return refused(result.code, result.message);
+    return next({ ...call, tool: result.tool, input: result.input, repairs: result.repairs });
+  };
+
+  /** Wraps a step that may rewrite a call, so that what it passes on has been checked too. */
+  recheckAfter(step: Step): Step {
+    return (call, next) => {
+      const before = argumentText(call.input);
+      return step(call, async (passed) => {
+        const text = argumentText(passed.input);
+        const result = this.check({ ...passed, arguments: text });
+        if (!result.ok) return refused(result.code, result.message);
+        const repairs = text === before ? call.repairs : [...call.repairs, "rewritten by a step"];
+        return next({ ...passed, tool: result.tool, input: result.input, repairs });
+      });
+    };
+  }
+
+  check(call: { id: unknown; name: unknown; arguments: string; by?: string }): Checked | Stopped {
+    const { id, name } = call;
+    if (typeof id !== "string" || id === "") return stop("malformed_call", "A call needs an id.");
+    if (typeof name !== "string" || name === "") {
+      return stop("malformed_call", "A call needs the name of a tool.");
+    }
+    const tool = this.#registry.get(name);
+    if (!tool || (tool.undoFor && call.by !== "undo")) return this.#unknown(name);
+    if (!this.#registry.isEnabled(name)) {
+      return stop("unavailable", `${name} is disabled. Use another tool.`);
+    }
+    if (call.arguments.length > MAX_ARGUMENTS) {
+      const problem = `are over ${MAX_ARGUMENTS} characters long. Send less at a time.`;
+      return stop("malformed_arguments", `The arguments of ${name} ${problem}`);
+    }
+    try {
+      const repairs: string[] = [];
+      return this.#validate(tool, readArguments(call.arguments, repairs), repairs);
+    } catch (error) {
+      if (error instanceof JsonError) return stop("malformed_arguments", notJson(tool, error));
+      const problem = `could not be checked: ${messageOf(error)}`;
+      return stop("invalid_arguments", `The arguments of ${name} ${problem}`);
+    }
+  }
+
+  /** Throws if the tool's schema is broken. */
+  compile(tool: Tool): { validate: Validator; signature: Signature } {
+    const known = this.#compiled.get(tool);
+    if (known) return known;
+    try {
+      const validate = compileSchema(tool.inputSchema, { assertFormats: true });
+      const signature = signatureOf(tool.inputSchema);
+      const mayBeSlow = /"(pattern|patternProperties|\$ref|\$dynamicRef)":/;
+      const bound = <A, R>(work: (argument: A) => R): typeof work =>
+        mayBeSlow.test(JSON.stringify(tool.inputSchema))
+          ? (argument) => this.#bounded(() => work(argument))
+          : work;
+      const inventions = bound(signature.inventions);
+      this.#compiled.set(tool, {
+        validate: bound(validate),
+        signature: { ...signature, inventions },
+      });
+    } catch (error) {
+      throw new Error(`The inputSchema of "${tool.name}" is broken: ${messageOf(error)}.`);
+    }
+    return this.compile(tool);
+  }
+
+  #validate(tool: Tool, input: JsonObject, repairs: string[]): Checked | Stopped {
+    const { validate, signature } = this.compile(tool);
+    const inventions = signature.inventions(input);
+    if (inventions.length > 0) return invented(tool, inventions, signature.names, input);
+
+    let issues = validate(input);
+    for (let round = 0; issues.length > 0 && round < MENDING_ROUNDS; round++) {
+      const mended = issues.flatMap((issue) => mend(input, issue, signature.required) ?? []);
+      if (mended.length === 0) break;
+      for (const repair of mended) repairs.push(repair);
+      issues = validate(input);
+    }
+    if (issues.length === 0) return { ok: true, tool, input, repairs };
+    const message = `The arguments of ${tool.name} do not fit. ${advise(issues, input)}`;
+    return stop("invalid_arguments", message, suggestionsFor(issues, input));
+  }
+
+  #unknown(name: string): Stopped {
+    const names = this.#registry.list().map((tool) => tool.name);
+    const hint = didYouMean(name, names) || ` The tools are: ${list(names)}.`;
+    return stop("unknown_tool", `There is no tool ${quote(name)}.${hint}`, suggest(name, names));
+  }
+}
+
+function invented(
+  tool: Tool,
+  inventions: readonly string[],
+  names: readonly string[],
+  input: JsonObject,
+): Stopped {
+  const unused = names.filter((name) => !Object.hasOwn(input, name));
+  const shown = inventions.slice(0, ISSUES_SHOWN);
+  const problems = shown.map(
+    (name) => `${tool.name} has no argument ${quote(name)}.${didYouMean(name, unused)}`,
+  );
+  const suggestions = shown.flatMap((name) => suggest(name, unused));
+  return stop("invalid_arguments", `${problems.join(" ")} It takes: ${list(names)}.`, suggestions);
+}
+
+function notJson(tool: Tool, { message, position }: JsonError): string {
+  const where = position > 0 ? ` at character ${position + 1}` : "";
+  const example = JSON.stringify(exampleOf(tool.inputSchema));
+  const problem = `The arguments of ${tool.name} are not one JSON object${where}: ${message}.`;
+  return `${problem} For example: ${example}`;
+}
+
+function list(names: readonly string[]): string {
+  const more = names.length > NAMES_SHOWN ? ", …" : "";
+  return names.slice(0, NAMES_SHOWN).join(", ") + more || "none";
+}
+
+function stop(code: Refusal, message: string, suggestions: readonly string[] = []): Stopped {
+  return { ok: false, code, message, suggestions };
+}

@@ -1,0 +1,103 @@
+/**
+ * The standard permission chain, built from settings. There is one chain for each role, and a
+ * sub-agent's call is put to its parents' chains as well as its own, so it can never do more.
+ */
+import type { Call } from "../kernel/pipeline.ts";
+import { riskOf, type Tool } from "../kernel/tool.ts";
+import type { JsonObject } from "../schema/values.ts";
+import { modeLink, type Role, roleLink, roleNamed, roleObjection } from "./modes.ts";
+import { type Judgement, judge, type Link } from "./permissions.ts";
+import { allowedTools, deniedTools, type Permissions, ruleFor } from "./rules.ts";
+import { createScope, type Scope } from "./scope/links.ts";
+import type { Places } from "./scope/places.ts";
+import type { Settings } from "./settings.ts";
+import { exampleOf } from "./signature.ts";
+import { toolPolicy } from "./tool-policy.ts";
+
+type Roles = readonly (string | undefined)[];
+
+interface Chain {
+  readonly role: Role;
+  readonly sets: readonly Permissions[];
+  readonly scope: Scope;
+  readonly links: readonly Link[];
+}
+
+const STRICTNESS = { allow: 0, ask: 1, deny: 2 };
+
+export class Policy {
+  readonly #settings: Settings;
+  readonly #places: Places | undefined;
+  readonly #chains = new Map<string | undefined, Chain>();
+
+  /** Throws if a rule is malformed. */
+  constructor(settings: Settings, places?: Places) {
+    this.#settings = settings;
+    this.#places = places;
+    for (const name of [settings.role, ...Object.keys(settings.roles ?? {})]) this.#chain(name);
+  }
+
+  async judge(call: Call): Promise<Judgement> {
+    const [first, ...others] = call.session.roles;
+    let strictest = await judge(this.#chain(first).links, call);
+    for (const name of others) {
+      const judgement = await judge(this.#chain(name).links, call);
+      if (STRICTNESS[judgement.verdict] > STRICTNESS[strictest.verdict]) strictest = judgement;
+    }
+    return strictest;
+  }
+
+  /** Whether any call of a tool could be allowed. A model is not offered the others. */
+  offers(tool: Tool, roles: Roles): boolean {
+    return roles.every((name) => {
+      const { role, sets } = this.#chain(name);
+      if (sets.some((set) => ruleFor(tool, set.denyTools))) return false;
+      if (!roleObjection(role, tool, riskOf(tool))) return true;
+      const mayBeCovered = sets.some((set) => set.commands?.allow?.length) && runsCommands(tool);
+      return mayBeCovered && !roleObjection(role, tool, "L2");
+    });
+  }
+
+  /** The read rule under some roles. It looks at the disk only if it is used. */
+  reader(roles: Roles): (path: string) => boolean {
+    let readers: ((path: string) => boolean)[] | undefined;
+    return (path) => {
+      readers ??= roles.map((name) => this.#chain(name).scope.reader());
+      return readers.every((mayRead) => mayRead(path));
+    };
+  }
+
+  /** Throws if there is no such role. */
+  role(name: string | undefined): Role {
+    return this.#chain(name).role;
+  }
+
+  #chain(name: string | undefined): Chain {
+    const known = this.#chains.get(name);
+    if (known) return known;
+    const { mode = "default", permissions = [], roles } = this.#settings;
+    const role = roleNamed(name, roles);
+    const sets = [permissions, { ...role.permissions, source: `the role "${name}"` }].flat();
+    const scope = createScope(sets, this.#places);
+    const links = [
+      scope.sensitivePaths,
+      roleLink(name, role, scope.riskOf),
+      deniedTools(sets),
+      allowedTools(sets),
+      scope.pathRules,
+      scope.commandRules,
+      toolPolicy,
+      modeLink(mode, scope.riskOf),
+    ];
+    this.#chains.set(name, { role, sets, scope, links });
+    return this.#chain(name);
+  }
+}
+
+function runsCommands(tool: Tool): boolean {
+  try {
+    return tool.access?.(exampleOf(tool.inputSchema) as JsonObject).command !== undefined;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,57 @@
+/**
+ * What to do about a tool that is down, and not just unlucky: stop calling it for a while, and
+ * let another answer in its place.
+ */
+import { Breaker, type BreakerOptions, type Health } from "../kernel/breaker.ts";
+import { type Outcome, refused } from "../kernel/outcome.ts";
+import type { Call, Handler, Proposal, Step } from "../kernel/pipeline.ts";
+import { isBreakdown } from "./retry.ts";
+
+export function breakers(options?: BreakerOptions): Step {
+  const byTool = new Map<string, Breaker>();
+  return async (call, next) => {
+    const breaker = byTool.get(call.name) ?? new Breaker(call.session.clock, options);
+    byTool.set(call.name, breaker);
+    const record = breaker.admit();
+    if (!record) {
+      const advice = `Try again in ${breaker.secondsLeft} s, or do without it.`;
+      return refused("unavailable", `${call.name} keeps breaking, so it is resting. ${advice}`);
+    }
+    let health: Health = "neither";
+    try {
+      const outcome = await next(call);
+      if (outcome.status === "ok" || outcome.status === "failed") health = "success";
+      if (isBreakdown(outcome)) health = "failure";
+      return outcome;
+    } finally {
+      record(health);
+    }
+  };
+}
+
+/** The stand-in takes the whole pipeline, `govern`: being a fallback earns it no rights. */
+export function fallback(govern: Handler<Proposal>): Step {
+  return async (call, next) => {
+    const outcome = await next(call);
+    const { tool, session, signal } = call;
+    if (!tool.fallback || call.by === "fallback" || !mayStandIn(call, outcome)) return outcome;
+
+    const proposal = session.propose(tool.fallback, call.input, "fallback");
+    const second = await govern({ ...proposal, parent: call.id, signal });
+    const { output } = outcome;
+    if (second.status === "refused") {
+      return { ...outcome, output: `${output} Its fallback did not run either: ${second.output}` };
+    }
+    const label = `[${tool.fallback} stood in for ${tool.name}. ${output}]`;
+    // The stand-in is a call of its own, and what it changed is undone under its own id.
+    return { ...second, output: `${label}\n${second.output}`, ...{ undo: undefined } };
+  };
+}
+
+/** If the first tool may have had its effect, a second must not have it again. */
+function mayStandIn({ tool }: Call, outcome: Outcome): boolean {
+  if (outcome.code === "unavailable" || outcome.code === "rate_limited") {
+    return outcome.status === "refused";
+  }
+  return isBreakdown(outcome) && tool.idempotent === true;
+}

@@ -1,0 +1,110 @@
+/**
+ * What a pattern like `git push *` matches. The two directions are not alike. A rule that forbids
+ * must catch every spelling, so it is generous. A rule that permits must admit nothing that its
+ * author did not picture, so it is literal.
+ */
+import { matchName } from "../wildcard.ts";
+import type { Invocation } from "./command-line.ts";
+import { matchSegment } from "./glob.ts";
+import { parseShell } from "./shell.ts";
+import type { Word } from "./shell-words.ts";
+import { programOf } from "./wrappers.ts";
+
+export interface CommandPattern {
+  readonly text: string;
+  readonly words: readonly string[];
+  /** Whether it ends in `*`: any further words, or none. */
+  readonly open: boolean;
+}
+
+/** Throws if the text is not one simple command, since such a rule could never match. */
+export function parseCommandPattern(text: string): CommandPattern {
+  const { commands, unreadable } = parseShell(text);
+  const [command, ...more] = commands;
+  if (unreadable || !command || more.length > 0 || command.redirects.length > 0) {
+    const advice =
+      'Each command of a line is judged alone, so write a rule for each: "git push *".';
+    throw new Error(`The command rule "${text}" is not one simple command. ${advice}`);
+  }
+  const words = [...command.assignments, ...command.words].map((word) => word.text);
+  const open = words.at(-1) === "*";
+  return { text, words: open ? words.slice(0, -1) : words, open };
+}
+
+/** Whether allow rules wholly cover a command, and whatever it starts that they do not spell out. */
+export function isCovered(command: Invocation, patterns: readonly CommandPattern[]): boolean {
+  const words = [...command.assignments, ...command.words];
+  if (words.length === 0) return true;
+  const isSpeltOut = (pattern: CommandPattern, inner: Invocation): boolean =>
+    !pattern.open || pattern.words.slice(1).includes(inner.words[0]?.text ?? "");
+  return patterns.some(
+    (pattern) =>
+      matchesLiterally(pattern, words) &&
+      command.inner.every((inner) => isSpeltOut(pattern, inner) || isCovered(inner, patterns)),
+  );
+}
+
+export function matchesLiterally(pattern: CommandPattern, words: readonly Word[]): boolean {
+  if (!pattern.open && words.length > pattern.words.length) return false;
+  return pattern.words.every((part, index) => {
+    const word = words[index];
+    return word !== undefined && word.kind !== "unknown" && matchName(part, word.text);
+  });
+}
+
+/** Certainty as a number, so that "and" is `min` and "or" is `max`. */
+export const [NO, MAYBE, YES] = [0, 1, 2];
+
+/** Whether a deny or ask rule catches a command, whatever its path and the order of its options. */
+export function catches(pattern: CommandPattern, words: readonly Word[]): number {
+  const [program = "*", ...parts] = pattern.words.filter(
+    (part, index) => index > 0 || !/^\w+=/.test(part),
+  );
+  if (words.length === 0 || !matchName(program.split("/").at(-1) ?? "", programOf(words)))
+    return NO;
+  const rest = words.slice(1);
+  const options = parts.filter(isOption).map((option) => hasOption(option, rest));
+  const operands = parts.filter((part) => !isOption(part));
+  return Math.min(hasOperands(operands, rest, pattern.open), ...options);
+}
+
+/** `-rf` is also `-fr` and `-r -f`; `--force` is also `--force=yes`. */
+function hasOption(option: string, words: readonly Word[]): number {
+  const texts = words.map((word) => word.text);
+  if (texts.some((text) => matchName(option, text) || text.startsWith(`${option}=`))) return YES;
+  const letters = texts.filter((text) => /^-[a-z\d]+$/i.test(text)).join("");
+  const isCluster = /^-[a-z\d]+$/i.test(option);
+  if (isCluster && [...option.slice(1)].every((letter) => letters.includes(letter))) return YES;
+  return words.some((word) => word.kind === "unknown") ? MAYBE : NO;
+}
+
+/** The operands must come in order. Options may come between, each perhaps with a value. */
+function hasOperands(operands: readonly string[], words: readonly Word[], open: boolean): number {
+  // reached[n] is how sure we are that the words so far account for the first n operands.
+  let reached = [YES, ...operands.map(() => NO)];
+  for (const [index, word] of words.entries()) {
+    const previous = words[index - 1]?.text ?? "";
+    const mayBeValue = isOption(previous) && !/=|^--no-|^--$/.test(previous);
+    const isSkippable = isOption(word.text) || mayBeValue || /^\+\w/.test(word.text);
+    const before = reached;
+    reached = before.map((sure, count) => {
+      const stays = isSkippable || (open && count === operands.length) ? sure : NO;
+      const advances = Math.min(before[count - 1] ?? NO, couldBe(operands[count - 1] ?? "", word));
+      // An unknown word may turn into no words, or into several.
+      const spans = word.kind === "unknown" ? Math.max(...before.slice(0, count + 1)) : NO;
+      return Math.max(stays, advances, Math.min(spans, MAYBE));
+    });
+  }
+  return reached.at(-1) ?? NO;
+}
+
+function couldBe(operand: string, word: Word): number {
+  if (word.kind === "unknown" || isOption(word.text)) return NO;
+  if (matchName(operand, word.text)) return YES;
+  const mayExpand = word.text.includes("{") || matchSegment(word.text, operand);
+  return word.kind === "glob" && mayExpand ? MAYBE : NO;
+}
+
+function isOption(text: string): boolean {
+  return text.length > 1 && text.startsWith("-");
+}

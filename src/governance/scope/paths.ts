@@ -1,0 +1,100 @@
+/** What may be done to a path: first the rules that nobody can switch off, then the user's. */
+import { cite, type Permissions } from "../rules.ts";
+import { type Covers, coverage, isInside, type Places } from "./places.ts";
+
+export interface Target {
+  /** As the call spelt it. */
+  readonly path: string;
+  /** The folder that it is relative to, if not the workspace. */
+  readonly from?: string;
+  /**
+   * A word of a command is `named`, or `altered` if the program is known to change its operands.
+   * It may be no path at all, so it is not held to the workspace.
+   */
+  readonly use: "read" | "write" | "named" | "altered";
+}
+
+const CREDENTIALS = [
+  ...[".ssh", ".gnupg", ".aws", ".azure", ".kube", ".npmrc", ".netrc", ".pypirc"],
+  ...[".git-credentials", ".config/gcloud", ".config/gh", ".docker/config.json"],
+];
+const SECRET = [
+  ...CREDENTIALS.flatMap((name) => [`**/${name}`, `~/${name}`]),
+  ...["~/.docker", "id_rsa", "id_ecdsa", "id_ed25519"],
+  ...[".env", ".env.*", "!.env.example", "!.env.sample", "!.env.template"],
+];
+
+/** Writing one of these would run code later, outside any rule, or change the rules. */
+const FROZEN = [
+  ...[".git", ".bridle", ".mcp.json", ".envrc", "**/.claude/settings*.json", "~/.gitconfig"],
+  ...["~/.profile", "~/.bashrc", "~/.bash_profile", "~/.zshrc", "~/.zshenv", "~/.zprofile"],
+];
+
+/** Each method gives the reason to deny, or nothing. It is good for one call: links change. */
+export class PathRules {
+  readonly #places: Places;
+  readonly #sets: readonly Permissions[];
+  readonly #roots: readonly string[];
+  readonly #lists = new Map<readonly string[], Covers>();
+  readonly #secret: readonly string[];
+  readonly #frozen: readonly string[];
+
+  constructor(places: Places, sets: readonly Permissions[]) {
+    const roots = [places.workspace, ...sets.flatMap((set) => set.paths?.roots ?? [])];
+    this.#places = places;
+    this.#sets = sets;
+    this.#roots = roots.map((root) => places.resolve(root));
+    this.#secret = [...SECRET, ...(places.secret ?? [])];
+    this.#frozen = [...FROZEN, ...(places.frozen ?? [])];
+  }
+
+  sensitive(target: Target): string | undefined {
+    const names = this.#namesOf(target);
+    if (this.#match(this.#secret, names)) return `${target.path} may hold credentials`;
+    if (!isChanged(target) || !this.#match(this.#frozen, names)) return undefined;
+    return `${target.path} can run code or change the rules, so only a person may write it`;
+  }
+
+  forbidden(target: Target): string | undefined {
+    const names = this.#namesOf(target);
+    const [real] = names;
+    const { path, use } = target;
+    for (const set of this.#sets) {
+      const { deny, readOnly, writable } = set.paths ?? {};
+      const denied = this.#match(deny, names);
+      if (denied) return `${path} matches ${cite("paths.deny", denied, set)}`;
+      const fixed = isChanged(target) && this.#match(readOnly, names);
+      if (fixed) return `${path} matches ${cite("paths.readOnly", fixed, set)}`;
+      if (use === "write" && writable?.length && !this.#match(writable, [real])) {
+        return `${path} is not within ${cite("paths.writable", writable.join('", "'), set)}`;
+      }
+    }
+    if (use === "named" || use === "altered") return undefined;
+    if (this.#roots.some((root) => isInside(this.#places, real, root))) return undefined;
+    return `${path} is outside the workspace. To reach it, add its folder to paths.roots`;
+  }
+
+  /** Where the path leads, and what it is called: a link named `.env` is one, wherever it leads. */
+  #namesOf({ path, from }: Target): [real: string, ...others: string[]] {
+    const real = this.#places.resolve(path, from);
+    if (/^[/~]|(^|\/)\.\.(\/|$)/.test(path)) {
+      const cutAt = path.lastIndexOf("/") + 1;
+      const [folder, name] = [path.slice(0, cutAt), path.slice(cutAt)];
+      if (folder === "" || name === "..") return [real];
+      return [real, `${this.#places.resolve(folder, from)}/${name}`];
+    }
+    const spelt = `${from ?? this.#roots[0]}/${path}`;
+    return spelt === real ? [real] : [real, spelt];
+  }
+
+  #match(patterns: readonly string[] | undefined, names: readonly string[]): string | undefined {
+    if (!patterns?.length) return undefined;
+    const covers = this.#lists.get(patterns) ?? coverage(patterns, this.#places, this.#roots);
+    this.#lists.set(patterns, covers);
+    return names.map(covers).find((rule) => rule !== undefined);
+  }
+}
+
+function isChanged({ use }: Target): boolean {
+  return use === "write" || use === "altered";
+}

@@ -1,0 +1,115 @@
+/** Programs whose job is to start another program. A rule about `rm` is about `sudo rm` too. */
+import { Unreadable, type Word } from "./shell-words.ts";
+
+/** What a command starts in turn: another command's words, or a command line as text. */
+export type Inner = readonly Word[] | string;
+
+/** For each: the short options that take a value, and how many operands come before the program. */
+const WRAPPERS = new Map<string, { valued?: string; operands?: number }>(
+  Object.entries({
+    env: { valued: "uC" },
+    sudo: { valued: "ughpCDRTUrt" },
+    doas: { valued: "uC" },
+    xargs: { valued: "InPLsdEa" },
+    timeout: { valued: "ks", operands: 1 },
+    nice: { valued: "n" },
+    ionice: { valued: "cn" },
+    stdbuf: { valued: "ioe" },
+    time: { valued: "fo" },
+    exec: { valued: "a" },
+    watch: { valued: "n" },
+    flock: { valued: "wE", operands: 1 },
+    chroot: { operands: 1 },
+    taskset: { operands: 1 },
+    strace: { valued: "eops" },
+    ...{ command: {}, builtin: {}, nohup: {}, setsid: {}, busybox: {}, coproc: {}, npx: {} },
+  }),
+);
+const SHELLS = ["sh", "bash", "dash", "zsh", "ksh", "ash", "fish", "su"];
+const FROM_INPUT: Word = { text: "$…", kind: "unknown" };
+
+export function programOf([first]: readonly Word[]): string {
+  return first?.text.slice(first.text.lastIndexOf("/") + 1) ?? "";
+}
+
+/** Throws `Unreadable` if the command starts something, and there is no telling what. */
+export function unwrap(words: readonly Word[]): Inner[] {
+  const [first, ...rest] = words;
+  if (first && first.kind !== "plain")
+    throw new Unreadable(`the program "${first.text}" is not fixed`);
+  const program = programOf(words);
+  const texts = rest.map((word) => word.text);
+
+  if (SHELLS.includes(program)) return unwrapShell(program, rest);
+  if (program === "eval") return [scriptOf(rest)];
+  if (program === "trap") return [scriptOf(rest.filter(({ text }) => text !== "--").slice(0, 1))];
+  if (program === "alias") throw new Unreadable("it defines an alias");
+  if (program === "find") return unwrapFind(rest);
+  if (program === "command" && /^-[vV]$/.test(texts[0] ?? "")) return [];
+  if (/^(env|flock)$/.test(program) && texts.some((text) => /^(-[iv]*S|--split|-c$)/.test(text))) {
+    if (program === "flock" || texts[0]?.startsWith("-"))
+      throw new Unreadable(`${program} is given a script`);
+  }
+
+  const wrapper = WRAPPERS.get(program);
+  if (!wrapper) return [];
+  const starts = programStarts(texts, wrapper.valued ?? "", wrapper.operands ?? 0);
+  const commands = starts.map((start) => rest.slice(start));
+  if (program === "watch") return commands.map(scriptOf);
+  if (program !== "xargs") return commands;
+  const placeholder = /(?:^| )-I ?(\S+)/.exec(texts.join(" "))?.[1] ?? "{}";
+  return commands.map((command) => [...fillIn(command, placeholder), FROM_INPUT]);
+}
+
+/** Where the program may begin. Whether a long option takes a value is not known, so both count. */
+function programStarts(texts: readonly string[], valued: string, operands: number): number[] {
+  const starts: number[] = [];
+  for (let index = 0; index < texts.length; index++) {
+    const text = texts[index] ?? "";
+    if (text.startsWith("-")) {
+      const letters = text.startsWith("--") ? [] : [...text.slice(1)];
+      const valuedAt = letters.findIndex((letter) => valued.includes(letter));
+      if (valuedAt >= 0 && valuedAt === letters.length - 1) index++;
+    } else if (!/^\w+=/.test(text)) {
+      if (index + operands < texts.length) starts.push(index + operands);
+      if (!/^--[^=]+$/.test(texts[index - 1] ?? "")) break;
+    }
+  }
+  return starts;
+}
+
+function unwrapShell(program: string, rest: readonly Word[]): Inner[] {
+  const isOperand = (word: Word, index: number): boolean =>
+    !/^[-+]/.test(word.text) && !/^[-+]\w*[oO]$/.test(rest[index - 1]?.text ?? "");
+  const flag = rest.findIndex(({ text }) => /^-\w*c\w*$|^--command$/.test(text));
+  const operand = rest.find((word, index) => index > flag && isOperand(word, index));
+  if (flag >= 0) return [scriptOf(operand ? [operand] : [])];
+  if (rest.some(({ text }) => text === "--version")) return [];
+  const readsInput = rest.some(({ text }) => /^-\w*s|^-$|^\/dev\//.test(text));
+  if (operand?.kind === "plain" && !readsInput && program !== "su") return [];
+  throw new Unreadable(`${program} would run whatever it is fed`);
+}
+
+function unwrapFind(rest: readonly Word[]): Inner[] {
+  const commands: Word[][] = [];
+  let open: Word[] | undefined;
+  for (const word of rest) {
+    if (word.text === ";" || word.text === "+") open = undefined;
+    else if (open) open.push(word);
+    else if (/^-(exec|ok)(dir)?$/.test(word.text)) {
+      open = [];
+      commands.push(open);
+    }
+  }
+  return commands.map((command) => fillIn(command, "{}"));
+}
+
+function fillIn(words: readonly Word[], placeholder: string): Word[] {
+  return words.map((word) => (word.text.includes(placeholder) ? FROM_INPUT : word));
+}
+
+function scriptOf(words: readonly Word[]): string {
+  if (words.some((word) => word.kind !== "plain"))
+    throw new Unreadable("it builds a command as it runs");
+  return words.map((word) => word.text).join(" ");
+}

@@ -1,0 +1,51 @@
+/**
+ * Keeps secrets out of what a model reads and a log holds. It knows the values that it is given
+ * and the shapes of common keys. A secret in another encoding gets past it: this is a net, not a wall.
+ */
+import { setOwn } from "../schema/values.ts";
+
+const MASK = "[masked]";
+/** Masking a short value, such as "true" or "admin", would garble ordinary text. */
+const SHORTEST_SECRET = 8;
+
+const SHAPES = [
+  /(?<![\w-](?<!\\[nt]))(?:sk|xai|csk|xox[abprs])-[\w-]{20,}/,
+  /(?:gh[pousr]|github_pat|gsk|npm|sk_live)_[A-Za-z\d]{20}\w*/,
+  /(?:AKIA|ASIA)[A-Z\d]{16}|AIza[\w-]{35}/,
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w+/=\s\\]*/,
+];
+
+export function createMask(secrets: readonly string[] = []): (text: string) => string {
+  const known = secrets
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    // Arguments are JSON text, in which a secret is spelt with escapes.
+    .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)])
+    .sort((a, b) => b.length - a.length)
+    .map((secret) => secret.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const pattern = new RegExp([...known, ...SHAPES.map((shape) => shape.source)].join("|"), "g");
+  return (text) => (text.length < SHORTEST_SECRET ? text : text.replace(pattern, MASK));
+}
+
+/** A frozen deep copy with every string masked, and whether that made any difference. */
+export function maskedCopy<T>(
+  value: T,
+  mask: (text: string) => string,
+): [copy: T, differs: boolean] {
+  let differs = false;
+  function copy(part: unknown): unknown {
+    if (typeof part === "string") {
+      const masked = mask(part);
+      differs ||= masked !== part;
+      return masked;
+    }
+    if (typeof part !== "object" || part === null) return part;
+    if (Array.isArray(part)) return Object.freeze(part.map(copy));
+    if (part instanceof Date) return part.toJSON();
+    const fields = {};
+    for (const [key, field] of Object.entries(part)) {
+      if (field !== undefined) setOwn(fields, copy(key) as string, copy(field));
+    }
+    return Object.freeze(fields);
+  }
+  return [copy(value) as T, differs];
+}

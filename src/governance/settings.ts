@@ -1,0 +1,75 @@
+/**
+ * The settings that the core understands, and their schema. Unknown keys are refused, because a
+ * misspelt `denyTool` that was ignored would be a rule that its author believes in.
+ */
+import type { BreakerOptions } from "../kernel/breaker.ts";
+import { compileSchema } from "../schema/compile.ts";
+import type { JsonObject } from "../schema/values.ts";
+import { advise } from "./advice.ts";
+import { MODES, type Mode, type Role } from "./modes.ts";
+import type { Permissions } from "./rules.ts";
+
+export interface Settings {
+  readonly mode?: Mode;
+  readonly role?: string;
+  readonly roles?: Readonly<Record<string, Role>>;
+  /** Of several sets, all hold. */
+  readonly permissions?: Permissions | readonly Permissions[];
+  /** For one run. */
+  readonly maxTurns?: number;
+  readonly deadlineMs?: number;
+  /** For one session, input and output together. */
+  readonly tokenBudget?: number;
+  readonly contextWindow?: number;
+  readonly breaker?: BreakerOptions;
+}
+
+/** Enough for a real task, and a bound on what a confused model can spend. */
+export const DEFAULT_MAX_TURNS = 50;
+
+/** An object with these properties and no others. */
+export function only(properties: JsonObject): JsonObject {
+  return { type: "object", properties, additionalProperties: false };
+}
+
+export const COUNT = { type: "integer", minimum: 1 };
+export const TEXT = { type: "string", minLength: 1 };
+export const LIST = { type: "array", items: TEXT };
+export const RISK = { enum: ["L1", "L2", "L3"] };
+
+const rules = (morePaths: JsonObject): JsonObject => ({
+  denyTools: LIST,
+  allowTools: LIST,
+  paths: only({ deny: LIST, readOnly: LIST, writable: LIST, ...morePaths }),
+  commands: only({ deny: LIST, ask: LIST, allow: LIST }),
+});
+
+export const CORE_SETTINGS = {
+  mode: { enum: Object.keys(MODES) },
+  role: TEXT,
+  roles: {
+    type: "object",
+    // A role has no `roots`: it narrows.
+    additionalProperties: only({
+      prompt: TEXT,
+      tools: LIST,
+      maxRisk: RISK,
+      permissions: only(rules({})),
+    }),
+  },
+  permissions: only(rules({ roots: LIST })),
+  maxTurns: COUNT,
+  deadlineMs: COUNT,
+  tokenBudget: COUNT,
+  contextWindow: COUNT,
+  breaker: only({ failures: COUNT, cooldownMs: COUNT, successes: COUNT }),
+};
+
+/** Throws, naming the key. */
+export function checkSettings(settings: Settings): void {
+  const set = only({ ...rules({ roots: LIST }), source: TEXT });
+  const permissions = { anyOf: [set, { type: "array", items: set }] };
+  const given: unknown = JSON.parse(JSON.stringify(settings));
+  const issues = compileSchema(only({ ...CORE_SETTINGS, permissions }))(given);
+  if (issues.length > 0) throw new Error(`The settings do not fit. ${advise(issues, given)}`);
+}

@@ -1,0 +1,33 @@
+/**
+ * Gives every call an end. A signal only asks a tool to stop, and a tool may not listen, so this
+ * step also stops waiting. What it cannot do is know whether the effect happened, and it says so.
+ */
+import { TIME_UP, within } from "../kernel/clock.ts";
+import { broke, interrupted } from "../kernel/outcome.ts";
+import type { Call, Step } from "../kernel/pipeline.ts";
+import { riskOf } from "../kernel/tool.ts";
+
+/** Long enough for a slow service, short enough that a person is still watching. */
+export const DEFAULT_TIMEOUT_MS = 30_000;
+
+export const timeout: Step = async (call, next) => {
+  const { tool, session, signal } = call;
+  if (signal?.aborted) return interrupted(tool.name);
+
+  const ms = timeoutOf(call);
+  const controller = new AbortController();
+  const work = next({ ...call, signal: controller.signal });
+  const waited = await within(session.clock, ms, signal, work);
+  if (typeof waited !== "string") return waited.value;
+
+  controller.abort(waited === "timeout" ? TIME_UP : undefined);
+  call.holdSlot?.(work);
+  const what = waited === "timeout" ? `timed out after ${ms} ms` : "was interrupted";
+  const isHarmless = tool.idempotent || riskOf(tool) === "L1";
+  const warning = isHarmless ? "" : " It may have taken effect. Check before you try it again.";
+  return broke(waited, `${tool.name} ${what}.${warning}`);
+};
+
+export function timeoutOf({ tool, input }: Call): number {
+  return tool.timeoutFor?.(input) ?? tool.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+}

@@ -1,0 +1,172 @@
+/**
+ * Assembly. Every part so far stands alone and is given what it needs; this is the one place that
+ * knows them all, and the one place that says in which order a call meets them.
+ */
+import { framing } from "./context/prompt.ts";
+import { ContextWindow } from "./context/window.ts";
+import { checkedAnswer } from "./governance/answers.ts";
+import { type Ask, approval } from "./governance/approval.ts";
+import { checkDeclaration, checkFallbacks } from "./governance/declaration.ts";
+import { explain } from "./governance/explain.ts";
+import { type Bounded, Gate } from "./governance/gate.ts";
+import { concurrencyLimit, rateLimit } from "./governance/limits.ts";
+import { permissions } from "./governance/permissions.ts";
+import { Policy } from "./governance/policy.ts";
+import { repetition } from "./governance/repetition.ts";
+import { breakers, fallback } from "./governance/resilience.ts";
+import { checkResult, maskAndCut, outputValidator } from "./governance/results.ts";
+import { retry } from "./governance/retry.ts";
+import type { Places } from "./governance/scope/places.ts";
+import { createMask } from "./governance/secrets.ts";
+import { type SessionOptions, Sessions } from "./governance/sessions.ts";
+import { checkSettings, DEFAULT_MAX_TURNS, type Settings } from "./governance/settings.ts";
+import { timeout } from "./governance/timeout.ts";
+import { writeAhead } from "./governance/write-ahead.ts";
+import type { Clock } from "./kernel/clock.ts";
+import { Emitter } from "./kernel/emitter.ts";
+import type { Event } from "./kernel/events.ts";
+import type { Extension } from "./kernel/extension.ts";
+import type { Journal } from "./kernel/journal.ts";
+import type { Loop, Review } from "./kernel/loop.ts";
+import type { Model } from "./kernel/model.ts";
+import { compose, type Handler, type Proposal } from "./kernel/pipeline.ts";
+import type { SessionRecord } from "./kernel/record.ts";
+import { Registry } from "./kernel/registry.ts";
+import { report } from "./kernel/report.ts";
+import { runTool } from "./kernel/run-tool.ts";
+import type { Session } from "./kernel/session.ts";
+import { noLeakedCall, turnCap, wholeTurn } from "./kernel/stops.ts";
+import type { Tool } from "./kernel/tool.ts";
+import type { Schema } from "./schema/check.ts";
+
+export interface HarnessOptions extends Pick<Extension, "tools" | "steps" | "prompt"> {
+  readonly model?: Model;
+  readonly settings?: Settings;
+  readonly extensions?: readonly Extension[];
+  readonly journal?: Journal;
+  /** Asks a person at once. Without it, a call that needs approval waits. */
+  readonly ask?: Ask;
+  /** What a final answer must fit. */
+  readonly outputSchema?: Schema;
+  /** Values to mask in results and events. */
+  readonly secrets?: readonly string[];
+  readonly places?: Places;
+  readonly bounded?: Bounded;
+  readonly clock?: Clock;
+}
+
+export interface Harness extends Pick<Session, "call" | "run">, Pick<Emitter<Event>, "on"> {
+  readonly tools: Pick<Registry, "register" | "remove" | "get" | "list" | "enable" | "disable">;
+  /** Setting it takes effect at the next run. */
+  model: Model | undefined;
+  /** Opens a session, or gives the one of that name that is open. */
+  session(name?: string, options?: SessionOptions): Session;
+  /** The tools that a role may call. The default is the role in the settings. */
+  offered(role?: string): Tool[];
+  close(): Promise<void>;
+}
+
+/** Throws for a programmer's mistake: a duplicate name, a broken schema, a misspelt setting. */
+export function createHarness(options: HarnessOptions = {}): Harness {
+  const { settings = {}, journal, clock } = options;
+  checkSettings(settings);
+  const extensions: Extension[] = [options, ...(options.extensions ?? [])];
+  const addedSteps = extensions.flatMap((extension) => extension.steps ?? []);
+  const answer =
+    options.outputSchema === undefined ? undefined : checkedAnswer(options.outputSchema);
+
+  const events = new Emitter<Event>();
+  const mask = createMask(options.secrets);
+  const registry = new Registry([], (tool) => {
+    checkDeclaration(tool);
+    gate.compile(tool);
+    outputValidator(tool);
+  });
+  const gate = new Gate(registry, options.bounded);
+  for (const tool of extensions.flatMap(({ tools }) => tools ?? [])) registry.register(tool);
+  checkFallbacks(registry.list());
+  const policy = new Policy(settings, options.places);
+  const circles = repetition();
+  const offered = (roles: SessionRecord["roles"]): Tool[] =>
+    registry.list().filter((tool) => policy.offers(tool, roles));
+  const window = new ContextWindow({
+    frame: framing(extensions, offered, (role) => policy.role(role).prompt, answer?.prompt),
+    model: () => harness.model,
+    contextWindow: settings.contextWindow,
+  });
+
+  const afterGate = compose(
+    [
+      ...addedSteps.map((step) => gate.recheckAfter(step)),
+      permissions((call) => policy.judge(call)),
+      approval(options.ask),
+      fallback((call) => govern(call)),
+      breakers(settings.breaker),
+      retry,
+      rateLimit(),
+      concurrencyLimit(),
+      writeAhead,
+      checkResult,
+      timeout,
+    ],
+    (call) => runTool({ ...call, mayRead: policy.reader(call.session.roles) }),
+  );
+  const govern: Handler<Proposal> = compose(
+    [report, circles.step, maskAndCut(mask, () => window.maxOutput)],
+    (proposal) => gate.step(proposal, afterGate),
+  );
+
+  const stops = [circles.stop, turnCap(settings.maxTurns ?? DEFAULT_MAX_TURNS)];
+  if (settings.tokenBudget) stops.push(window.budget(settings.tokenBudget));
+  const reviews = [wholeTurn, noLeakedCall((name) => registry.isEnabled(name))];
+  // These are about the answer that the user gets, which a sub-agent's is not.
+  const finalReviews = [...extensions, answer].flatMap((each): Review[] =>
+    each?.review ? [each.review] : [],
+  );
+
+  const sessions = new Sessions(
+    { events, mask, journal, clock, policy, role: settings.role },
+    (record) => ({
+      govern,
+      loop: (): Loop | undefined =>
+        harness.model && {
+          model: window.metered(harness.model),
+          govern,
+          mayOverlap: (name) => registry.get(name)?.risk === "L1",
+          prepare: (session, signal, overflow) => window.prepare(session, signal, overflow),
+          stops,
+          reviews: record.root === record ? [...reviews, ...finalReviews] : reviews,
+          deadlineMs: settings.deadlineMs,
+        },
+      explain: async (call) => ({
+        ...(await explain(call, gate, policy)),
+        skippedHooks: addedSteps.length > 0,
+      }),
+      async brief(prompt) {
+        const context = { mayRead: policy.reader(record.roles), maxOutput: window.maxOutput };
+        const briefs = await Promise.all(extensions.map((each) => each.brief?.(prompt, context)));
+        return briefs.flatMap((text) => (text ? [mask(text)] : []));
+      },
+      compact: (signal) => window.compact(record, signal),
+    }),
+  );
+
+  const harness: Harness = {
+    model: options.model,
+    tools: registry,
+    on: (type, listener) => events.on(type, listener),
+    session: (name = "default", given = {}) => sessions.open(name, given),
+    call: (...args) => harness.session().call(...args),
+    run: (...args) => harness.session().run(...args),
+    offered: (role = settings.role) => offered([role]),
+    async close() {
+      try {
+        await sessions.closeAll();
+      } finally {
+        await Promise.all(extensions.map((extension) => extension.close?.()));
+      }
+    },
+  };
+  for (const extension of extensions) extension.start?.(harness);
+  return harness;
+}
