@@ -1,0 +1,27 @@
+/**
+ * A regular expression can run for years, and no timer fires while it does. Node can interrupt a
+ * script that it runs in a context, and with it any function that the script calls.
+ */
+import { createContext, Script } from "node:vm";
+import { codeOf } from "./atomic.ts";
+
+/** A sane pattern takes microseconds. */
+export const BOUND_MS = 1_000;
+
+export class TooSlow extends Error {}
+
+let runner: { script: Script; context: { work?: () => unknown } } | undefined;
+
+/** Throws `TooSlow` if `work` overruns. */
+export function bounded<T>(work: () => T, ms = BOUND_MS): T {
+  runner ??= { script: new Script("work()"), context: createContext({}) };
+  runner.context.work = work;
+  try {
+    return runner.script.runInContext(runner.context, { timeout: ms });
+  } catch (error) {
+    if (codeOf(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    throw new TooSlow(`a pattern ran for more than ${ms} ms, and was stopped`);
+  } finally {
+    runner.context.work = undefined;
+  }
+}

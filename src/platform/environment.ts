@@ -1,0 +1,21 @@
+/** Which environment variables are secrets, and an environment for programs that lacks the models' keys. */
+
+const SECRET_NAME = /(^|_)(KEY|TOKEN|SECRET|PASSWORD|PASSWD|APIKEY)$/i;
+const MODEL_KEY = /_API_KEY$|^ANTHROPIC_AUTH_TOKEN$/;
+
+/** The values to mask. `more` names variables that are keys without looking like it. */
+export function secretsIn(env: NodeJS.ProcessEnv, more: readonly string[] = []): string[] {
+  const names = Object.keys(env).filter((name) => SECRET_NAME.test(name) || more.includes(name));
+  // SSH_KEY=/home/me/key names a secret and is none.
+  return names.map((name) => env[name]?.trim() ?? "").filter((value) => !/^[/~]/.test(value));
+}
+
+export function withoutKeys(
+  env: NodeJS.ProcessEnv,
+  more: readonly string[] = [],
+): NodeJS.ProcessEnv {
+  const kept = Object.entries(env).filter(
+    ([name]) => !MODEL_KEY.test(name) && !more.includes(name),
+  );
+  return Object.fromEntries(kept);
+}

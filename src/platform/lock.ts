@@ -1,0 +1,88 @@
+/**
+ * Keeps two processes from one thing, and survives a holder that was killed.
+ *
+ * With a single lock file, two processes can both find it stale, and one then deletes the other's
+ * fresh lock. Here each puts a file of its own in a folder, and holds the lock if it then finds no
+ * other live one. A dead process's file has a name that will never be used again, so removing it
+ * is always safe.
+ */
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { codeOf, PRIVATE } from "./atomic.ts";
+
+export class LockedError extends Error {}
+
+/** Two that arrive together both step back, so even a lock that nobody holds may take a few tries. */
+const LEAST_WAIT_MS = 200;
+const MOST_PAUSE_MS = 10;
+
+/** Returns the way to release. Blocks for up to `waitMs`, then throws `LockedError`. */
+export function lock(folder: string, waitMs = LEAST_WAIT_MS): () => void {
+  const giveUpAt = Date.now() + waitMs;
+  const mine = [process.pid, startOf(process.pid), randomUUID(), host()].join("_");
+  const release = (): void => {
+    fs.rmSync(join(folder, mine), { force: true });
+    try {
+      fs.rmdirSync(folder);
+    } catch {
+      // Somebody else has arrived, and the folder is theirs now.
+    }
+  };
+  for (;;) {
+    if (!announce(folder, mine)) continue;
+    const rival = fs.readdirSync(folder).find((name) => name !== mine && isLive(folder, name));
+    if (rival === undefined) return release;
+    release();
+    if (Date.now() > giveUpAt)
+      throw new LockedError(`process ${rival.split("_")[0]} holds ${folder}`);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * MOST_PAUSE_MS);
+  }
+}
+
+/** False if a process that was leaving took the folder away at just that moment. */
+function announce(folder: string, name: string): boolean {
+  try {
+    fs.mkdirSync(folder, { recursive: true, mode: PRIVATE.folder });
+    fs.writeFileSync(join(folder, name), "", { mode: PRIVATE.file });
+    return true;
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" && fs.existsSync(join(folder, ".."))) return false;
+    throw error;
+  }
+}
+
+/** Removes the file of a process that has ended. One on another host has to be believed. */
+function isLive(folder: string, name: string): boolean {
+  const [, pid, start, owner] = /^(\d+)_(\w*)_[\da-f-]{36}_(.*)$/.exec(name) ?? [];
+  if (pid === undefined) return false;
+  if (owner !== host() || (exists(Number(pid)) && startOf(Number(pid)) === start)) return true;
+  fs.rmSync(join(folder, name), { force: true });
+  return false;
+}
+
+function exists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
+}
+
+/** Process ids are used again. Where the system says when a process began, that tells them apart. */
+function startOf(pid: number): string {
+  try {
+    const fields = fs
+      .readFileSync(`/proc/${pid}/stat`, "utf8")
+      .replace(/^.*\) /s, "")
+      .split(" ");
+    return fields[0] === "Z" ? "ended" : (fields[19] ?? "");
+  } catch {
+    return "";
+  }
+}
+
+function host(): string {
+  return encodeURIComponent(hostname());
+}

@@ -1,0 +1,69 @@
+/** The real file system, as the path rules see it. */
+import { lstatSync, readdirSync, readlinkSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import type { Places } from "../governance/scope/places.ts";
+
+/** As many as Linux follows before it calls a chain of links a loop. */
+const MOST_LINKS = 40;
+
+export function localPlaces(folder = process.cwd()): Places {
+  const workspace = realPath(resolve(folder), "/");
+  return {
+    workspace,
+    ignoreCase: ignoresCase(workspace),
+    resolve: (path, from = workspace) => realPath(path.replace(/^~(?=\/|$)/, homedir), from),
+    list: namesIn,
+  };
+}
+
+/** The names in a folder, sorted. None if it cannot be listed. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch {
+    return [];
+  }
+}
+
+/**
+ * Walks a path as the system would. `realpath` will not do, since it fails for a file that is yet
+ * to be written, and `link/..` is not where tidying the text says that it is.
+ */
+function realPath(path: string, from: string): string {
+  let current = path.startsWith("/") ? "/" : from;
+  const pending = path.split("/").reverse();
+  let links = 0;
+  for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+    const next = name === ".." ? dirname(current) : join(current, name);
+    const target = name === "" || name === ".." ? undefined : linkAt(next);
+    if (target === undefined) {
+      current = next;
+      continue;
+    }
+    if (++links > MOST_LINKS) throw new Error(`${path} is a loop of links`);
+    if (target.startsWith("/")) current = "/";
+    pending.push(...target.split("/").reverse());
+  }
+  return current;
+}
+
+function linkAt(path: string): string | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()
+      ? readlinkSync(path)
+      : undefined;
+  } catch {
+    // Under a file, too long, or unreadable: whatever it is, nothing can be opened through it.
+    return undefined;
+  }
+}
+
+function ignoresCase(folder: string): boolean {
+  const other = folder === folder.toUpperCase() ? folder.toLowerCase() : folder.toUpperCase();
+  try {
+    return other !== folder && statSync(other).ino === statSync(folder).ino;
+  } catch {
+    return false;
+  }
+}

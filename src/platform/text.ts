@@ -1,0 +1,61 @@
+/** Reads a text file as editors really save it: with a BOM, in UTF-16, with any line ending. */
+import { readFileSync } from "node:fs";
+import { messageOf } from "../kernel/outcome.ts";
+import { codeOf } from "./atomic.ts";
+
+export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
+
+/** Enough of a file's start to tell text from binary by, as git does. */
+export const SAMPLE_BYTES = 8_000;
+
+/** Gives nothing for a binary file. */
+export function encodingOf(bytes: Uint8Array): Encoding | undefined {
+  const sample = bytes.subarray(0, SAMPLE_BYTES);
+  const [a, b, c, d] = sample;
+  // With two more zeros, the same mark means UTF-32.
+  if (a === 0xff && b === 0xfe) return c === 0 && d === 0 ? undefined : "utf-16le";
+  if (a === 0xfe && b === 0xff) return "utf-16be";
+  if (!sample.includes(0)) return "utf-8";
+  // Without a mark, UTF-16 shows as printable ASCII with a zero beside each letter.
+  const isAsciiAt = (offset: number): boolean =>
+    sample.length >= 4 &&
+    sample
+      .subarray(0, 16)
+      .every((byte, i) => (i % 2 === offset ? byte >= 9 && byte < 127 : byte === 0));
+  if (isAsciiAt(0)) return "utf-16le";
+  return isAsciiAt(1) ? "utf-16be" : undefined;
+}
+
+/** The text of a file that a user wrote, with `\n` endings. Throws, naming the file and the cause. */
+export function readText(path: string): string {
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(path);
+  } catch (error) {
+    throw new Error(`${path} cannot be read: ${describeFileError(error)}.`);
+  }
+  const encoding = encodingOf(bytes);
+  try {
+    if (encoding)
+      return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+  } catch {
+    // Guessing at a legacy encoding could change a rule's path without anyone noticing.
+  }
+  throw new Error(`${path} is not UTF-8 or UTF-16 text. Save it as UTF-8.`);
+}
+
+const FILE_ERRORS: Readonly<Record<string, string>> = {
+  ENOENT: "there is no such file or folder",
+  ENOTDIR: "part of the path is a file, not a folder",
+  EEXIST: "part of the path is a file, not a folder",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+  EPERM: "permission is denied",
+  EROFS: "the file system is read-only",
+  ENOSPC: "the disk is full",
+  ENAMETOOLONG: "the name is too long",
+};
+
+export function describeFileError(error: unknown): string {
+  return FILE_ERRORS[codeOf(error) ?? ""] ?? messageOf(error);
+}

@@ -1,0 +1,121 @@
+/**
+ * Replaces text in a file's bytes and touches no other byte. Decoding a file and encoding it again
+ * loses whatever the decoder did not understand, so here the file is never decoded: what is looked
+ * for is encoded instead.
+ */
+import { isUtf8 } from "node:buffer";
+import { ToolFailure } from "../kernel/outcome.ts";
+import { editDistance } from "../kernel/suggest.ts";
+import { encodingOf } from "../platform/text.ts";
+import { binaryFile } from "./files.ts";
+
+export interface Edit {
+  readonly path: string;
+  readonly old: string;
+  readonly new: string;
+  readonly all?: boolean;
+}
+
+/** A file as a string with one character for each of its units, and the ways in and out of that. */
+interface View {
+  readonly text: string;
+  encode(text: string): string;
+  bytes(text: string): Buffer;
+}
+
+/** Throws `ToolFailure` unless `old` is there once, or `all` is set. */
+export function replaceIn(bytes: Buffer, edit: Edit): { bytes: Buffer; count: number } {
+  const view = viewOf(bytes, edit);
+  const spans = find(view.text, view.encode(edit.old).replaceAll("\r\n", "\n"), edit.all);
+  if (spans.length === 0) {
+    const hint = nearestLine(new TextDecoder(encodingOf(bytes)).decode(bytes), edit.old);
+    throw new ToolFailure("no_match", `"old" is not in ${edit.path}.${hint}`);
+  }
+  if (spans.length > 1 && !edit.all) {
+    const advice = 'Add the lines around it to "old", or set "all": true.';
+    throw new ToolFailure("ambiguous", `"old" is in ${edit.path} ${spans.length} times. ${advice}`);
+  }
+
+  const replacement = view.encode(edit.new);
+  let [result, done, newline] = ["", 0, -1];
+  for (const [start, end] of spans) {
+    // New lines end as the first line of the match does, or in a last line as the one before it.
+    if (newline < start) newline = view.text.indexOf("\n", start) >>> 0;
+    const ending = newline < view.text.length ? newline : view.text.lastIndexOf("\n", start);
+    const isCrlf = view.text[ending - 1] === "\r";
+    result +=
+      view.text.slice(done, start) + (isCrlf ? replacement.replace(/\r?\n/g, "\r\n") : replacement);
+    done = end;
+  }
+  return { bytes: view.bytes(result + view.text.slice(done)), count: spans.length };
+}
+
+/** Where `wanted` stands in `text`, each of its LFs matching an LF or a CRLF. */
+function find(text: string, wanted: string, all = false): [start: number, end: number][] {
+  const plain = text.replaceAll("\r\n", "\n");
+  let [inPlain, inText] = [0, 0];
+  const original = (position: number): number => {
+    for (; inPlain < position; inPlain++) inText += text.startsWith("\r\n", inText) ? 2 : 1;
+    return inText;
+  };
+  const spans: [number, number][] = [];
+  // "aa" is in "aaa" in two ways, which is ambiguous unless all are to be replaced.
+  const stride = all ? wanted.length : 1;
+  for (let at = plain.indexOf(wanted); at >= 0; at = plain.indexOf(wanted, at + stride)) {
+    spans.push([original(at), original(at + wanted.length)]);
+  }
+  return spans;
+}
+
+function viewOf(bytes: Buffer, edit: Edit): View {
+  const encoding = encodingOf(bytes);
+  if (!encoding || (encoding !== "utf-8" && bytes.length % 2 !== 0)) {
+    throw binaryFile(edit.path, bytes.length);
+  }
+  if (encoding !== "utf-8") {
+    const order = (units: Buffer): Buffer => (encoding === "utf-16be" ? units.swap16() : units);
+    const text = order(Buffer.from(bytes)).toString("utf16le");
+    return {
+      text,
+      encode: (same) => same,
+      bytes: (result) => order(Buffer.from(result, "utf16le")),
+    };
+  }
+  if (!isUtf8(bytes) && /[^\0-~]/.test(edit.old + edit.new)) {
+    const problem = `${edit.path} is in an unknown legacy encoding, so only ASCII can be edited in it.`;
+    throw new ToolFailure("encoding", `${problem} Convert it to UTF-8 first.`);
+  }
+  return {
+    text: bytes.toString("latin1"),
+    encode: (text) => Buffer.from(text).toString("latin1"),
+    bytes: (text) => Buffer.from(text, "latin1"),
+  };
+}
+
+/** How much of a line is compared, and how many lines, since the distance costs their product. */
+const COMPARED = { length: 80, lines: 50 };
+
+/** A model that misremembered a line can correct itself if it is shown the real one. */
+function nearestLine(text: string, old: string): string {
+  const lines = text.split(/\r?\n/);
+  const present = new Set(lines);
+  const wanted = old.split(/\r?\n/).filter((line) => line.trim() !== "");
+  const missing = (wanted.find((line) => !present.has(line)) ?? wanted[0] ?? "").trim();
+  const target = missing.slice(0, COMPARED.length);
+  const pieces = target.match(/.{1,3}/g) ?? [];
+  const [nearest] = lines
+    .map((line, index) => ({
+      line,
+      index,
+      shared: pieces.filter((piece) => line.includes(piece)).length,
+    }))
+    .sort((a, b) => b.shared - a.shared)
+    .slice(0, COMPARED.lines)
+    .map((each) => ({
+      ...each,
+      distance: editDistance(target, each.line.trim().slice(0, COMPARED.length)),
+    }))
+    .sort((a, b) => a.distance - b.distance);
+  if (!nearest?.line.trim()) return "";
+  return ` The nearest is line ${nearest.index + 1}: ${JSON.stringify(nearest.line.slice(0, 400))}`;
+}

@@ -1,0 +1,118 @@
+/** Listing and searching. Both stop once they have found more than is useful to read. */
+import { relative } from "node:path";
+import { expandBraces, matchPath, parsePattern, segmentsOf } from "../governance/scope/glob.ts";
+import type { Places } from "../governance/scope/places.ts";
+import { messageOf, ToolFailure } from "../kernel/outcome.ts";
+import { defineTool, type Tool } from "../kernel/tool.ts";
+import { bounded } from "../platform/bounded.ts";
+import { fileLines, onFile } from "./files.ts";
+import { Walk } from "./walk.ts";
+
+export const MOST_FILES = 1_000;
+export const MOST_MATCHES = 200;
+/** Of a minified file's one line, this much is shown around the match. */
+const SHOWN_LENGTH = 400;
+
+const SEARCHING = {
+  risk: "L1",
+  idempotent: true,
+  retries: 0,
+  timeoutMs: 120_000,
+  maxConcurrent: 4,
+  outputSchema: { type: "string" },
+  access: ({ path }: { path?: string }) => ({ reads: [path ?? "."] }),
+} as const;
+
+export function listFiles(places: Places): Tool {
+  return defineTool({
+    name: "list_files",
+    description: "Lists the files in a folder and below it, except those that .gitignore lists.",
+    inputSchema: {
+      type: "object",
+      properties: {
+        path: { type: "string" },
+        pattern: {
+          type: "string",
+          maxLength: 1_000,
+          description: "A glob, such as *.ts or src/**",
+        },
+      },
+    },
+    ...SEARCHING,
+    run: ({ path = ".", pattern }, context) =>
+      onFile(path, async () => {
+        const globs = checked(() => expandBraces(pattern || "*").map(parsePattern));
+        const [walk, start] = [new Walk(places, context), places.resolve(path)];
+        const found: string[] = [];
+        for await (const file of walk.files(start)) {
+          const names = [relative(start, file), walk.shown(file)].map(segmentsOf);
+          if (!globs.some((glob) => names.some((name) => matchPath(glob.segments, name)))) continue;
+          if (found.push(walk.shown(file)) > MOST_FILES) break;
+        }
+        return listing(found, MOST_FILES, "No files.", walk);
+      }),
+  });
+}
+
+export function searchFiles(places: Places): Tool {
+  return defineTool({
+    name: "search_files",
+    description: "Finds the lines that match a regular expression, in a file or below a folder.",
+    inputSchema: {
+      type: "object",
+      properties: { pattern: { type: "string", minLength: 1 }, path: { type: "string" } },
+      required: ["pattern"],
+    },
+    ...SEARCHING,
+    run: ({ pattern, path = "." }, context) =>
+      onFile(path, async () => {
+        const regex = checked(
+          () => new RegExp(pattern.replace(/^\(\?i\)/, ""), pattern.startsWith("(?i)") ? "i" : ""),
+        );
+        const [walk, start] = [new Walk(places, context), places.resolve(path)];
+        const found: string[] = [];
+        for await (const file of walk.files(start)) {
+          await searchFile(file, walk.shown(file), regex, found, context.signal).catch((error) => {
+            // A binary or unreadable file on the way is no reason to give up on the others.
+            if (file === start || error.code === "bad_pattern" || context.signal.aborted)
+              throw error;
+          });
+          if (found.length > MOST_MATCHES) break;
+        }
+        return listing(found, MOST_MATCHES, "No matches.", walk);
+      }),
+  });
+}
+
+async function searchFile(
+  file: string,
+  name: string,
+  regex: RegExp,
+  found: string[],
+  signal: AbortSignal,
+): Promise<void> {
+  let number = 0;
+  for await (const lines of fileLines(file, name, signal)) {
+    const columns = checked(() => bounded(() => lines.map((line) => line.search(regex))));
+    for (const [index, column] of columns.entries()) {
+      if (column < 0) continue;
+      const from = Math.max(0, column - SHOWN_LENGTH / 2);
+      const shown = lines[index]?.slice(from, from + SHOWN_LENGTH);
+      if (found.push(`${name}:${number + index + 1}: ${shown}`) > MOST_MATCHES) return;
+    }
+    number += lines.length;
+  }
+}
+
+function checked<T>(usePattern: () => T): T {
+  try {
+    return usePattern();
+  } catch (error) {
+    throw new ToolFailure("bad_pattern", `${messageOf(error)}. Try a simpler pattern.`);
+  }
+}
+
+function listing(found: readonly string[], most: number, none: string, walk: Walk): string {
+  const more = found.length > most ? [`[Stopped at ${most}. Narrow the path or the pattern.]`] : [];
+  return [found.slice(0, most).join("\n") || none, ...more, ...walk.remarks()].join("\n");
+}
