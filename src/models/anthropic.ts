@@ -1,0 +1,139 @@
+/** Anthropic's Messages format. */
+import type { Block, Message } from "../kernel/messages.ts";
+import { type Delta, ModelError, type ModelInput, type Turn } from "../kernel/model.ts";
+import { sha256 } from "../platform/vault.ts";
+import type { JsonObject } from "../schema/values.ts";
+import { fields, items, jsonText, type TurnReader, text, usageOf, type Wire } from "./wire.ts";
+
+/** The format demands a cap. This leaves room for thinking and a long file. */
+const DEFAULT_MAX_TOKENS = 16_000;
+const CACHE = { cache_control: { type: "ephemeral" } };
+
+export const anthropic: Wire = {
+  path: "/v1/messages",
+  headers: (key = "") => ({
+    "anthropic-version": "2023-06-01",
+    ...(key.startsWith("sk-ant-oat") ? { authorization: `Bearer ${key}` } : { "x-api-key": key }),
+  }),
+  reader: (onDelta, input) => new Reader(onDelta, frameOf(input)),
+  body(input, { id, maxOutputTokens = DEFAULT_MAX_TOKENS }) {
+    const frame = frameOf(input);
+    const messages: { role: string; content: JsonObject[] }[] = [];
+    for (const message of input.messages) {
+      const role = message.role === "assistant" ? "assistant" : "user";
+      if (messages.at(-1)?.role !== role) messages.push({ role, content: [] });
+      messages.at(-1)?.content.push(...contentOf(message, frame));
+    }
+    Object.assign(messages.at(-1)?.content.at(-1) ?? {}, CACHE);
+    const tools = input.tools.map(({ name, description, inputSchema }) => ({
+      name,
+      description,
+      input_schema: inputSchema,
+    }));
+    return {
+      ...{ model: id, max_tokens: maxOutputTokens, stream: true, messages },
+      system: input.system ? [{ type: "text", text: input.system, ...CACHE }] : undefined,
+      tools: tools.length > 0 ? tools : undefined,
+    };
+  },
+};
+
+/** A signature on thinking covers the system prompt and the tools, so it is void if they change. */
+function frameOf({ system, tools }: ModelInput): string {
+  return sha256(JSON.stringify([system, tools])).slice(0, 16);
+}
+
+function contentOf(message: Message, frame: string): JsonObject[] {
+  if (message.role === "results") {
+    return message.results.map(({ callId, output, isError }) => ({
+      ...{ type: "tool_result", tool_use_id: callId, content: output },
+      ...(isError && { is_error: true }),
+    }));
+  }
+  if (message.role !== "assistant") return [{ type: "text", text: message.text }];
+  return message.blocks.flatMap((block): JsonObject[] => {
+    if (block.type === "text") return [{ type: "text", text: block.text }];
+    if (block.type === "call") {
+      return [
+        { type: "tool_use", id: block.id, name: block.name, input: JSON.parse(block.arguments) },
+      ];
+    }
+    const native = fields(block.native);
+    return native.frame === frame ? [fields(native.block)] : [];
+  });
+}
+
+/** For each kind of delta, the field that it carries a piece of. */
+const PIECES = ["text", "thinking", "signature", "partial_json"];
+
+class Reader implements TurnReader {
+  readonly #onDelta: (delta: Delta) => void;
+  readonly #frame: string;
+  /** By index, since a block may start before the one before it has stopped. */
+  readonly #blocks = new Map<unknown, JsonObject>();
+  readonly #usage: JsonObject = {};
+  #reason = "";
+
+  constructor(onDelta: (delta: Delta) => void, frame: string) {
+    this.#onDelta = onDelta;
+    this.#frame = frame;
+  }
+
+  read(event: JsonObject): boolean {
+    const delta = fields(event.delta);
+    this.#reason = text(delta.stop_reason ?? event.stop_reason) || this.#reason;
+    // The counts are running totals, to be overwritten and never added.
+    for (const [key, count] of Object.entries(fields(event.usage ?? fields(event.message).usage))) {
+      this.#usage[key] = count ?? this.#usage[key];
+    }
+    if (event.type === "content_block_start") this.#start(event.index, fields(event.content_block));
+    for (const [index, block] of items(event.content).entries()) this.#start(index, block);
+
+    const block = this.#blocks.get(event.index);
+    if (event.type === "content_block_delta" && block) {
+      for (const key of PIECES) if (key in delta) block[key] = text(block[key]) + text(delta[key]);
+      this.#show(delta);
+    }
+    return event.type === "message_stop";
+  }
+
+  turn(closed: boolean): Turn | undefined {
+    const reason = this.#reason;
+    if (!closed || reason === "schema_enforcement_failed") return undefined;
+    if (reason === "model_context_window_exceeded")
+      throw new ModelError("overflow", "The context window filled up.");
+    const usage = this.#usage;
+    const inputs = [
+      usage.input_tokens,
+      usage.cache_creation_input_tokens,
+      usage.cache_read_input_tokens,
+    ];
+    return {
+      blocks: [...this.#blocks.values()].flatMap((block) => this.#convert(block)),
+      finish: reason === "max_tokens" ? "cut" : reason === "refusal" ? "refused" : "complete",
+      usage: usageOf(inputs, usage.output_tokens),
+    };
+  }
+
+  #start(index: unknown, block: JsonObject): void {
+    this.#blocks.set(index, block);
+    this.#show(block);
+  }
+
+  #show(part: JsonObject): void {
+    if (text(part.text)) this.#onDelta({ type: "text_delta", text: text(part.text) });
+    if (text(part.thinking)) this.#onDelta({ type: "thinking_delta", text: text(part.thinking) });
+  }
+
+  #convert(block: JsonObject): Block[] {
+    if (block.type === "text") return [{ type: "text", text: text(block.text) }];
+    if (block.type === "tool_use") {
+      const input = text(block.partial_json) || jsonText(block.input ?? {});
+      return [{ type: "call", id: text(block.id), name: text(block.name), arguments: input }];
+    }
+    if (!text(block.type).endsWith("thinking")) return [];
+    return [
+      { type: "thinking", text: text(block.thinking), native: { block, frame: this.#frame } },
+    ];
+  }
+}

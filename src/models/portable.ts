@@ -1,0 +1,96 @@
+/**
+ * Makes a conversation acceptable to any provider, whichever models wrote it. Our history keeps
+ * what really happened: broken JSON, dotted names, repeated ids. No provider would take that back.
+ */
+import { readArguments } from "../governance/repair.ts";
+import { type Block, callsOf, type Message } from "../kernel/messages.ts";
+import type { ModelInput } from "../kernel/model.ts";
+import { sha256 } from "../platform/vault.ts";
+import type { Schema } from "../schema/check.ts";
+import type { JsonObject } from "../schema/values.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { fields, items } from "./wire.ts";
+
+const LEGAL_NAME = /^[\w-]{1,64}$/;
+
+export function portable(
+  input: ModelInput,
+  endpoint: Endpoint,
+): { input: ModelInput; ourName(name: string): string } {
+  const calls = input.messages.flatMap((each) =>
+    each.role === "assistant" ? callsOf(each.blocks) : [],
+  );
+  const names = legalNames([...input.tools, ...calls].map(({ name }) => name));
+  const ids = new Map<string, string>();
+  const used = new Set<string>();
+
+  function convert(block: Block, isOwn: boolean): Block[] {
+    const native = isOwn ? block.native : undefined;
+    if (block.type !== "call")
+      return block.type === "thinking" && !native ? [] : [{ ...block, native }];
+    // A model is confused by a change to its own ids. Nine letters and digits suit every provider.
+    const keepsId = isOwn && block.wireId && !used.has(block.wireId);
+    const id = (keepsId && block.wireId) || sha256(block.id).slice(0, 9);
+    ids.set(block.id, id);
+    used.add(id);
+    const name = names.get(block.name) ?? block.name;
+    return [{ type: "call", id, name, arguments: objectText(block.arguments), native }];
+  }
+
+  const messages = input.messages.map((message): Message => {
+    if (message.role === "results") {
+      const results = message.results.map((each) => ({
+        ...each,
+        callId: ids.get(each.callId) ?? "",
+      }));
+      return { role: "results", results };
+    }
+    if (message.role !== "assistant") return message;
+    // Chat Completions pairs ids within a turn. The others want them unique in the conversation.
+    if ((endpoint.wire ?? "chat") === "chat") used.clear();
+    const isOwn = message.model === endpoint.name;
+    return { ...message, blocks: message.blocks.flatMap((block) => convert(block, isOwn)) };
+  });
+
+  const tools = input.tools.map(({ name, description, inputSchema }) => ({
+    name: names.get(name) ?? name,
+    description,
+    inputSchema: objectSchema(inputSchema),
+  }));
+  const ours = new Map([...names].map(([name, legal]) => [legal, name]));
+  return {
+    input: { system: input.system, messages, tools },
+    ourName: (name) => ours.get(name) ?? name,
+  };
+}
+
+/** `geo.locate` becomes `geo_locate`, or if that is taken or too long, something like it. */
+function legalNames(names: readonly string[]): Map<string, string> {
+  const taken = new Set(names);
+  const legal = new Map<string, string>();
+  for (const name of names) {
+    if (LEGAL_NAME.test(name) || legal.has(name)) continue;
+    const plain = name.replace(/[^\w-]/g, "_");
+    const isFree = LEGAL_NAME.test(plain) && !taken.has(plain);
+    const spelling = isFree ? plain : `${plain.slice(0, 55)}_${sha256(name).slice(0, 8)}`;
+    legal.set(name, spelling);
+    taken.add(spelling);
+  }
+  return legal;
+}
+
+function objectText(text: string): string {
+  try {
+    return JSON.stringify(readArguments(text, []));
+  } catch {
+    return "{}";
+  }
+}
+
+/** Providers want a plain object at the root. The gate still holds calls to the whole schema. */
+function objectSchema(schema: Schema): JsonObject {
+  const { $schema: _, anyOf, oneOf, allOf, ...root } = fields(schema);
+  const parts = [...items([anyOf, oneOf, allOf].flat()), root];
+  const properties = Object.assign({}, ...parts.map((part) => fields(part.properties)));
+  return { ...root, type: "object", properties };
+}

@@ -1,0 +1,83 @@
+/** A model behind an HTTP API: an endpoint, its wire format, and retries. */
+import { inputTokens } from "../context/tokens.ts";
+import { type Clock, systemClock } from "../kernel/clock.ts";
+import { withoutThinking } from "../kernel/history.ts";
+import {
+  type Delta,
+  type Model,
+  ModelError,
+  type ModelRequest,
+  type Turn,
+} from "../kernel/model.ts";
+import { type Endpoint, endpointFor, type ModelOptions } from "./endpoint.ts";
+import { retrying } from "./retry.ts";
+import type { Wire } from "./wire.ts";
+
+const WIRES: Readonly<Record<NonNullable<Endpoint["wire"]>, () => Promise<Wire>>> = {
+  chat: async () => (await import("./chat.ts")).chat,
+  anthropic: async () => (await import("./anthropic.ts")).anthropic,
+  responses: async () => (await import("./responses.ts")).responses,
+};
+
+/** `spec` is `PROVIDER/ID`. Throws if the provider or its key cannot be found. Contacts nobody yet. */
+export function createModel(
+  spec: string,
+  options: ModelOptions & { readonly clock?: Clock } = {},
+): Model {
+  const { clock = systemClock, env = process.env } = options;
+  const endpoint = endpointFor(spec, { ...options, env });
+  const { name, contextWindow } = endpoint;
+
+  async function stream(input: ModelRequest, onDelta: (delta: Delta) => void): Promise<Turn> {
+    if (endpoint.truncates && inputTokens(input) > (contextWindow ?? Infinity)) {
+      throw new ModelError("overflow", `${name} has a context window of ${contextWindow} tokens.`);
+    }
+    const turn = await askOnce(input, endpoint, clock, onDelta).catch((error: Error) => {
+      if (!error.message.includes("bound to a different conversation")) throw error;
+      const messages = input.messages.map(withoutThinking);
+      return askOnce({ ...input, messages }, endpoint, clock, onDelta);
+    });
+    if (endpoint.truncates) warnIfTruncated(inputTokens(input), turn, endpoint, onDelta);
+    return turn;
+  }
+  return retrying({ name, contextWindow, stream }, clock);
+}
+
+async function askOnce(
+  input: ModelRequest,
+  endpoint: Endpoint,
+  clock: Clock,
+  onDelta: (delta: Delta) => void,
+): Promise<Turn> {
+  // Loaded on first use, so that importing the library costs nothing for formats that go unused.
+  const [wire, { request }, { portable }] = await Promise.all([
+    WIRES[endpoint.wire ?? "chat"](),
+    import("./request.ts"),
+    import("./portable.ts"),
+  ]);
+  const legal = portable(input, endpoint);
+  const turn = await request(legal.input, { wire, endpoint, clock, signal: input.signal, onDelta });
+  const blocks = turn.blocks.map((block) =>
+    block.type === "call" ? { ...block, name: legal.ourName(block.name) } : block,
+  );
+  return { ...turn, blocks };
+}
+
+/** Our estimate errs by less than this, so a smaller count means that something was dropped. */
+const SUSPICIOUS_SHARE = 0.6;
+
+function warnIfTruncated(
+  sent: number,
+  { usage }: Turn,
+  { name }: Endpoint,
+  onDelta: (delta: Delta) => void,
+): void {
+  if (!usage) return;
+  // A count that is just a power of two is the size of the window, and not of the prompt.
+  const isAtLimit =
+    usage.input >= 2048 && [0, 1].some((spare) => Number.isInteger(Math.log2(usage.input + spare)));
+  if (!isAtLimit && usage.input >= sent * SUSPICIOUS_SHARE) return;
+  const what = `${name} read ${usage.input} tokens of about ${sent}, so it may have dropped the start`;
+  const advice = 'Raise the server\'s context length, and set "contextWindow" to match.';
+  onDelta({ type: "notice", text: `${what} of the prompt. ${advice}` });
+}

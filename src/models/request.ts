@@ -1,0 +1,140 @@
+/**
+ * One request to a model server, from the first byte to a whole turn or a classified error. Half a
+ * turn is never returned, so the calls of a broken stream cannot run.
+ */
+import { type Clock, within } from "../kernel/clock.ts";
+import { type Delta, ModelError, type ModelInput, type Turn } from "../kernel/model.ts";
+import { messageOf } from "../kernel/outcome.ts";
+import type { Endpoint } from "./endpoint.ts";
+import { classify } from "./errors.ts";
+import { SseParser } from "./sse.ts";
+import { fields, items, type TurnReader, type Wire } from "./wire.ts";
+
+/** A model may think in silence for minutes. This is just short of when `fetch` itself gives up. */
+export const IDLE_TIMEOUT_MS = 290_000;
+/** In characters. The longest real turn, with all its framing, is a fraction of this. */
+export const LONGEST_RESPONSE = 100_000_000;
+
+export interface Exchange {
+  readonly wire: Wire;
+  readonly endpoint: Endpoint;
+  readonly clock: Clock;
+  readonly signal?: AbortSignal;
+  onDelta(delta: Delta): void;
+}
+
+/** Rejects with a `ModelError`, which never holds the key. */
+export async function request(input: ModelInput, exchange: Exchange): Promise<Turn> {
+  const { endpoint } = exchange;
+  const connection = new AbortController();
+  try {
+    return await send(input, exchange, connection.signal);
+  } catch (thrown) {
+    const cause = messageOf((thrown as Error | undefined)?.cause ?? thrown);
+    const unreachable = `${endpoint.name} could not be reached at ${endpoint.baseUrl}: ${cause}.`;
+    const error = thrown instanceof ModelError ? thrown : new ModelError("transient", unreachable);
+    const message = endpoint.key
+      ? error.message.replaceAll(endpoint.key, "[masked]")
+      : error.message;
+    throw new ModelError(error.kind, message, error.retryAfterMs);
+  } finally {
+    connection.abort();
+  }
+}
+
+async function send(input: ModelInput, exchange: Exchange, signal: AbortSignal): Promise<Turn> {
+  const { wire, endpoint, clock } = exchange;
+  const url = new URL(endpoint.baseUrl);
+  // People give Anthropic's address both with its /v1 and without.
+  url.pathname = (url.pathname.replace(/\/$/, "") + wire.path).replace("/v1/v1/", "/v1/");
+  const sending = fetch(url, {
+    method: "POST",
+    headers: {
+      "content-type": "application/json",
+      ...wire.headers(endpoint.key),
+      ...endpoint.headers,
+    },
+    body: JSON.stringify(wire.body(input, endpoint), wellFormed),
+    // A redirect would carry the key to an address that the user never named.
+    redirect: "manual",
+    signal,
+  });
+  const response = await patiently(sending, exchange);
+  const failure = (body: string): ModelError =>
+    classify(
+      endpoint.name,
+      { status: response.status, headers: response.headers, body },
+      clock.now(),
+    );
+
+  const reader = wire.reader(exchange.onDelta, input);
+  const parser = new SseParser();
+  let whole = "";
+  let closed = false;
+  let isStream: boolean | undefined;
+  for await (const chunk of chunksOf(response, exchange)) {
+    // The content type cannot be relied on, but no event stream begins like JSON or HTML.
+    if (chunk.trim() !== "") isStream ??= response.ok && !/^\s*[{[<]/.test(chunk);
+    if (!isStream) whole += chunk;
+    if (isStream === false) continue;
+    closed = parser.push(chunk).some(({ event, data }) => readEvent(event, data, reader, failure));
+    if (closed) break;
+  }
+  if (!response.ok) throw failure(whole);
+  if (isStream === false) readEvent("message", whole, reader, failure);
+
+  const turn = reader.turn(closed || isStream === false);
+  if (turn) return turn;
+  throw new ModelError("transient", `${endpoint.name} broke off before its turn was complete.`);
+}
+
+/** Says whether the stream is over. */
+function readEvent(
+  name: string,
+  data: string,
+  reader: TurnReader,
+  failure: (body: string) => Error,
+): boolean {
+  if (data.trim() === "[DONE]") return true;
+  if (data.trim() === "" || name === "ping") return false;
+  let json: unknown;
+  try {
+    json = JSON.parse(data);
+  } catch {
+    throw failure(data);
+  }
+  const event = fields([json].flat()[0]);
+  const error = event.error ?? fields(event.response).error ?? items(event.choices)[0]?.error;
+  if (error) throw failure(JSON.stringify({ error }));
+  if ([name, event.type, event.object].includes("error")) throw failure(data);
+  return reader.read(event);
+}
+
+/** Ends quietly if the connection is cut: whether the turn is whole is for the reader to say. */
+async function* chunksOf(response: Response, exchange: Exchange): AsyncGenerator<string> {
+  const stream = response.body?.getReader();
+  const decoder = new TextDecoder();
+  for (let length = 0; stream; ) {
+    const reading = stream.read().catch(() => ({ value: undefined }));
+    const { value } = await patiently<{ value?: Uint8Array }>(reading, exchange);
+    if (!value) return;
+    length += value.length;
+    if (length > LONGEST_RESPONSE)
+      throw new ModelError("bad_request", `${exchange.endpoint.name} sent an endless answer.`);
+    yield decoder.decode(value, { stream: true });
+  }
+}
+
+async function patiently<T>(work: Promise<T>, { clock, endpoint, signal }: Exchange): Promise<T> {
+  const { name, idleTimeoutMs = IDLE_TIMEOUT_MS } = endpoint;
+  const waited = await within(clock, idleTimeoutMs, signal, work);
+  if (typeof waited !== "string") return waited.value;
+  const what =
+    waited === "timeout" ? `sent nothing for ${idleTimeoutMs / 1000} s` : "was interrupted";
+  throw new ModelError("transient", `${name} ${what}.`);
+}
+
+/** Half of a surrogate pair anywhere in a request is a 400. */
+function wellFormed(_: string, value: unknown): unknown {
+  return typeof value === "string" ? value.toWellFormed() : value;
+}

@@ -1,0 +1,130 @@
+/** OpenAI's Responses format. Nothing is stored on the server: each request carries it all. */
+import type { Block, Message } from "../kernel/messages.ts";
+import type { Delta, Turn } from "../kernel/model.ts";
+import type { JsonObject } from "../schema/values.ts";
+import { bearer } from "./chat.ts";
+import { fields, items, jsonText, type TurnReader, text, usageOf, type Wire } from "./wire.ts";
+
+export const responses: Wire = {
+  path: "/responses",
+  headers: bearer,
+  reader: (onDelta) => new Reader(onDelta),
+  body: ({ system, messages, tools }, { id, maxOutputTokens }) => ({
+    model: id,
+    stream: true,
+    store: false,
+    include: ["reasoning.encrypted_content"],
+    max_output_tokens: maxOutputTokens,
+    instructions: system || undefined,
+    input: messages.flatMap(inputOf),
+    // Strict mode takes only a subset of JSON Schema, and the gate checks the whole.
+    tools:
+      tools.length === 0
+        ? undefined
+        : tools.map(({ name, description, inputSchema }) => ({
+            ...{ type: "function", name, description },
+            ...{ parameters: inputSchema, strict: false },
+          })),
+  }),
+};
+
+function inputOf(message: Message): JsonObject[] {
+  if (message.role === "results") {
+    return message.results.map(({ callId, output }) => ({
+      type: "function_call_output",
+      call_id: callId,
+      output,
+    }));
+  }
+  if (message.role !== "assistant")
+    return [{ type: "message", role: "user", content: message.text }];
+  return message.blocks.map((block) => {
+    if (block.type === "thinking") return fields(block.native);
+    if (block.type === "text") {
+      return { type: "message", role: "assistant", content: block.text, ...fields(block.native) };
+    }
+    return {
+      type: "function_call",
+      call_id: block.id,
+      name: block.name,
+      arguments: block.arguments,
+    };
+  });
+}
+
+const DELTAS = new Map<unknown, "text_delta" | "thinking_delta">([
+  ["response.output_text.delta", "text_delta"],
+  ["response.refusal.delta", "text_delta"],
+  ["response.reasoning_text.delta", "thinking_delta"],
+  ["response.reasoning_summary_text.delta", "thinking_delta"],
+]);
+
+/** Each item arrives whole when it is done, so the deltas are needed only for display. */
+class Reader implements TurnReader {
+  readonly #onDelta: (delta: Delta) => void;
+  readonly #done: JsonObject[] = [];
+  #streamed = "";
+  #response: JsonObject | undefined;
+
+  constructor(onDelta: (delta: Delta) => void) {
+    this.#onDelta = onDelta;
+  }
+
+  read(event: JsonObject): boolean {
+    const type = DELTAS.get(event.type);
+    if (type) this.#onDelta({ type, text: text(event.delta) });
+    if (type === "text_delta") this.#streamed += text(event.delta);
+    if (event.type === "response.output_item.done") this.#done.push(fields(event.item));
+    if (event.object === "response") this.#response = event;
+    if (event.type === "response.completed") this.#response = fields(event.response);
+    if (event.type === "response.incomplete")
+      this.#response = { ...fields(event.response), status: "incomplete" };
+    return this.#response !== undefined;
+  }
+
+  turn(): Turn | undefined {
+    if (!this.#response) return undefined;
+    const { status, incomplete_details: details, output } = this.#response;
+    const parts = items(output).length > 0 ? items(output) : this.#done;
+    const blocks = parts.flatMap(blockOf);
+    if (!blocks.some(({ type }) => type === "text"))
+      blocks.push({ type: "text", text: this.#streamed });
+
+    const isCut = [status, ...parts.map((part) => part.status)].includes("incomplete");
+    const finish =
+      fields(details).reason === "content_filter" ? "refused" : isCut ? "cut" : "complete";
+    const usage = fields(this.#response.usage);
+    return { blocks, finish, usage: usageOf([usage.input_tokens], usage.output_tokens) };
+  }
+}
+
+function blockOf(item: JsonObject): Block[] {
+  const textIn = (parts: unknown): string =>
+    items(parts)
+      .map((part) => text(part.text ?? part.refusal))
+      .join("");
+  if (item.type === "message") {
+    return [
+      {
+        type: "text",
+        text: textIn(item.content),
+        native: item.phase ? { phase: item.phase } : undefined,
+      },
+    ];
+  }
+  if (item.type === "function_call") {
+    return [
+      {
+        type: "call",
+        id: text(item.call_id),
+        name: text(item.name),
+        arguments: jsonText(item.arguments),
+      },
+    ];
+  }
+  if (item.type !== "reasoning") return [];
+  // With nothing stored, reasoning can go back only if its encrypted form came with it.
+  const { status: _, ...whole } = item;
+  const native = item.encrypted_content ? whole : undefined;
+  return [{ type: "thinking", text: textIn(item.summary) || textIn(item.content), native }];
+}

@@ -1,0 +1,63 @@
+/** Some servers leave a model's thinking in its text, as `<think>…</think>`. This takes it out. */
+import type { Delta } from "../kernel/model.ts";
+
+const [OPEN, CLOSE] = ["<think>", "</think>"];
+
+export class ThinkTags {
+  thinking = "";
+  text = "";
+  /** `loose` is text that may yet prove to be thinking, since some templates omit the opening tag. */
+  #phase: "start" | "thinking" | "loose" | "text" = "start";
+  /** Kept back because it may be the start of a tag. */
+  #held = "";
+  readonly #onDelta: (delta: Delta) => void;
+
+  constructor(onDelta: (delta: Delta) => void) {
+    this.#onDelta = onDelta;
+  }
+
+  push(piece: string): void {
+    let rest = this.#held + piece;
+    if (this.#phase === "start") {
+      const start = rest.trimStart();
+      this.#held = rest;
+      if (OPEN.startsWith(start) && start !== OPEN) return;
+      this.#phase = start.startsWith(OPEN) ? "thinking" : "loose";
+      if (this.#phase === "thinking") rest = start.slice(OPEN.length);
+    }
+    const at = this.#phase === "text" ? -1 : rest.indexOf(CLOSE);
+    if (at >= 0) {
+      this.#show(rest.slice(0, at));
+      rest = this.#close() + rest.slice(at + CLOSE.length);
+    }
+    const tag = rest.lastIndexOf("<");
+    const mayBeTag = this.#phase !== "text" && tag >= 0 && CLOSE.startsWith(rest.slice(tag));
+    this.#held = mayBeTag ? rest.slice(tag) : "";
+    this.#show(mayBeTag ? rest.slice(0, tag) : rest);
+  }
+
+  end(): void {
+    this.#show(this.#held);
+    this.#held = "";
+  }
+
+  /** Gives the tag back if it closed nothing, and is only being talked about. */
+  #close(): string {
+    const wasLoose = this.#phase === "loose";
+    this.#phase = "text";
+    if (!wasLoose) return "";
+    if (this.text.includes(OPEN) || /[`"']$/.test(this.text)) return CLOSE;
+    if (this.text)
+      this.#onDelta({ type: "turn_restarted", reason: "That was the model's thinking." });
+    [this.thinking, this.text] = [this.text, ""];
+    return "";
+  }
+
+  #show(piece: string): void {
+    const isThinking = this.#phase === "thinking";
+    const text = this.#phase === "text" && this.text === "" ? piece.trimStart() : piece;
+    if (text === "") return;
+    this[isThinking ? "thinking" : "text"] += text;
+    this.#onDelta({ type: isThinking ? "thinking_delta" : "text_delta", text });
+  }
+}
