@@ -1,0 +1,48 @@
+/** Reads journals without opening their sessions. It takes no lock and changes nothing. */
+import fs from "node:fs";
+import { join } from "node:path";
+import { didYouMean } from "../kernel/suggest.ts";
+import { namesIn } from "../platform/places.ts";
+import { pathsOf } from "./file.ts";
+import { type Contents, parseJournal, parseRecord } from "./format.ts";
+
+export interface Listed {
+  readonly name: string;
+  readonly workspace?: string;
+  readonly modified: number;
+}
+
+/** The first record is short, and finding a session should not mean reading them all whole. */
+const HEADER_BYTES = 16 * 1024;
+
+/** The latest first. */
+export function listSessions(folder: string): Listed[] {
+  const names = namesIn(folder).filter((file) => file.endsWith(".jsonl"));
+  const listed = names.flatMap(
+    (file) => describeSession(folder, file.slice(0, -".jsonl".length)) ?? [],
+  );
+  return listed.sort((a, b) => b.modified - a.modified);
+}
+
+export function describeSession(folder: string, name: string): Listed | undefined {
+  const path = join(folder, `${name}.jsonl`);
+  const stats = fs.statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return undefined;
+  const handle = fs.openSync(path, "r");
+  const start = Buffer.alloc(HEADER_BYTES);
+  fs.readSync(handle, start);
+  fs.closeSync(handle);
+  const workspace = parseRecord(start.subarray(0, start.indexOf("\n")))?.workspace;
+  return { name, workspace, modified: stats.mtimeMs };
+}
+
+/** Throws if there is no such session. */
+export function readSession(folder: string, name: string): Contents {
+  const path = pathsOf(folder, name).journal;
+  if (fs.existsSync(path)) return parseJournal(fs.readFileSync(path), path);
+  const hint = didYouMean(
+    name,
+    listSessions(folder).map((each) => each.name),
+  );
+  throw new Error(`There is no session "${name}".${hint || ' "sessions" lists them.'}`);
+}

@@ -1,0 +1,46 @@
+/**
+ * Puts a session's recorded calls to other rules. A policy can then be tried on last week's real
+ * traffic before anybody has to live with it. It is `explain` in a loop, so nothing runs.
+ */
+import type { Harness } from "../harness.ts";
+import type { Event } from "../kernel/events.ts";
+import type { Verdict } from "../kernel/pipeline.ts";
+
+export interface Replayed {
+  readonly callId: string;
+  readonly tool: string;
+  readonly arguments: string;
+  readonly was: Verdict["verdict"];
+  readonly now: Verdict;
+}
+
+const GATE_CODES = ["malformed_call", "unknown_tool", "malformed_arguments", "invalid_arguments"];
+
+/**
+ * `harness` has the rules to try, and no journal. A call that no rule ever judged (a hook blocked
+ * it, or the run was stopped first) has no verdict to compare, and is left out.
+ */
+export async function replay(events: readonly Event[], harness: Harness): Promise<Replayed[]> {
+  const [first] = events;
+  const principal = first?.type === "session_started" ? first.principal : undefined;
+  const root = harness.session("replay", { principal });
+  const proposals = new Map<string, Extract<Event, { type: "call_proposed" }>>();
+  const replayed = new Map<string, Replayed>();
+
+  for (const event of events) {
+    if (event.type === "call_proposed") proposals.set(event.callId, event);
+    const isRefusedAtGate = event.type === "call_finished" && GATE_CODES.includes(event.code ?? "");
+    if (event.type !== "call_judged" && !isRefusedAtGate) continue;
+    const proposal = proposals.get(event.callId);
+    if (!proposal || replayed.has(event.callId)) continue;
+
+    const { callId, tool, agent, role, by } = proposal;
+    const judged = event.type === "call_judged" ? event : undefined;
+    const text = judged?.input ? JSON.stringify(judged.input) : proposal.arguments;
+    const session = agent ? harness.session(agent, { parent: root.name, role }) : root;
+    const { verdict, step, reason } = await session.explain(tool, text, by);
+    const was = judged?.verdict ?? "deny";
+    replayed.set(callId, { callId, tool, arguments: text, was, now: { verdict, step, reason } });
+  }
+  return [...replayed.values()];
+}
