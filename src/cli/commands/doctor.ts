@@ -1,0 +1,76 @@
+/** `doctor`: how much of what the pipeline can do for a tool, the tool has asked for. */
+import { didYouMean } from "../../kernel/suggest.ts";
+import type { Tool } from "../../kernel/tool.ts";
+import { isObject } from "../../schema/values.ts";
+import { EXIT } from "../app.ts";
+import type { Run } from "../commands.ts";
+import { indent, table } from "../style.ts";
+
+/** A default earns no point: a point is for a choice that somebody made. */
+const POINTS: readonly { name: string; add: string; has(tool: Tool): unknown }[] = [
+  { name: "risk level", add: "set risk to L1, L2 or L3", has: (tool) => tool.risk },
+  {
+    name: "argument validation",
+    add: "list the properties in inputSchema",
+    has: ({ inputSchema: schema }) => isObject(schema) && (schema.properties ?? schema.$ref),
+  },
+  {
+    name: "defined result",
+    add: "add outputSchema or verify()",
+    has: (tool) => tool.outputSchema ?? tool.verify,
+  },
+  { name: "timeout", add: "set timeoutMs", has: (tool) => tool.timeoutMs },
+  {
+    name: "retry policy",
+    add: "set idempotent, and retries only if it is true",
+    has: ({ idempotent, retries }) =>
+      idempotent || ((idempotent === false || retries === 0) && !retries),
+  },
+  { name: "concurrency limit", add: "set maxConcurrent", has: (tool) => tool.maxConcurrent },
+  { name: "scope", add: "add access() or policy()", has: (tool) => tool.access ?? tool.policy },
+  { name: "fallback", add: "name a tool in fallback", has: (tool) => tool.fallback },
+  // Every tool earns this one here, since the command line always keeps a journal.
+  { name: "audit", add: "keep a journal", has: () => true },
+];
+
+const READY = 7;
+const NEEDS_WORK = 5;
+
+export const doctor: Run = async (app, name) => {
+  const all = (await app.runtime()).harness.tools.list();
+  const tools = all.filter((tool) => name === "" || tool.name === name);
+  if (tools.length === 0)
+    throw new Error(
+      `There is no tool "${name}".${didYouMean(
+        name,
+        all.map((tool) => tool.name),
+      )}`,
+    );
+
+  const scores = tools.map((tool) => {
+    const missing = POINTS.filter(({ has }) => !has(tool)).map(({ name, add }) => ({ name, add }));
+    const score = POINTS.length - missing.length;
+    const grade =
+      score >= READY
+        ? "ready for production"
+        : score >= NEEDS_WORK
+          ? "needs work"
+          : "an experiment";
+    return { tool: tool.name, score, grade, missing };
+  });
+  const rows = table(
+    scores.map(({ tool, score, grade, missing }) => {
+      const lacks =
+        score >= READY && missing.length > 0
+          ? `lacks ${missing.map((point) => point.name).join(", ")}`
+          : "";
+      return [tool, `${score}/${POINTS.length}`, grade, lacks];
+    }),
+  ).split("\n");
+  const lines = scores.flatMap(({ score, missing }, index) => [
+    rows[index],
+    ...(score >= READY ? [] : missing.map((point) => indent(`${point.name}: ${point.add}`))),
+  ]);
+  app.screen.answer(lines.join("\n"), { scores });
+  return scores.every(({ score }) => score >= READY) ? EXIT.done : EXIT.failed;
+};

@@ -1,0 +1,52 @@
+/** The commands that look at tools and calls, and run nothing. */
+
+import { signatureOf } from "../../governance/signature.ts";
+import { splitName } from "../../kernel/input.ts";
+import { didYouMean } from "../../kernel/suggest.ts";
+import { riskOf } from "../../kernel/tool.ts";
+import { EXIT } from "../app.ts";
+import type { Run } from "../commands.ts";
+import { brief, table } from "../style.ts";
+
+export const tools: Run = async (app, text) => {
+  const { harness } = await app.runtime();
+  if (text !== "") {
+    const [verb, name] = splitName(text);
+    if (verb !== "enable" && verb !== "disable")
+      throw new Error("Usage: tools [enable|disable NAME]");
+    if (!app.inRepl)
+      throw new Error(
+        "That lasts only for a REPL. To keep a tool off, list it in permissions.denyTools.",
+      );
+    const names = harness.tools.list().map((tool) => tool.name);
+    if (!harness.tools.get(name))
+      throw new Error(`There is no tool "${name}".${didYouMean(name, names)}`);
+    harness.tools[verb](name);
+    app.screen.answer(`${name} is ${verb}d.`);
+    return EXIT.done;
+  }
+
+  const offered = harness.offered();
+  const listed = harness.tools.list().map((tool) => {
+    const { names, required } = signatureOf(tool.inputSchema);
+    const takes = names.map((name) => (required.includes(name) ? name : `${name}?`));
+    const { name, description = "" } = tool;
+    return { name, risk: riskOf(tool), takes, description, offered: offered.includes(tool) };
+  });
+  const rows = listed.map(({ name, risk, takes, description, offered }) => [
+    brief(`${name} {${takes.join(", ")}}`, 44),
+    risk,
+    offered ? brief(description.split(/(?<=\.)\s/)[0] ?? "", 60) : "(denied by the rules)",
+  ]);
+  app.screen.answer(table(rows), { tools: listed });
+  return EXIT.done;
+};
+
+export const explain: Run = async (app, text) => {
+  const [name, input] = splitName(text.trim());
+  const { step } = await (await app.session()).explain(name, input || "{}");
+  const layer = app.config.layers.findLast(({ values }) => values.mode);
+  if (step === "mode" && layer && !app.screen.json)
+    app.screen.line(`The mode is set by ${layer.source}.`);
+  return EXIT.done;
+};

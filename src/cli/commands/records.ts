@@ -1,0 +1,94 @@
+/** The commands that read journals. They take no lock, so they work on a session that is in use. */
+import { listSessions, readSession } from "../../journal/catalogue.ts";
+import { exactEvent, pathsOf } from "../../journal/file.ts";
+import { replay as replayEvents } from "../../journal/replay.ts";
+import { callNumber, State } from "../../kernel/state.ts";
+import { type App, EXIT } from "../app.ts";
+import type { Run } from "../commands.ts";
+import { loadConfig } from "../config.ts";
+import { createRuntime, sessionsFolder } from "../runtime.ts";
+import { brief, table } from "../style.ts";
+import { filtered, localTime, timeline } from "../timeline.ts";
+
+export const sessions: Run = async (app) => {
+  const folder = sessionsFolder(app.config);
+  const listed = listSessions(folder).map(({ name, workspace = "", modified }) => {
+    const { records, damage } = readSession(folder, name);
+    const state = new State();
+    for (const record of records) state.apply(record);
+    const isWaiting = [...state.open.values()].some(({ question }) => question);
+    const status = damage
+      ? "unreadable"
+      : isWaiting
+        ? "waiting"
+        : state.run
+          ? "unfinished"
+          : "idle";
+    const prompt = records.find((record) => record.type === "run_started")?.prompt ?? "";
+    return { name, modified, status, calls: state.lastCallNumber, workspace, prompt };
+  });
+  const rows = listed.map(({ name, modified, status, calls, workspace, prompt }) => [
+    ...[name, localTime(modified), status, `${calls} calls`],
+    ...[workspace === app.config.workspace ? "." : workspace, brief(prompt, 40)],
+  ]);
+  app.screen.answer(table(rows) || "There are no sessions yet.", { sessions: listed });
+  return EXIT.done;
+};
+
+export const log: Run = async (app, text, flags) => {
+  const { records, damage, lastHash } = readSession(sessionsFolder(app.config), chosen(app, text));
+  const shown = filtered(records, flags);
+  if (app.screen.json) for (const record of shown) app.screen.data(record);
+  else if (shown.length > 0) app.screen.line(timeline(shown));
+  const intact = `The chain of ${records.length} records is intact. It ends in ${lastHash.slice(0, 16)}.`;
+  app.screen.answer(damage ?? intact, { intact: !damage, lastHash });
+  return damage ? EXIT.failed : EXIT.done;
+};
+
+export const replay: Run = async (app, text, flags) => {
+  const [folder, name] = [sessionsFolder(app.config), chosen(app, text)];
+  const { records, damage } = readSession(folder, name);
+  if (damage) throw new Error(damage);
+  const events = records.map((record) => exactEvent(record, pathsOf(folder, name)));
+  const { harness } = await createRuntime({
+    config: loadConfig(flags),
+    flags,
+    notify: app.notify,
+    unrecorded: true,
+  });
+
+  // What is shown comes from the masked events, and only the judging uses the exact ones.
+  const reasons: string[] = [];
+  let skippedHooks = false;
+  harness.on("explained", (event) => {
+    reasons.push(event.reason);
+    skippedHooks ||= event.skippedHooks === true;
+  });
+  const replayed = await replayEvents(events, harness).finally(() => harness.close());
+  const masked = new Map(
+    records.flatMap((each) =>
+      each.type === "call_proposed" ? [[each.callId, each.arguments]] : [],
+    ),
+  );
+  const changes = replayed
+    .map((call, index) => ({
+      ...call,
+      arguments: masked.get(call.callId),
+      now: { ...call.now, reason: reasons[index] },
+    }))
+    .filter(({ was, now }) => was !== now.verdict);
+
+  const lines = changes.map(
+    ({ callId, tool, arguments: input, was, now }) =>
+      `${callNumber(callId)}. ${brief(`${tool} ${input}`)}\n   ${was} → ${now.verdict} (${now.step}): ${now.reason}`,
+  );
+  const summary = `${changes.length} of ${replayed.length} verdicts would change.${skippedHooks ? " Hooks were skipped." : ""}`;
+  app.screen.answer([...lines, summary].join("\n"), { changes, replayed: replayed.length });
+  return changes.length > 0 ? EXIT.failed : EXIT.done;
+};
+
+function chosen(app: App, name: string): string {
+  if (name !== "") return name;
+  if (app.continueLatest()) return app.sessionName;
+  throw new Error('This workspace has no session yet. "sessions" lists those of others.');
+}

@@ -1,0 +1,119 @@
+/** The commands that move a session on: decide, resume, undo, compact. */
+import { readSession } from "../../journal/catalogue.ts";
+import type { Question } from "../../kernel/events.ts";
+import type { CallResult, Decided, Session } from "../../kernel/session.ts";
+import { callNumber, State } from "../../kernel/state.ts";
+import { type App, EXIT, exitCodeOf } from "../app.ts";
+import type { Run } from "../commands.ts";
+import { userName } from "../question.ts";
+import { sessionsFolder } from "../runtime.ts";
+import { brief } from "../style.ts";
+
+export const approve: Run = (app, text) =>
+  decide(app, text, async (session, { callId, tool }, rest) => {
+    if (rest) throw new Error(`No waiting call has the id "${rest}".\n${describeWaiting(session)}`);
+    // The call would be refused as unknown, and the approval that it waited for would be lost.
+    if (session !== app.guest && !(await app.runtime()).harness.tools.get(tool)) {
+      throw new Error(
+        `The tool ${tool} is not loaded, so the call still waits. Give the same --tools as before.`,
+      );
+    }
+    return session.approve(callId, { by: userName(), signal: app.signal });
+  });
+
+export const reject: Run = (app, text) =>
+  decide(app, text, (session, { callId }, reason) =>
+    session.reject(callId, { by: userName(), reason: reason || undefined, signal: app.signal }),
+  );
+
+export const resume: Run = async (app) => {
+  const session = await latest(app);
+  if (!session.unfinished) return fail(app, "No run is unfinished.");
+  if (!(await app.runtime()).harness.model) throw new Error(NO_MODEL);
+  return exitCodeOf((await session.resume({ signal: app.signal })).reason);
+};
+
+export const undo: Run = async (app, text) => {
+  if (text !== "" && text !== "skip") throw new Error("Usage: undo [skip]");
+  const session = await latest(app, (state) => state.changes.length > 0);
+  const result = await session.undo({ signal: app.signal, skip: text === "skip" });
+  if (result.callId !== "") return exitCodeOfCall(result);
+  app.screen.answer(result.output);
+  return text === "skip" ? EXIT.done : EXIT.failed;
+};
+
+export const compact: Run = async (app) => {
+  const changed = await (await latest(app)).compact({ signal: app.signal });
+  if (!changed) app.screen.answer("There is nothing to compact.");
+  return EXIT.done;
+};
+
+export const usage: Run = async (app) => {
+  const spent = (await latest(app)).usage;
+  const { tokenBudget } = app.config.values;
+  const budget = tokenBudget ? `, of a budget of ${tokenBudget}` : "";
+  const tokens = `${spent.input} tokens in and ${spent.output} out${spent.estimated ? " (estimated)" : ""}`;
+  app.screen.answer(`${spent.turns} turns, ${tokens}${budget}.`, { usage: spent });
+  return EXIT.done;
+};
+
+export function describeWaiting(session: Session): string {
+  const line = ({ callId, tool, input }: Question): string =>
+    `Call ${callNumber(callId)} waits: ${brief(`${tool} ${JSON.stringify(input)}`)}`;
+  return session.pending().map(line).join("\n");
+}
+
+const NO_MODEL =
+  'The run needs its model to go on. Run "resume" with the same --model or --script.';
+
+async function decide(
+  app: App,
+  text: string,
+  act: (session: Session, call: Question, rest: string) => Promise<Decided>,
+): Promise<number> {
+  const isWaiting = (state: State): boolean =>
+    [...state.open.values()].some((call) => call.question);
+  const session = app.guest?.pending().length ? app.guest : await latest(app, isWaiting);
+  const waiting = session.pending();
+  const [id = ""] = text.split(/\s/);
+  const named = waiting.find(({ callId }) => [callId, String(callNumber(callId))].includes(id));
+  const call = named ?? waiting[0];
+  if (!call) return fail(app, "No call is waiting.");
+  // Deciding on the wrong call cannot be taken back, so there is no guessing which is meant.
+  if (!named && (waiting.length > 1 || /^([a-z\d]{8,}-)?\d+$/.test(text))) {
+    return fail(app, `Say which call, by its number.\n${describeWaiting(session)}`);
+  }
+
+  const decided = await act(session, call, named ? text.slice(id.length).trim() : text);
+  if (decided.reason) return exitCodeOf(decided.reason);
+  if (session.unfinished && session.pending().length === 0) app.notify(NO_MODEL);
+  return decided.code === "rejected" ? EXIT.done : exitCodeOfCall(decided);
+}
+
+/** The session in use, or in a shell the workspace's latest that is `wanted`. */
+async function latest(app: App, wanted: (state: State) => boolean = () => true): Promise<Session> {
+  if (app.inRepl) return app.begin();
+  const folder = sessionsFolder(app.config);
+  if (!app.continueLatest((name) => wanted(stateOf(folder, name)))) {
+    throw new Error("This workspace has no session yet. Name one with --session.");
+  }
+  readSession(folder, app.sessionName);
+  app.renderer.answerOnly = !app.screen.live;
+  return app.begin();
+}
+
+export function stateOf(folder: string, name: string): State {
+  const state = new State();
+  for (const record of readSession(folder, name).records) state.apply(record);
+  return state;
+}
+
+function exitCodeOfCall({ status }: CallResult): number {
+  if (status === "waiting") return EXIT.waiting;
+  return status === "ok" ? EXIT.done : EXIT.failed;
+}
+
+function fail(app: App, text: string): number {
+  app.screen.answer(text);
+  return EXIT.failed;
+}

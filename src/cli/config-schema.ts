@@ -1,0 +1,37 @@
+/** What a settings file may hold: the core's settings, and those that the command line adds. */
+import type { Permissions } from "../governance/rules.ts";
+import { CORE_SETTINGS, COUNT, LIST, only, type Settings, TEXT } from "../governance/settings.ts";
+import type { ModelOptions } from "../models/endpoint.ts";
+
+export interface Values
+  extends Settings,
+    Pick<ModelOptions, "baseUrl" | "providers" | "maxOutputTokens" | "idleTimeoutMs"> {
+  readonly permissions?: Permissions;
+  readonly model?: string;
+  readonly fallback?: readonly string[];
+  /** Those of the extensions, each of which checks its own. */
+  readonly [key: string]: unknown;
+}
+
+const SWITCH = { type: "boolean" };
+
+const PROVIDER = only({
+  wire: { enum: ["chat", "anthropic", "responses"] },
+  ...{ baseUrl: TEXT, keyEnv: TEXT, urlEnv: TEXT, keyless: SWITCH },
+  ...{ hosts: LIST, keyPrefix: TEXT, models: TEXT },
+  ...{ contextWindow: COUNT, truncates: SWITCH, strict: SWITCH },
+  ...{ foreignSignature: TEXT, capField: TEXT },
+  reasoning: { enum: ["never", "always"] },
+  headers: { type: "object", additionalProperties: TEXT },
+});
+
+export const SETTINGS_SCHEMA = only({
+  $schema: TEXT,
+  ...CORE_SETTINGS,
+  model: TEXT,
+  baseUrl: TEXT,
+  fallback: LIST,
+  providers: { type: "object", additionalProperties: PROVIDER },
+  maxOutputTokens: COUNT,
+  idleTimeoutMs: COUNT,
+});

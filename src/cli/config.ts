@@ -1,0 +1,134 @@
+/**
+ * Settings come in layers: flags over the environment over files. A single value is taken from the
+ * highest layer that has it. Rules are not: those of every layer hold, so a deny cannot be
+ * overridden, only added to.
+ */
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { advise } from "../governance/advice.ts";
+import { parseCommandPattern } from "../governance/scope/command-patterns.ts";
+import { CORE_SETTINGS, type Settings } from "../governance/settings.ts";
+import { messageOf } from "../kernel/outcome.ts";
+import { parseJson } from "../platform/json-file.ts";
+import { localPlaces } from "../platform/places.ts";
+import { readText } from "../platform/text.ts";
+import { compileSchema } from "../schema/compile.ts";
+import { SETTINGS_SCHEMA, type Values } from "./config-schema.ts";
+import { FLAG_TABLE, type Flags } from "./flags.ts";
+import { Trust, tightenOnly } from "./trust.ts";
+
+export interface Layer {
+  /** A file, a variable or a flag. */
+  readonly source: string;
+  readonly values: Values;
+  /** A file's text, so that whoever checks a part of it can point at a line. */
+  readonly text?: string;
+}
+
+export interface Config {
+  readonly workspace: string;
+  readonly home: string;
+  /** The lowest first. */
+  readonly layers: readonly Layer[];
+  readonly values: Values;
+  readonly trust: Trust;
+  /** What the workspace asks for and is not yet trusted with. */
+  readonly waiting: readonly string[];
+}
+
+/** Throws, naming the file and the place, for anything wrong in any layer. */
+export function loadConfig(flags: Flags, env: NodeJS.ProcessEnv = process.env): Config {
+  const places = localPlaces();
+  const { workspace } = places;
+  const home = places.resolve(env.BRIDLE_HOME || join(homedir(), ".bridle"));
+  const homeFile = join(home, "settings.json");
+  const usersFiles = [homeFile, flags.config ?? homeFile].map((path) => places.resolve(path));
+
+  const layers = existsSync(homeFile) ? [fileLayer(homeFile)] : [];
+  const own = [".mcp.json", ".bridle/settings.json"]
+    .filter((path) => existsSync(path) && !usersFiles.includes(places.resolve(path)))
+    .map(fileLayer);
+  const trust = new Trust(home, workspace, own);
+  const given = [
+    ...(flags.config ? [fileLayer(flags.config)] : []),
+    ...commandLineLayers(flags, env),
+  ];
+
+  const waiting: string[] = [];
+  for (const layer of own) {
+    const { values, withheld } = tightenOnly(layer.values, merge(layers));
+    layers.push(trust.isGiven ? layer : { ...layer, values });
+    if (!trust.isGiven) waiting.push(...withheld.map((key) => `${key} in ${layer.source}`));
+  }
+  if (!trust.isGiven && trust.hasPlugins) waiting.push("the plugins in .bridle/plugins");
+  layers.push(...given);
+  return { workspace, home, layers, values: merge(layers), trust, waiting };
+}
+
+export function coreSettings({ values, layers }: Config): Settings {
+  const own = Object.entries(values).filter(([key]) => key in CORE_SETTINGS);
+  const permissions = layers.map(({ source, values }) => ({ ...values.permissions, source }));
+  return { ...Object.fromEntries(own), permissions };
+}
+
+/** The files that decide what may be done, which a tool must therefore not write. */
+export function filesInUse({ layers }: Config, flags: Flags): string[] {
+  const files = layers.filter(({ text }) => text !== undefined).map(({ source }) => source);
+  return [...files, ...(flags.tools ?? [])].map((path) => resolve(path));
+}
+
+function fileLayer(source: string): Layer {
+  const text = readText(source);
+  const schema = source === ".mcp.json" ? MCP_FILE : SETTINGS_SCHEMA;
+  const values = parseJson<Values>(text, source, schema);
+  try {
+    for (const holder of [values, ...Object.values(values.roles ?? {})]) {
+      Object.values(holder.permissions?.commands ?? {})
+        .flat()
+        .forEach(parseCommandPattern);
+    }
+  } catch (error) {
+    throw new Error(`${source}: ${messageOf(error)}`);
+  }
+  return { source, values, text };
+}
+
+const MCP_FILE = {
+  type: "object",
+  properties: { $schema: {}, mcpServers: {} },
+  additionalProperties: false,
+};
+
+function commandLineLayers(flags: Flags, env: NodeJS.ProcessEnv): Layer[] {
+  const [variables, given]: [Layer[], Layer[]] = [[], []];
+  for (const [name, { setting, value, repeats }] of FLAG_TABLE) {
+    if (!setting) continue;
+    const layer = (source: string, text: unknown): Layer => {
+      const values = {
+        [setting]: value === "N" && /^\d+$/.test(String(text)) ? Number(text) : text,
+      };
+      const problem = advise(compileSchema(SETTINGS_SCHEMA)(values), values);
+      if (problem) throw new Error(`${source}: ${problem}`);
+      return { source, values };
+    };
+    const variable = `BRIDLE_${name.toUpperCase().replaceAll("-", "_")}`;
+    const [fromEnv, fromFlag] = [env[variable], flags[name as keyof Flags]];
+    if (fromEnv) variables.push(layer(variable, repeats ? fromEnv.split(",") : fromEnv));
+    if (fromFlag) given.push(layer(`--${name}`, fromFlag));
+  }
+  return [...variables, ...given];
+}
+
+function merge(layers: readonly Layer[]): Values {
+  const all = layers.map(({ values }) => values);
+  const merged: Values = Object.assign({}, ...all);
+  // An address belongs to the model beside it. Another model, with another key, must not go there.
+  const { model = merged.model, baseUrl } = all.findLast((values) => values.baseUrl) ?? {};
+  return {
+    ...merged,
+    baseUrl: model === merged.model ? baseUrl : undefined,
+    roles: Object.assign({}, ...all.map(({ roles }) => roles)),
+    providers: Object.assign({}, ...all.map(({ providers }) => providers)),
+  };
+}

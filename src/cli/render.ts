@@ -1,0 +1,143 @@
+/** Shows events to a person. It is a listener like any other, and knows only what events say. */
+import type { Event, Explanation } from "../kernel/events.ts";
+import { textOf } from "../kernel/messages.ts";
+import { callNumber } from "../kernel/state.ts";
+import type { Screen } from "./screen.ts";
+import { brief, type Colour, indent, table } from "./style.ts";
+
+type Of<Type> = Extract<Event, { type: Type }>;
+
+/** The step that a code comes from, so that the screen can say where a call was stopped. */
+const STEPS: Readonly<Record<string, string>> = {
+  ...{ malformed_call: "gate", unknown_tool: "gate" },
+  ...{ malformed_arguments: "gate", invalid_arguments: "gate" },
+  ...{ denied: "permissions", rejected: "approval", rate_limited: "limits", repeated: "limits" },
+};
+/** A person skims what a model reads in full. */
+const LINES_SHOWN = 4;
+
+export class Renderer {
+  /** Whether a person will be asked, so that a waiting call needs no hint. */
+  asks = false;
+  /** With `-p` in a pipe, standard output gets the answer and nothing else. */
+  answerOnly = false;
+  readonly #screen: Screen;
+  readonly #calls = new Map<string, Of<"call_proposed">>();
+  #announced = "";
+  #hasStreamed = false;
+
+  constructor(screen: Screen) {
+    this.#screen = screen;
+  }
+
+  readonly show = (event: Event): void => {
+    if (this.#screen.json) this.#screen.data(event);
+    else if ("callId" in event) this.#showCall(event);
+    else this.#showRun(event);
+  };
+
+  #showRun(event: Event): void {
+    const screen = this.#screen;
+    if (event.type === "run_started" || event.type === "note_added") screen.spin("thinking");
+    if (event.type === "text_delta" && screen.live && !event.agent) {
+      screen.text(this.#hasStreamed ? event.text : event.text.trimStart());
+      this.#hasStreamed ||= event.text.trim() !== "";
+    }
+    if (event.type === "turn_restarted") {
+      screen.aside(
+        `${this.#hasStreamed ? "[Disregard the above.] " : ""}${event.reason}`,
+        "yellow",
+      );
+      this.#hasStreamed = false;
+      screen.spin("waiting");
+    }
+    if (event.type === "turn_finished") {
+      const text = textOf(event.blocks).trimEnd();
+      const isAnswer = !event.agent && !event.blocks.some(({ type }) => type === "call");
+      if (text && !this.#hasStreamed && !(this.answerOnly && isAnswer)) this.#say(event, text);
+      this.#hasStreamed = false;
+      screen.endLine();
+    }
+    if (event.type === "note_added" && event.objection)
+      this.#say(event, `↻ ${event.text}`, "yellow");
+    if (event.type === "compacted") {
+      this.#say(
+        event,
+        event.summary ? "(Older turns were summarised.)" : "(Old tool output was dropped.)",
+        "dim",
+      );
+    }
+    if (event.type === "notice") screen.aside(event.text, "yellow");
+    if (event.type === "explained") screen.line(explanation(event));
+    if (event.type === "run_finished" && !event.agent) this.#showEnding(event);
+  }
+
+  #showEnding({ reason, text, detail }: Of<"run_finished">): void {
+    this.#hasStreamed = false;
+    this.#screen.endLine();
+    if (this.answerOnly && ["done", "truncated"].includes(reason)) this.#screen.line(text);
+    if (reason === "done" || reason === "awaiting_approval") return;
+    this.#screen.aside(`Stopped (${reason}).${detail ? ` ${detail}` : ""}`, "red");
+  }
+
+  #showCall(event: Extract<Event, { callId: string }>): void {
+    if (event.type === "call_proposed") this.#calls.set(event.callId, event);
+    if (event.type === "call_started") this.#screen.spin(`running ${event.tool}`);
+    if (event.type === "call_judged" && event.repairs.length > 0) {
+      this.#under(event, `~ mended: ${brief(event.repairs.join(", "), 200)}`, "dim");
+    }
+    if (event.type === "call_retried") this.#under(event, `↻ [retry] ${event.reason}`, "yellow");
+    if (event.type === "approval_requested") {
+      this.#under(event, `? [approval] ${event.reason}`, "yellow");
+      if (!this.asks)
+        this.#under(
+          event,
+          `${indent(event.preview)}\n  It waits as call ${callNumber(event.callId)}.`,
+        );
+    }
+    if (event.type === "call_finished") this.#showOutcome(event);
+  }
+
+  #showOutcome(event: Of<"call_finished">): void {
+    const { status, code = "", output } = event;
+    const by = this.#calls.get(event.callId)?.by;
+    const isTyped = by === "user" || by === "undo";
+    const lines = output.trimEnd().split("\n");
+    const more = lines.length > LINES_SHOWN ? [`… ${lines.length - LINES_SHOWN} more lines`] : [];
+    const skimmed = [...lines.slice(0, LINES_SHOWN).map((line) => brief(line, 300)), ...more];
+    const text = isTyped ? output.replace(/\n$/, "") : skimmed.join("\n  ");
+
+    if (status !== "ok") this.#under(event, `✗ [${STEPS[code] ?? code}] ${text}`, "red");
+    else if (isTyped) this.#screen.line(text);
+    else this.#under(event, `✓ ${text}`, "dim");
+    this.#calls.delete(event.callId);
+    this.#screen.spin(isTyped ? undefined : "thinking");
+  }
+
+  /** Calls overlap, so a line about one comes under its heading, repeated if need be. */
+  #under(
+    event: Extract<Event, { tool: string; callId: string }>,
+    text: string,
+    colour?: Colour,
+  ): void {
+    const call = this.#calls.get(event.callId);
+    const isTyped = call?.by === "user" || call?.by === "undo";
+    if (!isTyped && this.#announced !== event.callId) {
+      this.#say(event, `→ ${brief(`${event.tool} ${call?.arguments ?? ""}`)}`, "cyan");
+    }
+    this.#announced = event.callId;
+    this.#say(event, isTyped ? text : indent(text), colour);
+  }
+
+  #say({ agent }: Event, text: string, colour?: Colour): void {
+    const shown = agent ? indent(text, "  │ ") : text;
+    if (this.answerOnly) this.#screen.aside(shown, colour);
+    else this.#screen.line(shown, colour);
+  }
+}
+
+function explanation({ verdict, step, reason, links, skippedHooks }: Explanation): string {
+  const rows = links.map((link) => [link.step, link.verdict ?? "-", link.reason ?? ""]);
+  if (skippedHooks) rows.unshift(["hooks", "-", "skipped; a real call has to pass them too"]);
+  return `${rows.length > 0 ? `${indent(table(rows))}\n` : ""}${verdict} (${step}): ${reason}`;
+}

@@ -1,0 +1,65 @@
+/** Read a line, act on it, repeat. No line ends the REPL but `exit`. */
+import { MAX_ARGUMENTS } from "../governance/gate.ts";
+import type { Harness } from "../harness.ts";
+import { type Line, parseLine } from "../kernel/input.ts";
+import { messageOf } from "../kernel/outcome.ts";
+import { linesOf } from "../platform/lines.ts";
+import { type App, EXIT } from "./app.ts";
+import { describeWaiting } from "./commands/session.ts";
+import { checkUse, commandNamed } from "./commands.ts";
+import { parseFlags } from "./flags.ts";
+import { typedLines } from "./prompt.ts";
+
+/** Room for the largest arguments and a name, so that it is the gate that refuses a longer line. */
+const LONGEST_LINE = MAX_ARGUMENTS + 1_000;
+
+export async function repl(app: App): Promise<number> {
+  app.inRepl = true;
+  const { harness } = await app.runtime();
+  const session = await app.begin();
+  const lines = app.terminal
+    ? typedLines(app, app.terminal, harness)
+    : linesOf(process.stdin.setEncoding("utf8"), LONGEST_LINE);
+  if (session.pending().length > 0)
+    app.notify(`${describeWaiting(session)}\n/approve or /reject decides.`);
+  else if (session.unfinished) app.notify("The last run was cut off. /resume carries it on.");
+
+  const isTool = (name: string): boolean => harness.tools.get(name) !== undefined;
+  for await (const text of lines) {
+    const line = parseLine(text, harness.model && isTool);
+    if (line.kind === "exit") break;
+    try {
+      await app.interruptible(() => act(line, app, harness));
+    } catch (error) {
+      if (app.screen.json) app.screen.data({ type: "notice", text: messageOf(error) });
+      else app.screen.aside(messageOf(error), "red");
+    }
+  }
+  return EXIT.done;
+}
+
+async function act(line: Line, app: App, harness: Harness): Promise<void> {
+  const session = await app.begin();
+  const { signal } = app;
+  if (line.kind === "prompt") await session.run(line.text, { signal });
+  if (line.kind === "command") await runCommand(line.name, line.rest, app);
+  if (line.kind !== "call") return;
+  const { code } = await session.call(line.name, line.arguments || "{}", { signal });
+  if (code === "unknown_tool" && !harness.model && /^[^{]/.test(line.arguments) && app.terminal) {
+    app.screen.aside(
+      "No model is set, so every line is a call. /model PROVIDER/ID sets one.",
+      "dim",
+    );
+  }
+}
+
+async function runCommand(name: string, rest: string, app: App): Promise<void> {
+  const command = commandNamed(name || "help");
+  const words = rest
+    .match(/"[^"]*"|'[^']*'|\S+/g)
+    ?.map((word) => word.replace(/^(["'])(.*)\1$/, "$2"));
+  const parsed = command.takesFlags ? parseFlags(words ?? []) : { flags: {}, words: [rest] };
+  const text = parsed.words.join(" ");
+  checkUse(name, text, parsed.flags);
+  await (await command.load())(app, text, { ...app.flags, ...parsed.flags });
+}

@@ -1,0 +1,67 @@
+/** Chooses among the three ways to run: one command, one prompt, or the REPL. */
+import { messageOf } from "../kernel/outcome.ts";
+import { App, EXIT, exitCodeOf } from "./app.ts";
+import { checkUse, commandNamed } from "./commands.ts";
+import type { Flags } from "./flags.ts";
+
+/** Gives the exit code. Rejects for bad usage or settings. */
+export async function start(
+  flags: Flags,
+  [name, ...words]: string[],
+  version: string,
+): Promise<number> {
+  if (flags.session && flags.continue) throw new Error("Give --session or --continue, not both.");
+  if (flags.prompt && name)
+    throw new Error(`Put the whole prompt in quotes: -p "${flags.prompt} ${name}…"`);
+  const command = name === undefined ? undefined : commandNamed(name);
+  const text = words.join(" ");
+  checkUse(name, text, flags);
+
+  const app = new App(flags, version);
+  guardProcess(app);
+  try {
+    if (flags.continue && !app.continueLatest()) {
+      throw new Error("This workspace has no session to continue. Leave out --continue.");
+    }
+    if (!command && !flags.prompt) return await (await import("./repl.ts")).repl(app);
+    const run = command ? await command.load() : runPrompt;
+    const code =
+      (await app.interruptible(() => run(app, flags.prompt ?? text, flags))) ?? EXIT.done;
+    if (code === EXIT.waiting) app.screen.aside(`To decide: ${decisionHint(app)}`, "yellow");
+    return code;
+  } finally {
+    await app
+      .close()
+      .catch((error) => app.notify(`The journal is incomplete: ${messageOf(error)}`));
+  }
+}
+
+async function runPrompt(app: App, prompt: string): Promise<number> {
+  const { harness } = await app.runtime();
+  if (!harness.model)
+    throw new Error("A prompt needs a model. Add --model PROVIDER/ID or --script FILE.");
+  app.renderer.answerOnly = !app.screen.live;
+  const session = await app.begin();
+  return exitCodeOf((await session.run(prompt, { signal: app.signal })).reason);
+}
+
+/** A later process needs the same tools, model and rules, so the hint repeats the flags. */
+function decisionHint({ flags, sessionName }: App): string {
+  const { prompt: _, continue: __, ...kept } = flags;
+  const quoted = (word: string): string =>
+    /^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  const words = Object.entries({ ...kept, session: sessionName }).flatMap(([name, values]) =>
+    [values].flat().map((value) => (value === true ? `--${name}` : `--${name} ${quoted(value)}`)),
+  );
+  return `bridle approve ${words.join(" ")} (or reject)`;
+}
+
+function guardProcess(app: App): void {
+  process.on("SIGINT", app.interrupt);
+  // Leaving by `exit` runs the handlers that end our children.
+  process.on("SIGTERM", () => process.exit(143)).on("SIGHUP", () => process.exit(129));
+  // A tool can throw from a timer of its own, long after its call has ended.
+  const stray = (error: unknown): void =>
+    app.notify(`A stray error was ignored: ${messageOf(error)}`);
+  process.on("uncaughtException", stray).on("unhandledRejection", stray);
+}

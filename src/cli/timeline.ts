@@ -1,0 +1,94 @@
+/** A journal's records as a person reads them. */
+import type { Event } from "../kernel/events.ts";
+import { textOf } from "../kernel/messages.ts";
+import { callNumber } from "../kernel/state.ts";
+import { didYouMean } from "../kernel/suggest.ts";
+import type { Flags } from "./flags.ts";
+import { brief } from "./style.ts";
+
+export function timeline(events: readonly Event[]): string {
+  const lines = events.flatMap((event) => {
+    const text = describe(event);
+    const number = "callId" in event ? `#${callNumber(event.callId)}` : "";
+    const agent = event.agent ? "│ " : "";
+    return text ? [`${localTime(event.at)} ${number.padStart(4)} ${agent}${brief(text, 160)}`] : [];
+  });
+  return lines.join("\n");
+}
+
+const CHOICES = {
+  status: ["ok", "failed", "error", "refused", "waiting"],
+  risk: ["L1", "L2", "L3"],
+};
+
+/** With a filter, all the events of each call that fits it, and no others. */
+export function filtered<E extends Event>(
+  events: readonly E[],
+  { tool, status, risk }: Flags,
+): readonly E[] {
+  if (!tool && !status && !risk) return events;
+  for (const [name, value] of [
+    ["status", status],
+    ["risk", risk],
+  ] as const) {
+    if (!value || CHOICES[name].includes(value)) continue;
+    throw new Error(
+      `--${name} is one of ${CHOICES[name].join(", ")}.${didYouMean(value, CHOICES[name])}`,
+    );
+  }
+  const calls = new Map<string, { tool?: string; status?: string; risk?: string }>();
+  for (const event of events as readonly Event[]) {
+    if (!("callId" in event)) continue;
+    const waits = event.type === "approval_requested" && { status: "waiting" };
+    calls.set(event.callId, { ...calls.get(event.callId), ...event, ...waits });
+  }
+  return events.filter((event) => {
+    const call = "callId" in event && calls.get(event.callId);
+    return (
+      call &&
+      call.tool === (tool ?? call.tool) &&
+      call.status === (status ?? call.status) &&
+      call.risk === (risk ?? call.risk)
+    );
+  });
+}
+
+export function localTime(ms: number): string {
+  // Swedish dates are written as ISO 8601 writes them.
+  return new Date(ms).toLocaleString("sv");
+}
+
+function describe(event: Event): string | undefined {
+  switch (event.type) {
+    case "session_started":
+      return `session started${event.principal ? ` for ${JSON.stringify(event.principal)}` : ""}`;
+    case "run_started":
+      return `prompt: ${event.prompt}`;
+    case "note_added":
+      return `note: ${event.text}`;
+    case "turn_finished":
+      return textOf(event.blocks) && `${event.model}: ${textOf(event.blocks)}`;
+    case "call_proposed":
+      return `${event.by} proposes ${event.tool} ${event.arguments}`;
+    case "call_judged": {
+      const mended = event.repairs.length > 0 ? `; mended: ${event.repairs.join(", ")}` : "";
+      return `${event.verdict} (${event.risk}, ${event.step}): ${event.reason}${mended}`;
+    }
+    case "approval_requested":
+      return "waits for approval";
+    case "approval_answered":
+      return `${event.approved ? "approved" : "rejected"} by ${event.by}${event.grant ? " for the session" : ""}`;
+    case "call_retried":
+      return `retried: ${event.reason}`;
+    case "call_finished":
+      return `${event.status}${event.code ? ` (${event.code})` : ""} in ${event.durationMs} ms: ${event.output}`;
+    case "compacted":
+      return "history compacted";
+    case "undo_skipped":
+      return "passed over by undo";
+    case "run_finished":
+      return `run finished: ${event.reason}. ${event.detail ?? ""}`;
+    default:
+      return undefined;
+  }
+}

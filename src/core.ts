@@ -1,0 +1,39 @@
+/**
+ * `bridle-kernel/core`: the harness without the machine. It imports nothing from Node and uses no
+ * `eval`, so it runs in a browser or a worker too.
+ */
+export type { Ask } from "./governance/approval.ts";
+export type { Mode, Role } from "./governance/modes.ts";
+export type { Permissions } from "./governance/rules.ts";
+export type { Places } from "./governance/scope/places.ts";
+export type { SessionOptions } from "./governance/sessions.ts";
+export type { Settings } from "./governance/settings.ts";
+export { createHarness, type Harness, type HarnessOptions } from "./harness.ts";
+export type { Clock } from "./kernel/clock.ts";
+export type { Event, Explanation, Question, RunResult } from "./kernel/events.ts";
+export type { Extension } from "./kernel/extension.ts";
+export type { Journal } from "./kernel/journal.ts";
+export type { Block, Message } from "./kernel/messages.ts";
+export {
+  complete,
+  type Delta,
+  type Model,
+  ModelError,
+  type ModelRequest,
+  type Turn,
+} from "./kernel/model.ts";
+export type { Outcome } from "./kernel/outcome.ts";
+export type { Call, Step } from "./kernel/pipeline.ts";
+export type { CallResult, Session } from "./kernel/session.ts";
+export {
+  defineTool,
+  type Principal,
+  type Risk,
+  type Tool,
+  type ToolContext,
+} from "./kernel/tool.ts";
+export { failover } from "./models/failover.ts";
+export { type ScriptedTurn, scriptedModel } from "./models/scripted.ts";
+export type { Issue, Schema } from "./schema/check.ts";
+export { compileSchema, type SchemaOptions } from "./schema/compile.ts";
+export type { FromSchema } from "./schema/infer.ts";
