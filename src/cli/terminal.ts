@@ -71,13 +71,13 @@ export class Terminal {
       const end = (typed: Typed): void => {
         this.#feed = undefined;
         unhook?.();
-        reader.removeAllListeners("close").close();
+        reader.off("close", onClose).close();
         if (typeof typed !== "string") process.stdout.write("\n");
         resolve(typed);
       };
-      reader.on("line", end);
+      const onClose = (): void => end({ interrupted: false });
+      reader.on("line", end).on("close", onClose);
       reader.on("SIGINT", () => end({ interrupted: true, hadText: reader.line !== "" }));
-      reader.on("close", () => end({ interrupted: false }));
       reader.on("SIGTSTP", suspend);
       reader.prompt();
 

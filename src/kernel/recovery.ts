@@ -15,17 +15,12 @@ export async function recover(
   govern: Handler<Proposal>,
   signal?: AbortSignal,
 ): Promise<void> {
-  const calls = [...session.state.open.values()];
-  const standIns = calls.filter((call) => call.by === "fallback" && call.started);
-
   // The latest first, so that a stand-in or a sub-agent's call closes before the call it served.
-  for (const open of calls.reverse()) {
+  for (const open of [...session.state.open.values()].reverse()) {
     const call = reopen(session, open, signal);
-    const attempts = [open, ...standIns.filter(({ parent }) => parent === open.id)];
-    const started = attempts.flatMap((attempt) => attempt.started ?? []);
-    if (started.length === 0) {
+    if (!open.started) {
       if (!canGoOn(open)) finish(call, refused("not_run", `${call.name} did not run: ${CRASH}.`));
-    } else if (isOwn(open) && started.every(({ idempotent }) => idempotent)) {
+    } else if (isOwn(open) && open.started.idempotent) {
       await govern(call);
     } else {
       const advice = "It may or may not have taken effect. Check before you try it again.";

@@ -101,6 +101,10 @@ export class State {
     } else if (event.type === "call_started") {
       call.stage = "started";
       call.started = event;
+      // Whatever a stand-in does is done in the name of the call that it stands in for.
+      const served = call.by === "fallback" ? this.open.get(call.parent ?? "") : undefined;
+      const { risk = "L1", idempotent = false } = served?.started ?? {};
+      if (served) served.started = { risk, idempotent: idempotent && event.idempotent };
     } else if (event.type === "call_finished") {
       this.open.delete(callId);
       const mayHaveChanged = event.status === "ok" || event.status === "error";
