@@ -1,0 +1,87 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { loadConfig } from "../../src/cli/config.ts";
+import { bridle } from "../support/cli.ts";
+import { scratch } from "../support/folder.ts";
+
+function load(folder, flags = {}, env = {}) {
+  const before = process.cwd();
+  process.chdir(folder.dir);
+  try {
+    return loadConfig(flags, { BRIDLE_HOME: folder.home, ...env });
+  } finally {
+    process.chdir(before);
+  }
+}
+
+test("flags outrank the environment, and that the files", (t) => {
+  const folder = scratch(t, {
+    "../home/settings.json": { mode: "plan", maxTurns: 1, role: "a" },
+    c: { maxTurns: 2, mode: "careful" },
+  });
+  const { values } = load(
+    folder,
+    { config: "c", "max-turns": "4" },
+    { BRIDLE_MAX_TURNS: "3", BRIDLE_MODE: "auto" },
+  );
+  assert.deepEqual([values.maxTurns, values.mode, values.role], [4, "auto", "a"]);
+});
+
+test("an address stays with the model that it was written beside", (t) => {
+  const folder = scratch(t, { c: { model: "vllm/a", baseUrl: "http://llm.example" } });
+  assert.equal(load(folder, { config: "c" }).values.baseUrl, "http://llm.example");
+  assert.equal(load(folder, { config: "c", model: "openai/b" }).values.baseUrl, undefined);
+});
+
+test("a file may be UTF-16, with comments and trailing commas", (t) => {
+  const c = Buffer.from('\uFEFF// ours\r\n{ "role": "a//b", /* why */ }', "utf16le");
+  assert.equal(load(scratch(t, { c }), { config: "c" }).values.role, "a//b");
+});
+
+test("anything else wrong stops the start, with its place", (t) => {
+  const rows = [
+    ['{\n  "permissions": {\n    "denyTool": []\n  }\n}', /c:3:5: .*Did you mean "denyTools"/],
+    [
+      '{"permissions": {"denyTools": ["a"]},\n"permissions": {}}',
+      /c:2:1: "permissions" is given twice/,
+    ],
+    ['{"permissions": {"denyTools": "a"}}', /must be an array/],
+    ['{"permissions": {"commands": {"deny": ["a; b"]}}}', /c: The command rule/],
+    ["{}\n{}", /c:2: there is more text/],
+    [Buffer.from('{"role":"\xe9"}', "latin1"), /Save it as UTF-8/],
+  ];
+  for (const [c, message] of rows)
+    assert.throws(() => load(scratch(t, { c }), { config: "c" }), message);
+});
+
+test("an untrusted workspace can only tighten, and trust is bound to its content", (t) => {
+  const own = {
+    ...{ mode: "auto", maxTurns: 5, model: "vllm/x", baseUrl: "http://llm.example" },
+    permissions: { denyTools: ["a"], allowTools: ["b"], paths: { roots: ["/"] } },
+    roles: { reviewer: { maxRisk: "L3" } },
+  };
+  const folder = scratch(t, { ".bridle/settings.json": own });
+  const { values, waiting, trust } = load(folder);
+  assert.deepEqual([values.maxTurns, values.permissions.denyTools], [5, ["a"]]);
+  const withheld =
+    "mode model baseUrl permissions.allowTools permissions.paths.roots roles.reviewer";
+  assert.equal(waiting.map((what) => what.split(" ")[0]).join(" "), withheld);
+  trust.give();
+  assert.equal(load(folder).values.mode, "auto");
+  folder.put(".bridle/plugins/new/x.js", "");
+  assert.equal(load(folder).values.mode, undefined);
+});
+
+test("denies add up, a verdict names its file, and the settings in use cannot be written", async (t) => {
+  const folder = scratch(t, {
+    "../home/.bridle/settings.json": { permissions: { denyTools: ["echo", "get_tiem"] } },
+    "c.json": { mode: "auto", permissions: { denyTools: ["read_file"] } },
+  });
+  const input = ['echo {"text":""}', 'write_file {"path":"c.json","content":""}', "/config"];
+  const { out, err } = await bridle(folder, ["--config", "c.json"], { input });
+  assert.match(
+    out,
+    /denyTools "echo" in .*settings\.json.*only a person may write.*mode +c\.json +"auto"/s,
+  );
+  assert.match(err, /"get_tiem".*Did you mean "get_time"/);
+});

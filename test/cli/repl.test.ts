@@ -1,0 +1,154 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { test } from "node:test";
+import { bridle, envFor, jsonLines, launch, ROOT, TSX } from "../support/cli.ts";
+import { scratch } from "../support/folder.ts";
+import { calls } from "../support/harness.ts";
+import { says, serve } from "../support/server.ts";
+
+const TOOLS = `const base = { description: "", inputSchema: { type: "object" }, risk: "L1" };
+export default [
+  { ...base, name: "hang", run: () => new Promise(() => setInterval(() => {}, 999)) },
+  { ...base, name: "noisy", run() { console.log("noise"); setTimeout(() => { throw new Error("late"); }); return new Promise((r) => setTimeout(r, 50)); } },
+  { ...base, name: "send", risk: "L3", run: () => "sent" },
+];`;
+
+test("piped input gets plain results, and no line ends the REPL", async (t) => {
+  const input = [
+    'echo {"text":"a\\u001b[2Jb"}',
+    "/hlep",
+    "/log --nope",
+    "x".repeat(11e6),
+    "get_time",
+    "Exit",
+    "get_time",
+  ];
+  const { out, err, code } = await bridle(scratch(t), [], { input });
+  assert.match(
+    out,
+    /^a\\u001b\[2Jb\n✗ \[gate\] There is no tool "x+….*\n\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\n$/,
+  );
+  assert.match(err, /Did you mean "help"\?\nThere is no flag --nope/);
+  assert.equal(code, 0);
+});
+
+test("with --json only events reach standard output, whatever a tool prints or throws", async (t) => {
+  const folder = scratch(t, { "t.mjs": TOOLS });
+  const { endings, all } = await bridle(folder, ["--json", "--tools", "t.mjs"], {
+    input: ["noisy", "/tools", "/tools disable echo", "echo"],
+  });
+  assert.deepEqual(endings(), ["ok", "unavailable"]);
+  assert.equal(all("command_output")[0].tools.length, 11);
+});
+
+test("-p prints the answer alone, from a real HTTP server", async (t) => {
+  const server = await serve(t, [says("Hello.")]);
+  const folder = scratch(t, { "AGENTS.md": "Use tabs." });
+  const { out, code } = await bridle(folder, [
+    "-p",
+    "hi",
+    "--model",
+    "vllm/x",
+    "--base-url",
+    server.url,
+  ]);
+  assert.deepEqual([out, code], ["Hello.\n", 0]);
+  assert.match(server.requests[0].body.messages[0].content, /Use tabs\./);
+});
+
+test("an AGENTS.md that leads to a secret is left out, and a long one is cut", async (t) => {
+  const [linked, long] = [
+    scratch(t, { ".env": "k", "AGENTS.md": "-> .env" }),
+    scratch(t, { "AGENTS.md": "x".repeat(32_001) }),
+  ];
+  assert.match((await bridle(linked, ["tools"])).err, /AGENTS.md is left out/);
+  assert.match((await bridle(long, ["tools"])).err, /cut to 32000/);
+});
+
+test("Ctrl-C stops a tool that ignores it, and -p exits 130", async (t) => {
+  const folder = scratch(t, { "t.mjs": TOOLS, s: jsonLines([calls(["hang"])]) });
+  const running = bridle(folder, ["-p", "go", "--json", "--tools", "t.mjs", "--script", "s"]);
+  await running.waitFor(/call_started/);
+  running.child.kill("SIGINT");
+  const { code, endings } = await running;
+  assert.deepEqual([code, endings()], [130, ["aborted"]]);
+});
+
+test("the demo shows which step stops each mistake, and waits for a person", async (t) => {
+  const { out } = await bridle(scratch(t), [], {
+    input: ["/demo", "/reject", "/demo", "/approve"],
+  });
+  assert.match(
+    out,
+    /scripted.*\[gate\].*tool_policy.*\[retry\].*tool_policy.*\[approval\].*not approved.*Refunded \$80/s,
+  );
+});
+
+test("bad usage exits 2 and says what to do", async (t) => {
+  const folder = scratch(t, { s: '{"text":"a"}\n{"txet":"b"}', "t.mjs": "export default {}" });
+  const rows = [
+    [["--sesion", "x"], /Did you mean "--session"/],
+    [["-p", "hi"], /needs a model/],
+    [["--max-turns", "lots"], /--max-turns: .*integer/],
+    [["--script", "s"], /s:2:2: .*Did you mean "text"/],
+    [["--tools", "t.mjs"], /as a list/],
+    [["explain"], /Usage: explain CALL/],
+  ];
+  for (const [args, message] of rows) {
+    const { code, err } = await bridle(folder, args);
+    assert.equal(code, 2);
+    assert.match(err, message);
+  }
+});
+
+test("check gates a file of calls, and doctor fails a tool that declares too little", async (t) => {
+  const tools = [{ name: "add", inputSchema: { properties: { n: { type: "number" } } } }];
+  const proposed = [
+    { id: "1", name: "add", arguments: '{"n":"2"}' },
+    { id: "2", name: "ad" },
+    { name: "add" },
+  ];
+  const folder = scratch(t, { "t.mjs": TOOLS, c: jsonLines([{ tools, calls: proposed }]) });
+  const [mended, unknown, nameless] = (await bridle(folder, ["check", "--json", "c"])).events();
+  assert.deepEqual(
+    [mended.arguments, unknown.suggestions, nameless.code],
+    [{ n: 2 }, ["add"], "malformed_call"],
+  );
+  assert.equal((await bridle(folder, ["doctor"])).code, 0);
+  const { code, out } = await bridle(folder, ["doctor", "hang", "--tools", "t.mjs"]);
+  assert.equal(code, 1);
+  assert.match(out, /2\/9 +an experiment.*set timeoutMs/s);
+});
+
+const skip =
+  !(process.platform === "linux" && existsSync("/usr/bin/script")) && "needs util-linux's script";
+
+test("on a terminal, keys typed before a question do not answer it, and bare Enter is no", {
+  skip,
+}, async (t) => {
+  const folder = scratch(t, { "t.mjs": TOOLS });
+  const command = [process.execPath, ...TSX, `${ROOT}src/main.ts`, "--tools", "t.mjs"]
+    .map((word) => `'${word}'`)
+    .join(" ");
+  const env = envFor(folder, { NO_COLOR: "1", TERM: "xterm" });
+  const terminal = launch(["-qec", command, "/dev/null"], {
+    program: "script",
+    cwd: folder.dir,
+    env,
+    input: null,
+  });
+  const steps = [
+    [/> /, "send\ry\r"],
+    [/reason: /, "\r"],
+    [/rejected by.*> /s, "send\r"],
+    [/rejected by.*reason: /s, "y\r"],
+    [/sent.*> /s, "exit\r"],
+  ];
+  for (const [prompt, keys] of steps) {
+    await terminal.waitFor(prompt);
+    terminal.child.stdin.write(keys);
+  }
+  const { code, out } = await terminal;
+  assert.equal(code, 0);
+  assert.doesNotMatch(out, /\[\d+m/);
+});

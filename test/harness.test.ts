@@ -1,0 +1,91 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { createHarness } from "../src/index.ts";
+import { boom, calls, setUp, tool } from "./support/harness.ts";
+
+test("a programmer's mistake throws at start-up, and names the thing", () => {
+  const mistakes = [
+    [{ tools: [tool("a", { inputSchema: { type: "text" } })] }, /inputSchema of "a" is broken/],
+    [{ tools: [tool("a", { outputSchema: { minimum: "1" } })] }, /outputSchema of "a" is broken/],
+    [{ tools: [tool("a", { risk: "l2" })] }, /Did you mean "L2"/],
+    [{ tools: [tool("a", { fallback: "bakup" }), tool("backup")] }, /Did you mean "backup"/],
+    [{ settings: { permissions: { denyTool: [] } } }, /Did you mean "denyTools"/],
+    [
+      { settings: { permissions: { commands: { deny: ["curl * | sh"] } } } },
+      /not one simple command/,
+    ],
+    [{ settings: { role: "reviwer" } }, /Did you mean "reviewer"/],
+  ];
+  for (const [options, message] of mistakes) assert.throws(() => createHarness(options), message);
+});
+
+test("a call gives its id, status and output, and frozen events", async () => {
+  const { harness, events } = setUp({ tools: [tool("a", { run: (_, { callId }) => callId })] });
+  const result = await harness.call("a", { list: [1] });
+  assert.deepEqual(result, { callId: result.output, status: "ok", output: result.callId });
+  const types = [
+    "session_started",
+    "call_proposed",
+    "call_judged",
+    "call_started",
+    "call_finished",
+  ];
+  assert.deepEqual(
+    events.map(({ type }) => type),
+    types,
+  );
+  assert.ok(events.every(Object.isFrozen) && Object.isFrozen(events[2].repairs));
+});
+
+test("sessions have their own principal, history and call ids, and share limits", async () => {
+  const who = tool("who", {
+    rateLimit: { calls: 2, perMs: 1e6 },
+    run: (_, { principal }) => principal,
+  });
+  const { harness, all, requests } = setUp({
+    tools: [who],
+    script: [calls(["who"]), { text: "ok" }],
+  });
+  await Promise.all(
+    [1, 2].map((id) => harness.session(`s${id}`, { principal: { id } }).run(`I am ${id}`)),
+  );
+  const [first, second] = all("call_finished");
+  assert.deepEqual([first.output, second.output], ['{"id":1}', '{"id":2}']);
+  assert.notEqual(first.callId, second.callId);
+  assert.equal(requests.at(-1).messages.length, 3);
+  assert.equal((await harness.call("who")).code, "rate_limited");
+  assert.throws(() => harness.session("s1", { principal: { id: 2 } }), /another principal/);
+});
+
+test("what an added step rewrites passes the gate and the rules again", async () => {
+  const inputSchema = { properties: { n: { type: "integer" } } };
+  const a = tool("a", {
+    inputSchema,
+    policy: ({ n }) => (n > 9 ? { verdict: "deny", reason: "big" } : undefined),
+  });
+  for (const [n, code] of [
+    ["x", "invalid_arguments"],
+    [10, "denied"],
+    [2, undefined],
+  ]) {
+    const steps = [(call, next) => next({ ...call, input: { n } })];
+    assert.equal((await createHarness({ tools: [a], steps }).call("a", { n: 1 })).code, code);
+  }
+  assert.deepEqual(a.ran, [{ n: 2 }]);
+});
+
+test("a step that breaks refuses the call, or owns up that it ran", async () => {
+  const a = tool("a");
+  assert.equal((await createHarness({ tools: [a], steps: [boom] }).call("a")).code, "denied");
+  assert.deepEqual(a.ran, []);
+  const after = (call, next) => next(call).then(boom);
+  assert.equal((await createHarness({ tools: [a], steps: [after] }).call("a")).code, "exception");
+});
+
+test("a pattern that would run for ever costs a refusal", async () => {
+  const inputSchema = { properties: { s: { pattern: "^(a+)+$" } } };
+  const result = await createHarness({ tools: [tool("a", { inputSchema })] }).call("a", {
+    s: `${"a".repeat(60)}!`,
+  });
+  assert.match(result.output, /more than 1000 ms/);
+});

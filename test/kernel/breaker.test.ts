@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Breaker } from "../../src/kernel/breaker.ts";
+
+function setUp(...history) {
+  const clock = { time: 0, now: () => clock.time };
+  const breaker = new Breaker(clock);
+  const feed = (...healths) => healths.map((health) => breaker.admit()(health));
+  feed(...history);
+  return { clock, breaker, feed };
+}
+const THREE = ["failure", "failure", "failure"];
+
+test("three failures in a row open it, and a success starts the count again", () => {
+  assert.equal(setUp(...THREE).breaker.state, "open");
+  assert.equal(
+    setUp("failure", "failure", "success", "failure", "failure").breaker.state,
+    "closed",
+  );
+});
+
+test("it stays open for 60 seconds, then admits one probe at a time", () => {
+  const { clock, breaker } = setUp(...THREE);
+  clock.time = 59_999;
+  assert.equal(breaker.admit(), undefined);
+  clock.time = 60_000;
+  const record = breaker.admit();
+  assert.equal(breaker.admit(), undefined);
+  record("neither");
+  assert.notEqual(breaker.admit(), undefined);
+});
+
+test("three good probes close it", () => {
+  const { clock, breaker, feed } = setUp(...THREE);
+  clock.time = 60_000;
+  feed("success", "success");
+  assert.equal(breaker.state, "half-open");
+  feed("success");
+  assert.equal(breaker.state, "closed");
+});
+
+test("one bad probe opens it for another 60 seconds", () => {
+  const { clock, breaker, feed } = setUp(...THREE);
+  clock.time = 60_000;
+  feed("success", "failure");
+  assert.deepEqual([breaker.state, breaker.secondsLeft], ["open", 60]);
+});
+
+test("a slow attempt from before it opened is not taken for a probe", () => {
+  const { clock, breaker, feed } = setUp();
+  const slow = breaker.admit();
+  feed(...THREE);
+  clock.time = 60_000;
+  breaker.admit();
+  slow("failure");
+  assert.deepEqual([breaker.state, breaker.admit()], ["half-open", undefined]);
+});

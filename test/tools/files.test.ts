@@ -1,0 +1,154 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import { test } from "node:test";
+import { builtinTools, createHarness } from "../../src/index.ts";
+import { LARGEST_EDIT } from "../../src/tools/write.ts";
+import { scratch } from "../support/folder.ts";
+
+function open(t, files, settings) {
+  const folder = scratch(t, files);
+  const tools = builtinTools({ workspace: folder.dir, backups: () => folder.home });
+  const session = createHarness({ workspace: folder.dir, tools, settings }).session();
+  const say = async (name, input) => (await session.call(name, input)).output;
+  return {
+    ...folder,
+    session,
+    say,
+    code: async (name, input) => (await session.call(name, input)).code,
+  };
+}
+const utf16be = (text) => Buffer.from(text, "utf16le").swap16();
+
+test("an edit changes the match and no other byte", async (t) => {
+  const rows = [
+    ["\uFEFFa\r\nb\r\nc\n", { old: "a\nb", new: "$&\n$1" }, "\uFEFF$&\r\n$1\r\nc\n"],
+    ["x\r\nlast", { old: "last", new: "1\n2" }, "x\r\n1\r\n2"],
+    ["a\na\r\n", { old: "a", new: "b\nb", all: true }, "b\nb\nb\r\nb\r\n"],
+    ["café 東京", { old: "é 東", new: "ü" }, "cafü京"],
+    [Buffer.from("\xe9=1", "latin1"), { old: "1", new: "2" }, Buffer.from("\xe9=2", "latin1")],
+    [utf16be("\uFEFFé\r\nb"), { old: "é\nb", new: "ü\nc" }, utf16be("\uFEFFü\r\nc")],
+  ];
+  for (const [before, edit, after] of rows) {
+    const { say, path } = open(t, { f: before });
+    await say("edit_file", { path: "f", ...edit });
+    assert.deepEqual(fs.readFileSync(path("f")), Buffer.from(after));
+  }
+});
+
+test("an edit that is not certain fails, and shows the nearest line", async (t) => {
+  const { say, code, get } = open(t, {
+    f: "aaa\n  const total = 1;\n",
+    old: Buffer.from([0xe9, 0x61]),
+  });
+  assert.match(
+    await say("edit_file", { path: "f", old: "const totl = 1;", new: "" }),
+    /line 2: " {2}const total/,
+  );
+  assert.equal(await code("edit_file", { path: "f", old: "aa", new: "" }), "ambiguous");
+  assert.equal(await code("edit_file", { path: "old", old: "a", new: "é" }), "encoding");
+  assert.equal(get("f"), "aaa\n  const total = 1;\n");
+});
+
+test("a write keeps the mode and the link, and leaves nothing behind", async (t) => {
+  const { say, path, get, dir } = open(t, { real: "1", link: "-> real" });
+  fs.chmodSync(path("real"), 0o750);
+  await say("write_file", { path: "link", content: "2" });
+  assert.deepEqual([get("real"), fs.statSync(path("real")).mode & 0o777], ["2", 0o750]);
+  assert.deepEqual(fs.readdirSync(dir), ["link", "real"]);
+});
+
+test("a file too large to change is refused", async (t) => {
+  const { code, path } = open(t, { big: "" });
+  fs.truncateSync(path("big"), LARGEST_EDIT + 1);
+  assert.equal(await code("edit_file", { path: "big", old: "a", new: "b" }), "too_large");
+});
+
+test("the question shows the change as a diff", async (t) => {
+  const { session } = open(t, { f: "1\n2\n3\n4\n5\n6\n7\n" }, { mode: "careful" });
+  await session.call("edit_file", { path: "f", old: "5", new: "five" });
+  assert.equal(session.pending()[0].preview, "@@ f, line 3\n 3\n 4\n-5\n+five\n 6\n 7");
+});
+
+test("a read is paged, and knows what it cannot read", async (t) => {
+  const long = Array.from({ length: 2001 }, (_, n) => n + 1).join("\n");
+  const files = {
+    long,
+    wide: utf16be("\uFEFFé"),
+    bin: Buffer.from([1, 0, 0, 2]),
+    "d/x": "",
+    line: `${"a".repeat(2e6)}z`,
+  };
+  const { say, code, path } = open(t, files);
+  execFileSync("mkfifo", [path("pipe")]);
+  assert.match(await say("read_file", { path: "long" }), /\n2000\n.*"offset": 2001/);
+  assert.match(await say("read_file", { path: "long", offset: 5, limit: 2 }), /^5\n6\n\[/);
+  assert.equal(await say("read_file", { path: "wide" }), "é");
+  assert.match(await say("read_file", { path: "line" }), /aaa$/);
+  const codes = await Promise.all(
+    ["bin", "d", "pipe", "none"].map((name) => code("read_file", { path: name })),
+  );
+  assert.deepEqual(codes, ["binary", "not_a_file", "not_a_file", "not_found"]);
+});
+
+test("a listing and a search skip what is ignored, and count what is withheld", async (t) => {
+  const names = [
+    "a.ts",
+    "b.log",
+    "keep.log",
+    "build/c.ts",
+    "sub/d.js",
+    "sub/e.log",
+    ".env",
+    "secret/f.ts",
+  ];
+  const files = {
+    ...Object.fromEntries(names.map((name) => [name, "hit"])),
+    ".gitignore": "*.log\r\n!keep.log\n/build/\n",
+    loop: "-> .",
+  };
+  const { say } = open(t, files, { permissions: { paths: { deny: ["secret"] } } });
+  assert.equal(
+    await say("search_files", { pattern: "h.t" }),
+    "a.ts:1: hit\nkeep.log:1: hit\nsub/d.js:1: hit\n[2 withheld by the path rules.]",
+  );
+  assert.equal(await say("list_files", { path: "sub" }), "sub/d.js");
+  assert.match(await say("list_files", { pattern: "*.{ts,js}" }), /^a\.ts\nsub\/d\.js\n\[/);
+});
+
+test("a search stops at 200 matches, and a listing at 1,000 files", async (t) => {
+  const { say } = open(
+    t,
+    Object.fromEntries(Array.from({ length: 1001 }, (_, n) => [`f${n}`, "x"])),
+  );
+  assert.equal((await say("search_files", { pattern: "x" })).split("\n").length, 201);
+  assert.match(await say("list_files", {}), /Stopped at 1000/);
+});
+
+test("a pattern cannot hang a search", async (t) => {
+  const { code } = open(t, { f: `${"a".repeat(60)}!` });
+  for (const pattern of ["^(a+)+$", "("])
+    assert.equal(await code("search_files", { pattern }), "bad_pattern");
+  assert.equal(await code("list_files", { pattern: "{a,b}".repeat(9) }), "bad_pattern");
+});
+
+test("undo goes back one change at a time, and only over what it wrote", async (t) => {
+  const { say, session, get, put } = open(t, { a: "old" }, { mode: "auto" });
+  await say("edit_file", { path: "a", old: "old", new: "new" });
+  await say("run_command", { command: "true" });
+  await say("write_file", { path: "b", content: "b" });
+  put("b", "theirs");
+  assert.deepEqual([(await session.undo()).code, get("b")], ["changed", "theirs"]);
+  put("b", "b");
+  await session.undo();
+  assert.match((await session.undo()).output, /run_command cannot be undone/);
+  await session.undo();
+  assert.deepEqual(
+    [get("a"), get("b"), (await session.undo()).output],
+    ["old", undefined, "There is nothing to undo."],
+  );
+  assert.equal(
+    (await session.call("undo_write_file", { path: "a", expected: "" })).code,
+    "unknown_tool",
+  );
+});
