@@ -2,6 +2,7 @@
  * Assembly. Every part so far stands alone and is given what it needs; this is the one place that
  * knows them all, and the one place that says in which order a call meets them.
  */
+
 import { framing } from "./context/prompt.ts";
 import { ContextWindow } from "./context/window.ts";
 import { checkedAnswer } from "./governance/answers.ts";
@@ -36,6 +37,7 @@ import { report } from "./kernel/report.ts";
 import { runTool } from "./kernel/run-tool.ts";
 import type { Session } from "./kernel/session.ts";
 import { noLeakedCall, turnCap, wholeTurn } from "./kernel/stops.ts";
+import { suggest } from "./kernel/suggest.ts";
 import type { Tool } from "./kernel/tool.ts";
 import type { Schema } from "./schema/check.ts";
 
@@ -118,7 +120,12 @@ export function createHarness(options: HarnessOptions = {}): Harness {
 
   const stops = [circles.stop, turnCap(settings.maxTurns ?? DEFAULT_MAX_TURNS)];
   if (settings.tokenBudget) stops.push(window.budget(settings.tokenBudget));
-  const reviews = [wholeTurn, noLeakedCall((name) => registry.isEnabled(name))];
+  const isTool = (name: string): boolean =>
+    suggest(
+      name,
+      registry.list().map((tool) => tool.name),
+    ).length > 0;
+  const reviews = [wholeTurn, noLeakedCall(isTool)];
   // These are about the answer that the user gets, which a sub-agent's is not.
   const finalReviews = [...extensions, answer].flatMap((each): Review[] =>
     each?.review ? [each.review] : [],

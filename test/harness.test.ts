@@ -89,3 +89,17 @@ test("a pattern that would run for ever costs a refusal", async () => {
   });
   assert.match(result.output, /more than 1000 ms/);
 });
+
+test("a misspelt guard on a tool is not a guard switched off", async () => {
+  assert.throws(
+    () => createHarness({ tools: [tool("a", { timeout: 5 })] }),
+    /Did you mean "timeoutMs"/,
+  );
+  const harness = createHarness({
+    tools: [tool("a", { access: () => ({ write: [".git"] }) }), tool("b", { verify: () => false })],
+  });
+  assert.deepEqual(
+    [(await harness.call("a")).code, (await harness.call("b")).code],
+    ["denied", "bad_output"],
+  );
+});

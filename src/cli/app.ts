@@ -74,13 +74,17 @@ export class App {
     return this.#action?.signal;
   }
 
-  /** Chooses the workspace's latest session, or the latest that `prefer` likes. Says if there is one. */
-  continueLatest(prefer: (name: string) => boolean = () => true): boolean {
-    if (this.#name !== undefined) return true;
-    const ours = listSessions(sessionsFolder(this.config)).filter(
-      (each) => each.workspace === this.config.workspace,
-    );
-    this.#name = (ours.find(({ name }) => prefer(name)) ?? ours[0])?.name;
+  /** This workspace's sessions, the latest first. */
+  ownSessions(): string[] {
+    const listed = listSessions(sessionsFolder(this.config));
+    return listed
+      .filter(({ workspace }) => workspace === this.config.workspace)
+      .map(({ name }) => name);
+  }
+
+  /** If no session was named, takes `name`, or else the latest. Says whether there is one now. */
+  continueLatest(name?: string): boolean {
+    this.#name ??= name ?? this.ownSessions()[0];
     return this.#name !== undefined;
   }
 

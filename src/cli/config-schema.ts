@@ -1,12 +1,21 @@
 /** What a settings file may hold: the core's settings, and those that the command line adds. */
+import type { Role } from "../governance/modes.ts";
 import type { Permissions } from "../governance/rules.ts";
-import { CORE_SETTINGS, COUNT, LIST, only, type Settings, TEXT } from "../governance/settings.ts";
+import {
+  COUNT,
+  LIST,
+  only,
+  type Settings,
+  settingsProperties,
+  TEXT,
+} from "../governance/settings.ts";
 import type { ModelOptions } from "../models/endpoint.ts";
 
 export interface Values
   extends Settings,
     Pick<ModelOptions, "baseUrl" | "providers" | "maxOutputTokens" | "idleTimeoutMs"> {
   readonly permissions?: Permissions;
+  readonly roles?: Readonly<Record<string, Role & { readonly permissions?: Permissions }>>;
   readonly model?: string;
   readonly fallback?: readonly string[];
   /** Those of the extensions, each of which checks its own. */
@@ -17,7 +26,7 @@ const SWITCH = { type: "boolean" };
 
 const PROVIDER = only({
   wire: { enum: ["chat", "anthropic", "responses"] },
-  ...{ baseUrl: TEXT, keyEnv: TEXT, urlEnv: TEXT, keyless: SWITCH },
+  ...{ baseUrl: TEXT, keyEnv: TEXT, tokenEnv: TEXT, urlEnv: TEXT, keyless: SWITCH },
   ...{ hosts: LIST, keyPrefix: TEXT, models: TEXT },
   ...{ contextWindow: COUNT, truncates: SWITCH, strict: SWITCH },
   ...{ foreignSignature: TEXT, capField: TEXT },
@@ -27,7 +36,7 @@ const PROVIDER = only({
 
 export const SETTINGS_SCHEMA = only({
   $schema: TEXT,
-  ...CORE_SETTINGS,
+  ...settingsProperties(),
   model: TEXT,
   baseUrl: TEXT,
   fallback: LIST,

@@ -3,12 +3,14 @@
  * highest layer that has it. Rules are not: those of every layer hold, so a deny cannot be
  * overridden, only added to.
  */
+
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { advise } from "../governance/advice.ts";
+import type { Permissions } from "../governance/rules.ts";
 import { parseCommandPattern } from "../governance/scope/command-patterns.ts";
-import { CORE_SETTINGS, type Settings } from "../governance/settings.ts";
+import { type Settings, settingsProperties } from "../governance/settings.ts";
 import { messageOf } from "../kernel/outcome.ts";
 import { parseJson } from "../platform/json-file.ts";
 import { localPlaces } from "../platform/places.ts";
@@ -67,9 +69,15 @@ export function loadConfig(flags: Flags, env: NodeJS.ProcessEnv = process.env): 
 }
 
 export function coreSettings({ values, layers }: Config): Settings {
-  const own = Object.entries(values).filter(([key]) => key in CORE_SETTINGS);
-  const permissions = layers.map(({ source, values }) => ({ ...values.permissions, source }));
-  return { ...Object.fromEntries(own), permissions };
+  const own = Object.entries(values).filter(([key]) => key in settingsProperties());
+  const setsOf = (pick: (values: Values) => Permissions | undefined): Permissions[] =>
+    layers.map(({ source, values }) => ({ ...pick(values), source }));
+  const roles = Object.entries(values.roles ?? {}).map(([name, role]) => [
+    name,
+    { ...role, permissions: setsOf(({ roles }) => roles?.[name]?.permissions) },
+  ]);
+  const permissions = setsOf((each) => each.permissions);
+  return { ...Object.fromEntries(own), permissions, roles: Object.fromEntries(roles) };
 }
 
 /** The files that decide what may be done, which a tool must therefore not write. */
@@ -80,25 +88,25 @@ export function filesInUse({ layers }: Config, flags: Flags): string[] {
 
 function fileLayer(source: string): Layer {
   const text = readText(source);
-  const schema = source === ".mcp.json" ? MCP_FILE : SETTINGS_SCHEMA;
-  const values = parseJson<Values>(text, source, schema);
-  try {
-    for (const holder of [values, ...Object.values(values.roles ?? {})]) {
-      Object.values(holder.permissions?.commands ?? {})
-        .flat()
-        .forEach(parseCommandPattern);
+  if (source === ".mcp.json") {
+    // Other programs read this file too, and may keep keys of their own in it.
+    const { mcpServers } = parseJson<Values>(text, source, { type: "object" });
+    return { source, values: mcpServers ? { mcpServers } : {}, text };
+  }
+  const values = parseJson<Values>(text, source, SETTINGS_SCHEMA);
+  const holders = [values, ...Object.values(values.roles ?? {})];
+  for (const rule of holders.flatMap(({ permissions }) =>
+    Object.values(permissions?.commands ?? {}).flat(),
+  )) {
+    try {
+      parseCommandPattern(rule);
+    } catch (error) {
+      const line = text.split(JSON.stringify(rule))[0]?.split("\n").length;
+      throw new Error(`${source}:${line}: ${messageOf(error)}`);
     }
-  } catch (error) {
-    throw new Error(`${source}: ${messageOf(error)}`);
   }
   return { source, values, text };
 }
-
-const MCP_FILE = {
-  type: "object",
-  properties: { $schema: {}, mcpServers: {} },
-  additionalProperties: false,
-};
 
 function commandLineLayers(flags: Flags, env: NodeJS.ProcessEnv): Layer[] {
   const [variables, given]: [Layer[], Layer[]] = [[], []];
@@ -128,7 +136,18 @@ function merge(layers: readonly Layer[]): Values {
   return {
     ...merged,
     baseUrl: model === merged.model ? baseUrl : undefined,
-    roles: Object.assign({}, ...all.map(({ roles }) => roles)),
-    providers: Object.assign({}, ...all.map(({ providers }) => providers)),
+    roles: mergeEntries(all.map(({ roles }) => roles)),
+    providers: mergeEntries(all.map(({ providers }) => providers)),
   };
+}
+
+/** Field by field, so that naming an entry again does not drop what it had. */
+function mergeEntries<T>(
+  tables: readonly (Readonly<Record<string, T>> | undefined)[],
+): Record<string, T> {
+  const merged = new Map<string, T>();
+  for (const [name, entry] of tables.flatMap((table) => Object.entries(table ?? {}))) {
+    merged.set(name, { ...merged.get(name), ...entry });
+  }
+  return Object.fromEntries(merged);
 }

@@ -1,6 +1,8 @@
 /** The model that the flags and the settings name. If they name none, there is none. */
+
 import type { Model } from "../kernel/model.ts";
 import { failover } from "../models/failover.ts";
+import { PROVIDERS } from "../models/providers.ts";
 import { createModel } from "../models/remote.ts";
 import { SCRIPTED_TURN, type ScriptedTurn, scriptedModel } from "../models/scripted.ts";
 import { readJsonLines } from "../platform/json-file.ts";
@@ -31,7 +33,10 @@ export function namedModel(spec: string, values: Values): Model {
   } = values;
   const shared = { providers, contextWindow, maxOutputTokens, idleTimeoutMs };
   // The address and the key that were given are for one provider, even after a switch of model.
-  const isAsGiven = values.model !== undefined && spec.split("/")[0] === values.model.split("/")[0];
+  const providerIn = (name = ""): string | undefined =>
+    Object.keys({ ...PROVIDERS, ...providers }).find((known) => name.startsWith(`${known}/`));
+  const named = providerIn(spec);
+  const isAsGiven = named === undefined || named === providerIn(values.model);
   const first = createModel(spec, {
     ...shared,
     ...(isAsGiven && { baseUrl, apiKey: process.env.BRIDLE_API_KEY }),

@@ -63,7 +63,9 @@ export class Renderer {
     if (event.type === "compacted") {
       this.#say(
         event,
-        event.summary ? "(Older turns were summarised.)" : "(Old tool output was dropped.)",
+        event.summary
+          ? "(Older turns were summarised.)"
+          : "(Tool output was shortened to make room.)",
         "dim",
       );
     }

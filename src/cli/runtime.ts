@@ -4,9 +4,9 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Ask } from "../governance/approval.ts";
 import { Policy } from "../governance/policy.ts";
-import { cut } from "../governance/results.ts";
 import { createHarness, type Harness } from "../harness.ts";
 import { fileJournal, pathsOf } from "../journal/file.ts";
+import { cut } from "../kernel/cut.ts";
 import type { Model } from "../kernel/model.ts";
 import { messageOf } from "../kernel/outcome.ts";
 import { didYouMean } from "../kernel/suggest.ts";
@@ -60,10 +60,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
   const schemaFile = flags["output-schema"];
   const harness = createHarness({
     ...{ model, ask, settings, places, bounded },
-    tools: [
-      ...builtinTools({ workspace, env, backups: options.unrecorded ? undefined : backups }),
-      ...ownTools.flat(),
-    ],
+    tools: [...builtinTools({ workspace, env, backups }), ...ownTools.flat()],
     prompt: `The workspace is ${workspace}.\n\n${instructions(workspace, mayRead, notify)}`.trim(),
     journal: options.unrecorded ? undefined : fileJournal(sessions, { workspace }),
     secrets: secretsIn(process.env, keyNames),

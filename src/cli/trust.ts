@@ -58,21 +58,28 @@ export function tightenOnly(values: Values, below: Values): { values: Values; wi
   const modes = Object.keys(MODES);
   const atMost = (key: string, usual = Infinity): unknown =>
     Number(values[key]) <= Number(below[key] ?? usual) ? values[key] : undefined;
-  const newRoles = Object.entries(values.roles ?? {})
-    .filter(([name]) => !Object.hasOwn({ ...ROLES, ...below.roles }, name))
-    .map(([name, role]) => [name, { ...role, permissions: restrictions(role.permissions) }]);
+  const roles = Object.entries(values.roles ?? {}).map(([name, role]) => {
+    const { maxRisk = "L3", tools } = { ...ROLES[name], ...below.roles?.[name] };
+    const narrower = {
+      prompt: role.prompt,
+      maxRisk: role.maxRisk && role.maxRisk <= maxRisk ? role.maxRisk : undefined,
+      tools: tools ? undefined : role.tools,
+      permissions: restrictions(role.permissions),
+    };
+    return [name, narrower];
+  });
 
   const isStricter = modes.indexOf(values.mode ?? "") <= modes.indexOf(below.mode ?? "default");
   const safe = {
     $schema: values.$schema,
     mode: isStricter ? values.mode : undefined,
     role: below.role === undefined ? values.role : undefined,
-    roles: Object.fromEntries(newRoles),
+    roles: Object.fromEntries(roles),
     permissions: restrictions(values.permissions),
     maxTurns: atMost("maxTurns", DEFAULT_MAX_TURNS),
     deadlineMs: atMost("deadlineMs"),
     tokenBudget: atMost("tokenBudget"),
-    contextWindow: values.contextWindow,
+    contextWindow: atMost("contextWindow"),
   };
   return { values: JSON.parse(JSON.stringify(safe)), withheld: missingFrom(safe, values) };
 }

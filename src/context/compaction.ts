@@ -2,7 +2,7 @@
  * Makes room in a history, by the cheapest means that is enough. Old tool output goes first: it is
  * most of the bulk, and the model has already acted on it. Then a summary replaces the old turns.
  */
-import { compacted } from "../kernel/history.ts";
+import { type Compaction, compacted } from "../kernel/history.ts";
 import type { Message } from "../kernel/messages.ts";
 import type { SessionRecord } from "../kernel/record.ts";
 import { type Summariser, summarise } from "./summary.ts";
@@ -16,19 +16,63 @@ export async function shrink(
   summariser: Summariser,
 ): Promise<void> {
   const { messages } = session.state.history;
-  const size = historyTokens(messages);
-  const withoutOutput = historyTokens(compacted(messages, upTo));
+  const sizeAfter = (compaction: Compaction): number =>
+    historyTokens(compacted(messages, compaction));
+  const withoutOutput = sizeAfter({ upTo });
+  const keep = promptsToKeep(messages, upTo, summariser.window * PROMPTS_SHARE);
   const old = messages.slice(0, upTo);
 
-  if (withoutOutput > target && old.some(({ role }) => role === "assistant")) {
+  if (
+    withoutOutput > target &&
+    old.some(({ role }, index) => role !== "note" && !keep.includes(index))
+  ) {
     const { summary, usage } = await summarise(old, summariser);
     if (summariser.signal?.aborted) return;
     // A target of nothing is a person asking for a summary, who gets one even if it saves little.
-    if (target === 0 || historyTokens(compacted(messages, upTo, summary)) < withoutOutput) {
-      return session.emit({ type: "compacted", upTo, summary, usage });
+    if (target === 0 || sizeAfter({ upTo, summary, keep }) < withoutOutput) {
+      return session.emit({ type: "compacted", upTo, summary, keep, usage });
     }
   }
-  if (withoutOutput < size) session.emit({ type: "compacted", upTo });
+  if (withoutOutput < historyTokens(messages)) session.emit({ type: "compacted", upTo });
+}
+
+/** Below this many characters, a result is no longer worth reading. */
+const LEAST_OUTPUT = 200;
+
+/** The last resort, when even what the model has not yet seen is too much: cut it, or all of it goes. */
+export async function squeeze(
+  session: SessionRecord,
+  target: number,
+  summariser: Summariser,
+): Promise<void> {
+  const { messages } = session.state.history;
+  const upTo = messages.length;
+  for (
+    let outputLength = Math.floor(target * 4);
+    outputLength >= LEAST_OUTPUT;
+    outputLength >>= 1
+  ) {
+    if (historyTokens(compacted(messages, { upTo, outputLength })) > target) continue;
+    return session.emit({ type: "compacted", upTo, outputLength });
+  }
+  await shrink(session, upTo, target, summariser);
+}
+
+/** How much of the window the user's earlier prompts may take, word for word. */
+const PROMPTS_SHARE = 1 / 4;
+
+/** The latest prompt always; then the first, then the others from the newest, while they fit. */
+function promptsToKeep(messages: readonly Message[], upTo: number, tokens: number): number[] {
+  const prompts = [...messages.keys()].filter((index) => messages[index]?.role === "user");
+  const kept = prompts.splice(-1);
+  let room = tokens;
+  for (const index of [...prompts.splice(0, 1), ...prompts.reverse()]) {
+    const size = messageTokens(messages[index] as Message);
+    if (size > room) continue;
+    room -= size;
+    kept.push(index);
+  }
+  return kept.filter((index) => index < upTo).sort((a, b) => a - b);
 }
 
 /**

@@ -1,6 +1,7 @@
 /** Says in a few lines what happened in many. A model does that best, and may be what is down. */
-import { cut } from "../governance/results.ts";
+
 import { type Clock, within } from "../kernel/clock.ts";
+import { cut } from "../kernel/cut.ts";
 import type { Message } from "../kernel/messages.ts";
 import { complete, type Model, type Usage } from "../kernel/model.ts";
 import { estimateTokens } from "./tokens.ts";
@@ -33,7 +34,12 @@ export async function summarise(
   const answer = typeof waited === "object" ? waited.value : undefined;
   const text = answer?.text.trim() || outline(messages, DETAIL.outline);
   const summary = `Summary of the conversation so far:\n${fit(text, window * SHARE.summary)}`;
-  return { summary: summary.toWellFormed(), usage: answer?.usage };
+  const estimate = {
+    input: estimateTokens(transcript),
+    output: estimateTokens(text),
+    estimated: true,
+  };
+  return { summary: summary.toWellFormed(), usage: answer && (answer.usage ?? estimate) };
 }
 
 function outline(messages: readonly Message[], detail: number): string {

@@ -6,7 +6,7 @@ import type { Stop } from "../kernel/loop.ts";
 import type { Message } from "../kernel/messages.ts";
 import { type Model, ModelError, type ModelInput } from "../kernel/model.ts";
 import type { SessionRecord } from "../kernel/record.ts";
-import { recentStart, shrink } from "./compaction.ts";
+import { recentStart, shrink, squeeze } from "./compaction.ts";
 import { blockTokens, historyTokens, inputTokens } from "./tokens.ts";
 
 export const DEFAULT_WINDOW = 128_000;
@@ -58,10 +58,9 @@ export class ContextWindow {
 
     await shrink(session, recentStart(input.messages, target / 2), target, summariser);
     const isSame = (): boolean => session.state.history.messages === input.messages;
-    // As a last resort, even what the model has not yet seen must go.
     if (overflow ? isSame() : inputTokens(this.#input(session)) > this.tokens * SHARE.full) {
-      const room = Math.max(window * SHARE.trigger - fixed, 1);
-      await shrink(session, session.state.history.messages.length, room, summariser);
+      const room = overflow ? target : Math.max(window * SHARE.trigger - fixed, 1);
+      await squeeze(session, room, summariser);
     }
 
     const shrunk = this.#input(session);

@@ -52,20 +52,16 @@ async function seekApproval(call: Call, verdict: Verdict, ask?: Ask): Promise<Ou
   const input = JSON.parse(JSON.stringify(call.input));
   const question = { callId, tool, input, step, reason, preview: await previewOf(call) };
   const waiting: Outcome = { status: "waiting", output: `${tool} waits for approval: ${reason}.` };
-  if (ask) session.deciding.add(callId);
+  session.deciding[ask ? "add" : "delete"](callId);
   session.emit({ type: "approval_requested", ...question });
   if (!ask) return waiting;
 
-  try {
-    const asking = ask(question, { session: session.root.name, signal });
-    const waited = await within(session.clock, Infinity, signal, Promise.resolve(asking));
-    if (typeof waited === "string") return interrupted(tool);
-    if (!waited.value) return session.unattended ? nobodyToAsk(call, verdict) : waiting;
-    const grant = waited.value.forSession ? grantFor(call, verdict) : undefined;
-    return decide(call, waited.value, grant);
-  } finally {
-    session.deciding.delete(callId);
-  }
+  const asking = ask(question, { session: session.root.name, signal });
+  const waited = await within(session.clock, Infinity, signal, Promise.resolve(asking));
+  if (typeof waited === "string") return interrupted(tool);
+  session.deciding.delete(callId);
+  if (!waited.value) return session.unattended ? nobodyToAsk(call, verdict) : waiting;
+  return decide(call, waited.value, waited.value.forSession ? grantFor(call, verdict) : undefined);
 }
 
 async function previewOf({ tool, input }: Call): Promise<string> {

@@ -31,14 +31,23 @@ const validate = compileSchema({
 
 const OPTIONAL_METHODS = ["access", "policy", "preview", "timeoutFor", "verify"] as const;
 
+const FIELDS = [
+  ...["risk", "idempotent", "retries", "timeoutMs", "maxConcurrent", "rateLimit", "fallback"],
+  ...["name", "description", "inputSchema", "outputSchema", "run", ...OPTIONAL_METHODS],
+];
+
 /** Throws, naming the tool and the field. */
 export function checkDeclaration(tool: Tool): void {
   const given = Object.fromEntries(Object.entries(tool).filter(([, value]) => value !== undefined));
   const methods = ["run" as const, ...OPTIONAL_METHODS.filter((name) => tool[name] !== undefined)];
   const uncallable = methods.find((name) => typeof tool[name] !== "function");
-  const problem = uncallable
-    ? `"${uncallable}" must be a function.`
-    : advise(validate(given), given);
+  // A tool may carry fields of its own, so only a near miss of a guard that it lacks is a mistake.
+  const unset = FIELDS.filter((name) => !(name in tool));
+  const typo = Object.keys(tool).find((key) => !FIELDS.includes(key) && didYouMean(key, unset));
+  const problem =
+    (uncallable && `"${uncallable}" must be a function.`) ??
+    (typo && `It has a field "${typo}".${didYouMean(typo, unset)}`) ??
+    advise(validate(given), given);
   if (problem) throw new Error(`The tool "${tool.name}" is not well declared. ${problem}`);
 }
 

@@ -148,7 +148,8 @@ export class JsonReader {
     const start = this.#at++;
     const code = this.#take(/u[\da-fA-F]{4}|x[\da-fA-F]{2}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|./y);
     const isPython = /^('|[xU].+)$/.test(code);
-    if (!isPython || this.#forgive("Python literals")) {
+    // In double quotes, "C:\x64" is as likely a forgotten backslash as Python's way to write "d".
+    if (!isPython || mark === "'") {
       if (code.length > 1) return String.fromCodePoint(Number.parseInt(code.slice(1), 16));
       // Python reads \/ as two characters and JSON as one, so in single quotes it is not certain.
       if (/["'\\]/.test(code) || (code === "/" && mark === '"')) return code;
@@ -164,10 +165,8 @@ export class JsonReader {
     const text = this.#take(/-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y);
     if (text === "") this.fail("expected a number");
     const value = Number(text);
-    const digits = /^(-?\d{16,})(\.0+)?$/.exec(text)?.[1];
-    if (!Number.isFinite(value) || (digits && BigInt(digits) !== BigInt(value))) {
-      this.fail(`the number ${text.slice(0, 40)} would be rounded; send it as a string`, start);
-    }
+    if (wouldRound(text, value))
+      this.fail(`the number ${text.slice(0, 40)} is too large to hold exactly`, start);
     return value;
   }
 
@@ -192,4 +191,15 @@ export class JsonReader {
     this.#at += text.length;
     return text;
   }
+}
+
+/** Past 2^53 a number has gaps, and an id that falls into one becomes its neighbour. */
+function wouldRound(text: string, value: number): boolean {
+  if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return false;
+  if (!Number.isFinite(value)) return true;
+  const digitsOf = (number: string): string => number.replace(/e.*|\D/gi, "").replace(/^0+/, "");
+  const [written, held] = [digitsOf(text), digitsOf(String(value))];
+  const length = Math.max(written.length, held.length);
+  if (written.padEnd(length, "0") !== held.padEnd(length, "0")) return true;
+  return /^-?\d+$/.test(text) && BigInt(text) !== BigInt(value);
 }

@@ -23,7 +23,7 @@ export interface Role {
   readonly prompt?: string;
   readonly tools?: readonly string[];
   readonly maxRisk?: Risk;
-  readonly permissions?: Permissions;
+  readonly permissions?: Permissions | readonly Permissions[];
 }
 
 export const ROLES: Readonly<Record<string, Role>> = {
@@ -68,9 +68,9 @@ export function roleObjection(role: Role, tool: Tool, risk: Risk): string | unde
 /** Having no role narrows nothing. A role that does not exist throws. */
 export function roleNamed(name: string | undefined, defined: typeof ROLES = {}): Role {
   if (name === undefined) return {};
-  const roles = new Map(Object.entries({ ...ROLES, ...defined }));
-  const role = roles.get(name);
-  if (role) return role;
-  const hint = didYouMean(name, roles.keys()) || ` The roles are: ${[...roles.keys()].join(", ")}.`;
+  const names = Object.keys({ ...ROLES, ...defined });
+  // Giving the reviewer a prompt of its own must not lift its ceiling.
+  if (names.includes(name)) return { ...ROLES[name], ...defined[name] };
+  const hint = didYouMean(name, names) || ` The roles are: ${names.join(", ")}.`;
   throw new Error(`There is no role "${name}".${hint}`);
 }

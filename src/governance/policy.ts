@@ -77,7 +77,11 @@ export class Policy {
     if (known) return known;
     const { mode = "default", permissions = [], roles } = this.#settings;
     const role = roleNamed(name, roles);
-    const sets = [permissions, { ...role.permissions, source: `the role "${name}"` }].flat();
+    const own = [role.permissions ?? []].flat().map((set) => ({
+      ...set,
+      source: `the role "${name}"${set.source ? ` of ${set.source}` : ""}`,
+    }));
+    const sets = [permissions, own].flat();
     const scope = createScope(sets, this.#places);
     const links = [
       scope.sensitivePaths,

@@ -14,7 +14,7 @@ export function readJson(text: string, repairs: string[]): unknown {
   if (plain !== undefined) return plain;
 
   const trimmed = text.trim();
-  const fence = /^```[a-z]*/i.exec(trimmed)?.[0];
+  const fence = /^```([a-z]\w*)?/i.exec(trimmed)?.[0];
   const isFenced = fence !== undefined && trimmed.length > 6 && trimmed.endsWith("```");
   const reader = new JsonReader(isFenced ? trimmed.slice(fence.length, -3) : text, SLIPS);
   const value = reader.value();
@@ -66,9 +66,13 @@ export function mend(
     delete input[key];
     return `null for the optional "${key}"`;
   }
-  if (typeof value !== "string" || issue.keyword !== "type") return undefined;
+  if (typeof value !== "string") return undefined;
   const decoded = decode(value);
-  const type = typesOf(decoded).find((name) => issue.expected?.includes(name));
+  const types = typesOf(decoded);
+  const isChoice = issue.keyword === "enum" || issue.keyword === "const";
+  const isWanted = (name: string): boolean | undefined =>
+    issue.expected?.includes(isChoice ? decoded : name);
+  const type = isChoice || issue.keyword === "type" ? types.find(isWanted) : undefined;
   if (!type) return undefined;
   setOwn(holder, key, decoded);
   return `${type} sent as a string in "${formatPath(issue.path)}"`;
@@ -86,7 +90,7 @@ function decode(text: string): unknown {
 function typesOf(value: unknown): string[] {
   if (Array.isArray(value)) return ["array"];
   if (Number.isInteger(value)) return ["integer", "number"];
-  return value === null || typeof value === "string" ? [] : [typeof value];
+  return value === undefined || value === null || typeof value === "string" ? [] : [typeof value];
 }
 
 /**

@@ -21,7 +21,9 @@ export function breakers(options?: BreakerOptions): Step {
     try {
       const outcome = await next(call);
       if (outcome.status === "ok" || outcome.status === "failed") health = "success";
-      if (isBreakdown(outcome)) health = "failure";
+      // Where the caller sets the timeout, running into it says nothing about the tool.
+      const isCallersDoing = outcome.code === "timeout" && call.tool.timeoutFor;
+      if (isBreakdown(outcome) && !isCallersDoing) health = "failure";
       return outcome;
     } finally {
       record(health);

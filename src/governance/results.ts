@@ -2,7 +2,9 @@
  * A tool's result is input too, and deserves no more trust than its arguments did. It may be
  * wrong, it may hold a secret, and it may be larger than the model's whole window.
  */
+
 import { within } from "../kernel/clock.ts";
+import { cut } from "../kernel/cut.ts";
 import { broke, messageOf, type Outcome } from "../kernel/outcome.ts";
 import type { Call, Proposal, Step } from "../kernel/pipeline.ts";
 import type { Tool } from "../kernel/tool.ts";
@@ -18,16 +20,6 @@ export function maskAndCut(mask: (text: string) => string, limit: () => number):
     const output = cut(mask(outcome.output), maxOutput).toWellFormed();
     return output === outcome.output ? outcome : { ...outcome, output };
   };
-}
-
-/** Keeps the start and the end: a log says at the top what it is, and at the bottom how it went. */
-export function cut(text: string, most: number): string {
-  if (text.length <= most) return text;
-  const note = (omitted: number): string => `\n[… ${omitted} characters cut …]\n`;
-  const half = Math.max(0, Math.floor((most - note(text.length).length) / 2));
-  const start = text.slice(0, half).replace(/[\ud800-\udbff]$/, "");
-  const end = text.slice(text.length - half).replace(/^[\udc00-\udfff]/, "");
-  return start + note(text.length - start.length - end.length) + end;
 }
 
 export const checkResult: Step = (call, next) =>
@@ -48,7 +40,10 @@ async function problemWith(value: unknown, call: Call): Promise<string | undefin
   if (issues.length > 0) return advise(issues, json);
   const verifying = Promise.resolve(tool.verify?.(input, value));
   const waited = await within(session.clock, timeoutOf(call), signal, verifying);
-  return typeof waited === "string" ? "the check of it did not finish." : waited.value;
+  if (typeof waited === "string") return "the check of it did not finish.";
+  // From plain JavaScript, `false` surely means that the check failed, and `true` that it passed.
+  const found: unknown = waited.value;
+  return found === false ? "its own check failed." : found === true ? undefined : waited.value;
 }
 
 const validators = new WeakMap<Tool, Validator>();

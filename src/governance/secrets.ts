@@ -4,15 +4,15 @@
  */
 import { setOwn } from "../schema/values.ts";
 
-const MASK = "[masked]";
+export const MASK = "[masked]";
 /** Masking a short value, such as "true" or "admin", would garble ordinary text. */
 const SHORTEST_SECRET = 8;
 
 const SHAPES = [
-  /(?<![\w-](?<!\\[nt]))(?:sk|xai|csk|xox[abprs])-[\w-]{20,}/,
+  /(?<![\w-](?<!\\[nt]))(?:sk|xai|csk|xox[abprs])-(?=[a-z-]{0,60}[A-Z\d])[\w-]{20,}/,
   /(?:gh[pousr]|github_pat|gsk|npm|sk_live)_[A-Za-z\d]{20}\w*/,
   /(?:AKIA|ASIA)[A-Z\d]{16}|AIza[\w-]{35}/,
-  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\w+/=\s\\]*/,
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\[nr]){1,9}[\w+/=]{20}[\w+/=\s\\]*/,
 ];
 
 export function createMask(secrets: readonly string[] = []): (text: string) => string {

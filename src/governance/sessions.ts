@@ -80,13 +80,14 @@ export class Sessions {
         for (const event of past) record.state.apply(event);
         const { started } = record.state;
         if (started) checkPrincipal(name, started.principal, options.principal);
+        policy.role(record.roles.at(-1));
       } catch (error) {
         release().catch(() => {});
         throw error;
       }
     };
     const past = journal?.open(name) ?? [];
-    const loading = past instanceof Promise ? past.then(load) : void load(past);
+    const loading = "then" in past ? Promise.resolve(past).then(load) : void load(past);
     loading?.catch(() => this.#open.delete(name));
 
     const close = (): Promise<void> => record.flush().finally(release);

@@ -3,7 +3,7 @@
  * misspelt `denyTool` that was ignored would be a rule that its author believes in.
  */
 import type { BreakerOptions } from "../kernel/breaker.ts";
-import { compileSchema } from "../schema/compile.ts";
+import { compileSchema, type Validator } from "../schema/compile.ts";
 import type { JsonObject } from "../schema/values.ts";
 import { advise } from "./advice.ts";
 import { MODES, type Mode, type Role } from "./modes.ts";
@@ -37,39 +37,41 @@ export const TEXT = { type: "string", minLength: 1 };
 export const LIST = { type: "array", items: TEXT };
 export const RISK = { enum: ["L1", "L2", "L3"] };
 
-const rules = (morePaths: JsonObject): JsonObject => ({
-  denyTools: LIST,
-  allowTools: LIST,
-  paths: only({ deny: LIST, readOnly: LIST, writable: LIST, ...morePaths }),
-  commands: only({ deny: LIST, ask: LIST, allow: LIST }),
-});
+/** `sets` is how rules are written: a file has one set of them, and a program may pass several. */
+export function settingsProperties(sets: (rules: JsonObject) => JsonObject = only): JsonObject {
+  const rules = (morePaths: JsonObject): JsonObject =>
+    sets({
+      denyTools: LIST,
+      allowTools: LIST,
+      paths: only({ deny: LIST, readOnly: LIST, writable: LIST, ...morePaths }),
+      commands: only({ deny: LIST, ask: LIST, allow: LIST }),
+    });
+  // A role has no `roots`: it narrows.
+  const role = only({ prompt: TEXT, tools: LIST, maxRisk: RISK, permissions: rules({}) });
+  return {
+    mode: { enum: Object.keys(MODES) },
+    role: TEXT,
+    roles: { type: "object", additionalProperties: role },
+    permissions: rules({ roots: LIST }),
+    maxTurns: COUNT,
+    deadlineMs: COUNT,
+    tokenBudget: COUNT,
+    contextWindow: COUNT,
+    breaker: only({ failures: COUNT, cooldownMs: COUNT, successes: COUNT }),
+  };
+}
 
-export const CORE_SETTINGS = {
-  mode: { enum: Object.keys(MODES) },
-  role: TEXT,
-  roles: {
-    type: "object",
-    // A role has no `roots`: it narrows.
-    additionalProperties: only({
-      prompt: TEXT,
-      tools: LIST,
-      maxRisk: RISK,
-      permissions: only(rules({})),
-    }),
-  },
-  permissions: only(rules({ roots: LIST })),
-  maxTurns: COUNT,
-  deadlineMs: COUNT,
-  tokenBudget: COUNT,
-  contextWindow: COUNT,
-  breaker: only({ failures: COUNT, cooldownMs: COUNT, successes: COUNT }),
-};
+function oneOrMore(rules: JsonObject): JsonObject {
+  const set = only({ ...rules, source: TEXT });
+  return { anyOf: [set, { type: "array", items: set }] };
+}
+
+let validate: Validator | undefined;
 
 /** Throws, naming the key. */
 export function checkSettings(settings: Settings): void {
-  const set = only({ ...rules({ roots: LIST }), source: TEXT });
-  const permissions = { anyOf: [set, { type: "array", items: set }] };
+  validate ??= compileSchema(only(settingsProperties(oneOrMore)));
   const given: unknown = JSON.parse(JSON.stringify(settings));
-  const issues = compileSchema(only({ ...CORE_SETTINGS, permissions }))(given);
+  const issues = validate(given);
   if (issues.length > 0) throw new Error(`The settings do not fit. ${advise(issues, given)}`);
 }

@@ -16,7 +16,11 @@ export const timeout: Step = async (call, next) => {
 
   const ms = timeoutOf(call);
   const controller = new AbortController();
-  const work = next({ ...call, signal: controller.signal });
+  let partial: (() => string) | undefined;
+  const soFar = (output: () => string): void => {
+    partial = output;
+  };
+  const work = next({ ...call, signal: controller.signal, soFar });
   const waited = await within(session.clock, ms, signal, work);
   if (typeof waited !== "string") return waited.value;
 
@@ -25,7 +29,11 @@ export const timeout: Step = async (call, next) => {
   const what = waited === "timeout" ? `timed out after ${ms} ms` : "was interrupted";
   const isHarmless = tool.idempotent || riskOf(tool) === "L1";
   const warning = isHarmless ? "" : " It may have taken effect. Check before you try it again.";
-  return broke(waited, `${tool.name} ${what}.${warning}`);
+  const output = partial?.();
+  return broke(
+    waited,
+    `${tool.name} ${what}.${warning}${output ? ` Its output so far:\n${output}` : ""}`,
+  );
 };
 
 export function timeoutOf({ tool, input }: Call): number {

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { didYouMean } from "../kernel/suggest.ts";
 import { namesIn } from "../platform/places.ts";
-import { pathsOf } from "./file.ts";
+import { pathsOf, SESSION_NAME } from "./file.ts";
 import { type Contents, parseJournal, parseRecord } from "./format.ts";
 
 export interface Listed {
@@ -27,7 +27,7 @@ export function listSessions(folder: string): Listed[] {
 export function describeSession(folder: string, name: string): Listed | undefined {
   const path = join(folder, `${name}.jsonl`);
   const stats = fs.statSync(path, { throwIfNoEntry: false });
-  if (!stats?.isFile()) return undefined;
+  if (!stats?.isFile() || !SESSION_NAME.test(name)) return undefined;
   const handle = fs.openSync(path, "r");
   const start = Buffer.alloc(HEADER_BYTES);
   fs.readSync(handle, start);

@@ -42,8 +42,10 @@ export interface SessionPaths {
   readonly lock: string;
 }
 
+export const SESSION_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.@+ -]{0,63}$/u;
+
 export function pathsOf(folder: string, session: string): SessionPaths {
-  if (!/^[\p{L}\p{N}_][\p{L}\p{N}_.@+ -]{0,63}$/u.test(session)) {
+  if (!SESSION_NAME.test(session)) {
     const rule =
       "Use up to 64 letters, digits, spaces and - _ . @ +, starting with a letter or digit.";
     throw new Error(`"${session}" cannot be the name of a session. ${rule}`);
@@ -79,7 +81,7 @@ class JournalFile {
     } catch (error) {
       this.close();
       if (!(error instanceof LockedError)) throw error;
-      throw new Error(`The session "${session}" is in use: ${error.message}. Wait for it to end.`);
+      throw new Error(`The session "${session}" is in use: ${error.message}`);
     }
   }
 

@@ -20,10 +20,17 @@ const GATE_CODES = ["malformed_call", "unknown_tool", "malformed_arguments", "in
  * `harness` has the rules to try, and no journal. A call that no rule ever judged (a hook blocked
  * it, or the run was stopped first) has no verdict to compare, and is left out.
  */
-export async function replay(events: readonly Event[], harness: Harness): Promise<Replayed[]> {
+export async function replay(
+  events: readonly Event[],
+  harness: Harness,
+  asRole?: string,
+): Promise<Replayed[]> {
   const [first] = events;
-  const principal = first?.type === "session_started" ? first.principal : undefined;
-  const root = harness.session("replay", { principal });
+  const started = first?.type === "session_started" ? first : undefined;
+  const root = harness.session("replay", {
+    principal: started?.principal,
+    role: asRole ?? started?.role,
+  });
   const proposals = new Map<string, Extract<Event, { type: "call_proposed" }>>();
   const replayed = new Map<string, Replayed>();
 

@@ -19,6 +19,7 @@ export function decide(call: Proposal, decision: Decision, grant?: string): Outc
   const approved = decision.approved === true;
   const { id: callId, name: tool } = call;
   call.session.emit({ type: "approval_answered", callId, tool, approved, by, reason, grant });
+  if (approved) call.session.deciding.add(callId);
   if (approved) return undefined;
   const why = reason
     ? `: ${reason.toWellFormed()}`

@@ -2,7 +2,9 @@
  * Everything that can happen in a session. The screen, the audit log, the saved session, undo and
  * replay all read this one stream, so they cannot disagree about what happened.
  */
+
 import type { JsonObject } from "../schema/values.ts";
+import type { Compaction } from "./history.ts";
 import type { Block } from "./messages.ts";
 import type { Delta, Turn, Usage } from "./model.ts";
 import type { Outcome, Undo } from "./outcome.ts";
@@ -22,13 +24,12 @@ interface Stamp {
 export type Happening = SessionEvent | CallEvent | Delta;
 
 type SessionEvent =
-  | { type: "session_started"; principal?: Principal }
+  | { type: "session_started"; principal?: Principal; role?: string }
   | { type: "run_started"; prompt: string }
   /** An `objection` sends the last turn back to the model. */
   | { type: "note_added"; text: string; objection?: boolean }
   | FinishedTurn
-  /** Before message `upTo`, a summary replaces everything; with none, tool output is dropped. */
-  | { type: "compacted"; upTo: number; summary?: string; usage?: Usage }
+  | ({ type: "compacted"; usage?: Usage } & Compaction)
   | ({ type: "run_finished" } & RunResult)
   | { type: "undo_skipped"; callId: string }
   | ({ type: "explained" } & Explanation);

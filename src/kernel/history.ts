@@ -3,10 +3,21 @@
  * a call lacks its result or a message is empty, so here such a conversation cannot be built:
  * results wait until their turn has them all, and then go in together.
  */
+import { cut } from "./cut.ts";
 import type { Event, FinishedTurn } from "./events.ts";
 import { callsOf, type Message, type Result } from "./messages.ts";
 
-export const DROPPED_OUTPUT = "[old output dropped to save room]";
+/** What becomes of the messages before `upTo`. */
+export interface Compaction {
+  readonly upTo: number;
+  /** It replaces them all, except those whose indexes are in `keep`. */
+  readonly summary?: string;
+  readonly keep?: readonly number[];
+  /** With no summary, each result is cut to this many characters, or else dropped. */
+  readonly outputLength?: number;
+}
+
+const DROPPED = "[old output dropped to save room]";
 
 export class History {
   /** Appended to, until a compaction replaces it. So what is known of a list stays true of it. */
@@ -24,7 +35,7 @@ export class History {
       this.#addResult({ callId, output: output || "(no output)", isError: status !== "ok" });
     }
     if (event.type === "compacted") {
-      this.messages = compacted(this.messages, event.upTo, event.summary);
+      this.messages = compacted(this.messages, event);
     }
   }
 
@@ -44,22 +55,21 @@ export class History {
   }
 }
 
-/** What a compaction leaves. The first prompt and the latest are always kept word for word. */
-export function compacted(messages: readonly Message[], upTo: number, summary?: string): Message[] {
+export function compacted(messages: readonly Message[], compaction: Compaction): Message[] {
+  const { upTo, summary, keep = [], outputLength } = compaction;
   const [old, recent] = [messages.slice(0, upTo), messages.slice(upTo)];
-  if (summary === undefined) return [...old.map(withoutOutput), ...recent].map(withoutThinking);
-
-  const latest = messages.findLast((message) => message.role === "user");
-  const tasks = old.filter((message, index) => index === 0 || message === latest);
-  const note: Message = { role: "note", text: summary };
-  return [...tasks, note, ...recent.map(withoutThinking)];
+  const left: Message[] =
+    summary === undefined
+      ? old.map((message) => withLessOutput(message, outputLength))
+      : [...keep.flatMap((index) => old[index] ?? []), { role: "note", text: summary }];
+  return [...left, ...recent].map(withoutThinking);
 }
 
-function withoutOutput(message: Message): Message {
+function withLessOutput(message: Message, length?: number): Message {
   if (message.role !== "results") return message;
-  const results = message.results.map((result) =>
-    result.output.length > DROPPED_OUTPUT.length ? { ...result, output: DROPPED_OUTPUT } : result,
-  );
+  const shorten = (output: string): string =>
+    length ? cut(output, length) : output.length > DROPPED.length ? DROPPED : output;
+  const results = message.results.map((result) => ({ ...result, output: shorten(result.output) }));
   return { role: "results", results };
 }
 

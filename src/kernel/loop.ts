@@ -39,8 +39,8 @@ export interface Loop extends Dispatcher {
 
 /** A model that has been told twice will rarely get it right the third time. */
 const MOST_OBJECTIONS = 2;
-/** The size of an input is an estimate, so making room may take a second go. */
-const MOST_OVERFLOWS = 2;
+/** The size of an input is an estimate, so making room may take more than one go. */
+const MOST_OVERFLOWS = 3;
 
 /** Carries the session's run forward until it ends or has to wait. Never rejects. */
 export async function runLoop(
@@ -55,7 +55,7 @@ export async function runLoop(
   try {
     while (!ending) {
       if (run.turn) ending = await actOn(run.turn, run, session, loop, signal);
-      ending ??= interruption(signal) ?? firstOf(loop.stops, (stop) => stop(run, session));
+      ending ??= interruption(signal) ?? stopped(session, loop);
       ending ??= await takeTurn(session, loop, signal);
     }
   } catch (error) {
@@ -78,6 +78,7 @@ async function actOn(
     await dispatch(session, loop, signal);
     return openCalls(session).length > 0 ? { reason: "awaiting_approval" } : undefined;
   }
+  if (turn.finish === "paused" && callsOf(turn.blocks).length === 0) return undefined;
   for (const call of openCalls(session)) {
     finish(call, refused("not_run", `${call.name} did not run: its turn was not complete.`));
   }
@@ -94,12 +95,18 @@ async function takeTurn(
   loop: Loop,
   signal?: AbortSignal,
 ): Promise<Ending | undefined> {
+  let hasSpoken = false;
   const onDelta = (delta: Delta): void => {
+    hasSpoken ||= delta.type === "text_delta";
     if (!signal?.aborted) session.emit(delta);
   };
   let overflow: ModelError | undefined;
   for (let overflows = 0; ; overflows++) {
+    const { messages } = session.state.history;
     const input = await loop.prepare(session, signal, overflow);
+    // Making room may have spent tokens, so the loop asks its stops again.
+    const ending = input.messages === messages ? undefined : stopped(session, loop);
+    if (ending) return ending;
     const request = { ...input, signal, turn: session.root.state.usage.turns };
     try {
       const streaming = loop.model.stream(request, onDelta);
@@ -110,6 +117,7 @@ async function takeTurn(
     } catch (error) {
       if (!(error instanceof ModelError && error.kind === "overflow")) throw error;
       if (overflows === MOST_OVERFLOWS) throw error;
+      if (hasSpoken) onDelta({ type: "turn_restarted", reason: error.message });
       overflow = error;
     }
   }
@@ -128,6 +136,11 @@ function finished(turn: Turn, model: Model, session: SessionRecord): FinishedTur
   });
   const { finish = "complete", usage } = turn;
   return { type: "turn_finished", model: turn.model ?? model.name, blocks, finish, usage };
+}
+
+function stopped(session: SessionRecord, { stops }: Loop): Ending | undefined {
+  const { run } = session.state;
+  return run && firstOf(stops, (stop) => stop(run, session));
 }
 
 function interruption(signal?: AbortSignal): Ending | undefined {

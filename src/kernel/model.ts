@@ -31,8 +31,8 @@ export type Delta =
 
 export interface Turn {
   readonly blocks: readonly Block[];
-  /** `cut` by a token limit, or `refused` by the provider. Only a complete turn's calls run. */
-  readonly finish?: "complete" | "cut" | "refused";
+  /** `cut` by a token limit, `refused`, or `paused` to be asked again. Only a complete turn's calls run. */
+  readonly finish?: "complete" | "cut" | "refused" | "paused";
   readonly usage?: Usage;
   /** Which model answered, if not the one that was asked. */
   readonly model?: string;

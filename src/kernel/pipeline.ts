@@ -42,6 +42,7 @@ export interface Call extends Proposal {
   /** The verdict so far. A step ahead of the permission chain may set one, for it to weigh. */
   readonly verdict?: Verdict;
   readonly mayRead?: (path: string) => boolean;
+  readonly soFar?: (output: () => string) => void;
   /** Keeps the call's concurrency slot taken until `work` ends. */
   readonly holdSlot?: (work: Promise<unknown>) => void;
 }

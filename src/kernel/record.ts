@@ -28,22 +28,19 @@ export class SessionRecord {
   readonly state = new State();
   /** The session that a person opened: this one, unless it is a sub-agent. */
   readonly root: SessionRecord;
-  /** This session's role after those of its parents. A call must satisfy every one. */
-  readonly roles: readonly (string | undefined)[];
   readonly unattended: boolean;
   readonly clock: Clock;
-  /** The calls that somebody is being asked about right now, which nobody else may decide. */
+  /** The calls that are being asked about, or were approved in this process. Nobody else may decide them. */
   readonly deciding = new Set<string>();
   readonly #options: RecordOptions;
   /** Makes call ids differ between sessions, so that they can serve as idempotency keys. */
   readonly #idPrefix: string;
 
   constructor(options: RecordOptions = {}) {
-    const { parent, role } = options;
+    const { parent } = options;
     this.#options = options;
     this.name = options.name ?? "default";
     this.root = parent?.root ?? this;
-    this.roles = [...(parent?.roles ?? []), role];
     this.unattended = options.unattended ?? parent !== undefined;
     this.clock = options.clock ?? systemClock;
     this.#idPrefix = Math.floor(this.clock.random() * 2 ** 52).toString(36);
@@ -53,10 +50,16 @@ export class SessionRecord {
     return this.root.#options.principal ?? this.root.state.started?.principal;
   }
 
+  /** This session's role after those of its parents. A call must satisfy every one. */
+  get roles(): readonly (string | undefined)[] {
+    const { parent, role = this.state.started?.role } = this.#options;
+    return parent ? [...parent.roles, role] : [role];
+  }
+
   emit(happening: Happening): void {
     const { root } = this;
     if (!root.state.started && happening.type !== "session_started" && isRecorded(happening)) {
-      root.emit({ type: "session_started", principal: this.principal });
+      root.emit({ type: "session_started", principal: this.principal, role: root.roles[0] });
     }
     const event: Event = { ...happening, session: root.name, at: this.clock.now() };
     this.state.apply(event);

@@ -7,7 +7,7 @@ import type { Proposal, Step } from "./pipeline.ts";
 
 export const report: Step<Proposal> = async (call, next) => {
   const { id: callId, name: tool, session, by, parent } = call;
-  const stage = session.state.open.get(callId)?.stage ?? "queued";
+  const { stage = "queued", started } = session.state.open.get(callId) ?? {};
   // A call that comes back after an approval or a crash is on the record already.
   if (stage === "queued") {
     const who = { by, principal: session.principal, role: session.roles.at(-1), parent };
@@ -22,6 +22,10 @@ export const report: Step<Proposal> = async (call, next) => {
       ? broke("exception", `${tool} ran, but a later step broke: ${messageOf(error)}`)
       : refused("denied", `${tool} was denied, because a check on it broke: ${messageOf(error)}`);
   }
+  if (started && outcome.status === "refused") {
+    const history = `${tool} had started before a crash, and may have taken effect.`;
+    outcome = broke("outcome_unknown", `${history} It cannot be run again: ${outcome.output}`);
+  }
   finish(call, outcome, session.clock.now() - begun);
   return outcome;
 };
@@ -30,6 +34,7 @@ export const report: Step<Proposal> = async (call, next) => {
 export function finish(call: Proposal, outcome: Outcome, durationMs = 0): void {
   if (outcome.status === "waiting") return;
   const { status, code, output } = outcome;
+  call.session.deciding.delete(call.id);
   call.session.emit({
     type: "call_finished",
     callId: call.id,

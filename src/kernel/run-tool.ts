@@ -43,6 +43,7 @@ function contextFor(call: Runnable, undoWith: ToolContext["undoWith"]): ToolCont
     principal: call.session?.principal,
     maxOutput: call.maxOutput ?? Infinity,
     mayRead: call.mayRead ?? (() => true),
+    soFar: call.soFar ?? (() => {}),
     fail: (code, message) => new ToolFailure(code, message),
     undoWith,
   };

@@ -45,6 +45,7 @@ export class Session {
   readonly ready: Promise<void>;
   readonly #record: SessionRecord;
   readonly #parts: SessionParts;
+  readonly #calls = new Set<Promise<unknown>>();
   #recovery: Promise<void> | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #closing: Promise<void> | undefined;
@@ -73,8 +74,11 @@ export class Session {
     options: Options<{ by?: "client" }> = {},
   ): Promise<CallResult> {
     const text = argumentText(input);
-    await this.recover();
-    return this.#govern(this.#record.propose(name, text, options.by), options.signal);
+    const result = this.recover().then(() =>
+      this.#govern(this.#record.propose(name, text, options.by), options.signal),
+    );
+    this.#calls.add(result);
+    return result.finally(() => this.#calls.delete(result));
   }
 
   /** Gives the model a prompt. Calls that still wait are closed as `not_run`. */
@@ -150,9 +154,9 @@ export class Session {
     await this.#recovery;
   }
 
-  /** Waits for a run that is under way, then lets go of the journal. */
+  /** Waits for what is under way, then lets go of the journal. */
   async close(): Promise<void> {
-    await this.#queue;
+    await Promise.allSettled([this.#queue, ...this.#calls]);
     this.#closing ??= this.#parts.close();
     await this.#closing;
   }

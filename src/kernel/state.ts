@@ -47,7 +47,7 @@ export class State {
   readonly changes: Change[] = [];
   /** Sub-agents and summaries included. */
   readonly usage = { turns: 0, input: 0, output: 0, estimated: false };
-  started?: { readonly principal?: Principal };
+  started?: { readonly principal?: Principal; readonly role?: string };
   /** The run that is under way, waiting, or was cut off by a crash. */
   run?: Run;
   lastCallNumber = 0;
@@ -107,13 +107,23 @@ export class State {
       if (served) served.started = { risk, idempotent: idempotent && event.idempotent };
     } else if (event.type === "call_finished") {
       this.open.delete(callId);
-      const mayHaveChanged = event.status === "ok" || event.status === "error";
-      if (!mayHaveChanged || !call.started) return;
-      if (call.by === "undo") this.#forgetChange(call.parent);
-      else if (call.started.risk !== "L1") {
-        this.changes.push({ callId, tool: event.tool, undo: event.undo });
-      }
+      this.#noteChange(call, event);
     }
+  }
+
+  #noteChange(
+    { id, by, parent, started }: OpenCall,
+    end: Extract<Event, { type: "call_finished" }>,
+  ): void {
+    if (by === "undo") {
+      if (end.status === "ok") this.#forgetChange(parent);
+      return;
+    }
+    // A write that reports a problem has changed nothing. A command that does may well have.
+    const didNothing =
+      end.status === "refused" || (end.status === "failed" && started?.risk === "L2");
+    if (!started || started.risk === "L1" || didNothing) return;
+    this.changes.push({ callId: id, tool: end.tool, undo: end.undo });
   }
 
   #openCall(call: OpenCall): void {

@@ -27,16 +27,20 @@ export const wholeTurn: Review = ({ finish, blocks }) => {
 
 /** How chat templates mark a call, which shows when a server fails to recognise one. */
 const CALL_MARKUP =
-  /<tool_call>\s*[{<]|<function=|<invoke name=|\[TOOL_CALLS\]|<[|｜](DSML|tool[_▁]calls?|python_tag)/;
+  /<tool_call>\s*[{<]|<tool_call>[\w.-]+\s*[<{]|<function=|<invoke name=|\[TOOL_CALLS\]|<[|｜](DSML|tool[_▁]calls?|python_tag)/;
 
 /** Sends back a call that arrived as text. Running it would be a guess, and it is no answer. */
 export function noLeakedCall(isTool: (name: string) => boolean): Review {
   return ({ blocks }) => {
-    const text = textOf(blocks).trim();
-    const prose = text.replace(/`[^`]*`/g, "");
-    const name = /^(?:```\w*\s*)?\[?\s*\{\s*"(?:name|tool)"\s*:\s*"([^"]+)"/.exec(text)?.[1];
-    const isBareCall = name && isTool(name) && /"(arguments|parameters|input)"\s*:/.test(text);
-    if (!isBareCall && !CALL_MARKUP.test(prose)) return undefined;
+    // A call that is the whole answer, or its last lines, is meant. One in prose or code is an example.
+    const text = textOf(blocks)
+      .trim()
+      .replace(/^```\w*\n([^`]*)```$/, "$1")
+      .trim();
+    const json = /[\]}]$/.test(text) ? text.slice(text.search(/^\[?\s?\{|$(?!\n)/m)) : "";
+    const name = /"(?:name|tool)"\s*:\s*"([^"]+)"/.exec(json)?.[1];
+    const isBareCall = name && isTool(name) && /"(arguments|parameters)"\s*:/.test(json);
+    if (!isBareCall && !CALL_MARKUP.test(text.replace(/`[^`]*`/g, ""))) return undefined;
     return {
       reason: "model_error",
       detail: "The model keeps writing its calls as text. Check the server's tool-call parser.",

@@ -72,6 +72,8 @@ export interface ToolContext {
   fail(code: string, message: string): Error;
   /** For a tool that finds files as it goes: would a read of this one be allowed? */
   mayRead(path: string): boolean;
+  /** Gives a way to get the output so far, which a caller is shown if the call is cut short. */
+  soFar(output: () => string): void;
   /** Declares the call that takes this one back. */
   undoWith(name: string, input: JsonObject): void;
 }

@@ -11,9 +11,11 @@ const CACHE = { cache_control: { type: "ephemeral" } };
 
 export const anthropic: Wire = {
   path: "/v1/messages",
-  headers: (key = "") => ({
+  headers: ({ key = "", isToken }) => ({
     "anthropic-version": "2023-06-01",
-    ...(key.startsWith("sk-ant-oat") ? { authorization: `Bearer ${key}` } : { "x-api-key": key }),
+    ...(isToken || key.startsWith("sk-ant-oat")
+      ? { authorization: `Bearer ${key}` }
+      : { "x-api-key": key }),
   }),
   reader: (onDelta, input) => new Reader(onDelta, frameOf(input)),
   body(input, { id, maxOutputTokens = DEFAULT_MAX_TOKENS }) {
@@ -63,6 +65,12 @@ function contentOf(message: Message, frame: string): JsonObject[] {
   });
 }
 
+const FINISHES = new Map<string, Turn["finish"]>([
+  ["max_tokens", "cut"],
+  ["refusal", "refused"],
+  ["pause_turn", "paused"],
+]);
+
 /** For each kind of delta, the field that it carries a piece of. */
 const PIECES = ["text", "thinking", "signature", "partial_json"];
 
@@ -99,7 +107,8 @@ class Reader implements TurnReader {
 
   turn(closed: boolean): Turn | undefined {
     const reason = this.#reason;
-    if (!closed || reason === "schema_enforcement_failed") return undefined;
+    if (!closed || ["schema_enforcement_failed", "server_timeout"].includes(reason))
+      return undefined;
     if (reason === "model_context_window_exceeded")
       throw new ModelError("overflow", "The context window filled up.");
     const usage = this.#usage;
@@ -110,7 +119,7 @@ class Reader implements TurnReader {
     ];
     return {
       blocks: [...this.#blocks.values()].flatMap((block) => this.#convert(block)),
-      finish: reason === "max_tokens" ? "cut" : reason === "refusal" ? "refused" : "complete",
+      finish: FINISHES.get(reason) ?? "complete",
       usage: usageOf(inputs, usage.output_tokens),
     };
   }

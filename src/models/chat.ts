@@ -30,7 +30,7 @@ export const chat: Wire = {
   }),
 };
 
-export function bearer(key: string | undefined): Record<string, string> {
+export function bearer({ key }: Endpoint): Record<string, string> {
   return key ? { authorization: `Bearer ${key}` } : {};
 }
 

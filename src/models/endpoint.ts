@@ -24,6 +24,8 @@ export interface Endpoint
   readonly name: string;
   readonly id: string;
   readonly key?: string;
+  /** Whether the key came from `tokenEnv`. */
+  readonly isToken: boolean;
 }
 
 type Row = Provider & { readonly name: string };
@@ -51,8 +53,9 @@ export function endpointFor(spec: string, options: ModelOptions): Endpoint {
     );
   }
   const keyEnv = isForeign(row) && row.name in PROVIDERS ? host?.keyEnv : row.keyEnv;
-  const key =
-    (told || options.baseUrl ? given : undefined) ?? (env[keyEnv ?? ""]?.trim() || undefined);
+  const read = (variable = ""): string | undefined => env[variable]?.trim() || undefined;
+  const token = keyEnv === row.keyEnv ? read(row.tokenEnv) : undefined;
+  const key = (told || options.baseUrl ? given : undefined) ?? read(keyEnv) ?? token;
   if (!key && keyEnv && !row.keyless) {
     const other = told ? "" : `, or name the provider: ${row.name}/${id}`;
     throw new Error(`${row.name}/${id} needs a key. Set ${keyEnv}${other}.`);
@@ -62,7 +65,17 @@ export function endpointFor(spec: string, options: ModelOptions): Endpoint {
   }
   const contextWindow = options.contextWindow ?? row.contextWindow;
   const name = `${row.name}/${id}`;
-  return { ...row, name, id, baseUrl, key, contextWindow, maxOutputTokens, idleTimeoutMs };
+  return {
+    ...row,
+    name,
+    id,
+    baseUrl,
+    key,
+    isToken: key === token,
+    contextWindow,
+    maxOutputTokens,
+    idleTimeoutMs,
+  };
 }
 
 function rowsOf(added: ModelOptions["providers"] = {}): Row[] {

@@ -46,6 +46,10 @@ const ADVICE: Readonly<Record<ErrorClass, string>> = {
   bad_request: "refused the request",
 };
 
+/** Once, that is a passing fault. Every time, it is how some servers report an overflow. */
+export const SAID_NOTHING =
+  "answered with nothing at all. The request may exceed its context window.";
+
 /** An HTML error page says nothing more after this much. */
 const QUOTED_LENGTH = 400;
 
@@ -64,9 +68,10 @@ export function classify(name: string, failure: Failure, now: number): ModelErro
     failure.status === 200 && typeof error.code === "number" ? error.code : failure.status;
   const retryAfterMs = waitAskedFor(failure, now);
 
-  let kind =
-    BY_BODY.find(([, patterns]) => patterns.some((pattern) => pattern.test(body)))?.[0] ??
-    byStatus(status, body, retryAfterMs);
+  // What the model wrote may be quoted in the error, and may speak of anything.
+  const own = error.failed_generation ? JSON.stringify({ ...error, failed_generation: "" }) : body;
+  const byBody = BY_BODY.find(([, patterns]) => patterns.some((pattern) => pattern.test(own)));
+  let kind = (status === 402 ? undefined : byBody?.[0]) ?? byStatus(status, body, retryAfterMs);
   const shouldRetry = headers?.get("x-should-retry");
   if (shouldRetry === "true" && kind === "bad_request") kind = "transient";
   if (shouldRetry === "false" && isRetryable(kind)) kind = "bad_request";

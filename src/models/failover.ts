@@ -18,21 +18,20 @@ export function failover(
     breaker: new Breaker(options.clock ?? systemClock, options),
     cause: "",
   }));
-  let latest = first;
 
   return {
     name: first.name,
     get contextWindow() {
-      return latest.contextWindow;
+      return (chain.find(({ breaker }) => breaker.state !== "open")?.model ?? first).contextWindow;
     },
     async stream(request, onDelta) {
       let failed: string | undefined;
+      let hasOverflowed = false;
       for (const entry of chain) {
         const { model, breaker } = entry;
         const record = breaker.admit();
         if (!record) continue;
         if (failed) onDelta({ type: "turn_restarted", reason: `${failed} Trying ${model.name}.` });
-        latest = model;
         try {
           const turn = await model.stream(request, onDelta);
           record("success");
@@ -40,15 +39,20 @@ export function failover(
         } catch (error) {
           const kind = error instanceof ModelError ? error.kind : "transient";
           // An overflow is mended by compaction, and a bad request says nothing of the model's health.
-          const isOurs = kind === "overflow" || request.signal?.aborted;
-          record(isOurs || kind === "bad_request" ? "neither" : "failure");
-          if (isOurs) throw error;
+          const isHealthy =
+            kind === "overflow" || kind === "bad_request" || request.signal?.aborted;
+          record(isHealthy ? "neither" : "failure");
+          if (request.signal?.aborted || (kind === "overflow" && !failed)) throw error;
+          hasOverflowed ||= kind === "overflow";
           failed = messageOf(error);
           entry.cause = failed.startsWith(model.name) ? failed : `${model.name}: ${failed}`;
         }
       }
       const causes = chain.map(({ cause }) => `\n- ${cause}`).join("");
-      throw new ModelError("transient", `No model could answer.${causes}`);
+      throw new ModelError(
+        hasOverflowed ? "overflow" : "transient",
+        `No model could answer.${causes}`,
+      );
     },
   };
 }

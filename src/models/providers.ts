@@ -7,8 +7,9 @@ export interface Provider {
   /** The default is `chat`, for Chat Completions. */
   readonly wire?: "chat" | "anthropic" | "responses";
   readonly baseUrl: string;
-  /** The variable that holds its key, and the one that may hold another address. */
+  /** The variables that hold its key, a bearer token to use instead, and another address. */
   readonly keyEnv?: string;
+  readonly tokenEnv?: string;
   readonly urlEnv?: string;
   /** Set if it works without a key. */
   readonly keyless?: boolean;
@@ -37,6 +38,7 @@ export const PROVIDERS: Readonly<Record<string, Provider>> = {
     wire: "anthropic",
     baseUrl: "https://api.anthropic.com",
     keyEnv: "ANTHROPIC_API_KEY",
+    tokenEnv: "ANTHROPIC_AUTH_TOKEN",
     urlEnv: "ANTHROPIC_BASE_URL",
     keyPrefix: "sk-ant-",
     models: "^claude",

@@ -1,4 +1,5 @@
 /** A model behind an HTTP API: an endpoint, its wire format, and retries. */
+
 import { inputTokens } from "../context/tokens.ts";
 import { type Clock, systemClock } from "../kernel/clock.ts";
 import { withoutThinking } from "../kernel/history.ts";
@@ -10,6 +11,7 @@ import {
   type Turn,
 } from "../kernel/model.ts";
 import { type Endpoint, endpointFor, type ModelOptions } from "./endpoint.ts";
+import { SAID_NOTHING } from "./errors.ts";
 import { retrying } from "./retry.ts";
 import type { Wire } from "./wire.ts";
 
@@ -27,20 +29,32 @@ export function createModel(
   const { clock = systemClock, env = process.env } = options;
   const endpoint = endpointFor(spec, { ...options, env });
   const { name, contextWindow } = endpoint;
+  /** Messages whose thinking the provider has refused to take back. */
+  const unbound = new WeakSet<object>();
 
   async function stream(input: ModelRequest, onDelta: (delta: Delta) => void): Promise<Turn> {
     if (endpoint.truncates && inputTokens(input) > (contextWindow ?? Infinity)) {
       throw new ModelError("overflow", `${name} has a context window of ${contextWindow} tokens.`);
     }
-    const turn = await askOnce(input, endpoint, clock, onDelta).catch((error: Error) => {
-      if (!error.message.includes("bound to a different conversation")) throw error;
-      const messages = input.messages.map(withoutThinking);
+    const ask = (): Promise<Turn> => {
+      const messages = input.messages.map((each) =>
+        unbound.has(each) ? withoutThinking(each) : each,
+      );
       return askOnce({ ...input, messages }, endpoint, clock, onDelta);
+    };
+    const turn = await ask().catch((error: Error) => {
+      if (!error.message.includes("bound to a different conversation")) throw error;
+      for (const message of input.messages) unbound.add(message);
+      return ask();
     });
     if (endpoint.truncates) warnIfTruncated(inputTokens(input), turn, endpoint, onDelta);
     return turn;
   }
-  return retrying({ name, contextWindow, stream }, clock);
+  const patient = retrying({ name, stream }, clock);
+  const asOverflow = (error: Error): never => {
+    throw error.message.endsWith(SAID_NOTHING) ? new ModelError("overflow", error.message) : error;
+  };
+  return { name, contextWindow, stream: (...asked) => patient.stream(...asked).catch(asOverflow) };
 }
 
 async function askOnce(

@@ -6,7 +6,7 @@ import { type Clock, within } from "../kernel/clock.ts";
 import { type Delta, ModelError, type ModelInput, type Turn } from "../kernel/model.ts";
 import { messageOf } from "../kernel/outcome.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { classify } from "./errors.ts";
+import { classify, SAID_NOTHING } from "./errors.ts";
 import { SseParser } from "./sse.ts";
 import { fields, items, type TurnReader, type Wire } from "./wire.ts";
 
@@ -31,7 +31,7 @@ export async function request(input: ModelInput, exchange: Exchange): Promise<Tu
     return await send(input, exchange, connection.signal);
   } catch (thrown) {
     const cause = messageOf((thrown as Error | undefined)?.cause ?? thrown);
-    const unreachable = `${endpoint.name} could not be reached at ${endpoint.baseUrl}: ${cause}.`;
+    const unreachable = `${endpoint.name} could not be reached at ${endpoint.baseUrl.split("?")[0]}: ${cause}.`;
     const error = thrown instanceof ModelError ? thrown : new ModelError("transient", unreachable);
     const message = endpoint.key
       ? error.message.replaceAll(endpoint.key, "[masked]")
@@ -51,7 +51,7 @@ async function send(input: ModelInput, exchange: Exchange, signal: AbortSignal):
     method: "POST",
     headers: {
       "content-type": "application/json",
-      ...wire.headers(endpoint.key),
+      ...wire.headers(endpoint),
       ...endpoint.headers,
     },
     body: JSON.stringify(wire.body(input, endpoint), wellFormed),
@@ -81,6 +81,7 @@ async function send(input: ModelInput, exchange: Exchange, signal: AbortSignal):
     if (closed) break;
   }
   if (!response.ok) throw failure(whole);
+  if (isStream === undefined) throw new ModelError("transient", `${endpoint.name} ${SAID_NOTHING}`);
   if (isStream === false) readEvent("message", whole, reader, failure);
 
   const turn = reader.turn(closed || isStream === false);

@@ -5,7 +5,7 @@ import type { Endpoint } from "./endpoint.ts";
 
 export interface Wire {
   readonly path: string;
-  headers(key: string | undefined): Record<string, string>;
+  headers(endpoint: Endpoint): Record<string, string>;
   /** The input has been through `portable`, so its names, ids and arguments are legal. */
   body(input: ModelInput, endpoint: Endpoint): JsonObject;
   reader(onDelta: (delta: Delta) => void, input: ModelInput): TurnReader;

@@ -17,6 +17,8 @@ export class LockedError extends Error {}
 /** Two that arrive together both step back, so even a lock that nobody holds may take a few tries. */
 const LEAST_WAIT_MS = 200;
 const MOST_PAUSE_MS = 10;
+/** A file's name: the process, when it began, something unique, the host. */
+const HOLDER = /^(\d+)_(\w*)_[\da-f-]{36}_(.*)$/;
 
 /** Returns the way to release. Blocks for up to `waitMs`, then throws `LockedError`. */
 export function lock(folder: string, waitMs = LEAST_WAIT_MS): () => void {
@@ -35,8 +37,7 @@ export function lock(folder: string, waitMs = LEAST_WAIT_MS): () => void {
     const rival = fs.readdirSync(folder).find((name) => name !== mine && isLive(folder, name));
     if (rival === undefined) return release;
     release();
-    if (Date.now() > giveUpAt)
-      throw new LockedError(`process ${rival.split("_")[0]} holds ${folder}`);
+    if (Date.now() > giveUpAt) throw new LockedError(describeHolder(folder, rival));
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * MOST_PAUSE_MS);
   }
 }
@@ -55,11 +56,17 @@ function announce(folder: string, name: string): boolean {
 
 /** Removes the file of a process that has ended. One on another host has to be believed. */
 function isLive(folder: string, name: string): boolean {
-  const [, pid, start, owner] = /^(\d+)_(\w*)_[\da-f-]{36}_(.*)$/.exec(name) ?? [];
+  const [, pid, start, owner] = HOLDER.exec(name) ?? [];
   if (pid === undefined) return false;
   if (owner !== host() || (exists(Number(pid)) && startOf(Number(pid)) === start)) return true;
   fs.rmSync(join(folder, name), { force: true });
   return false;
+}
+
+function describeHolder(folder: string, name: string): string {
+  const [, pid, , owner] = HOLDER.exec(name) ?? [];
+  if (owner === host()) return `process ${pid} holds it. Wait for that to end.`;
+  return `process ${pid} on the host ${owner} holds it. If that has ended, delete ${folder}.`;
 }
 
 function exists(pid: number): boolean {

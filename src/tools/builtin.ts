@@ -5,8 +5,9 @@ import { localPlaces } from "../platform/places.ts";
 import { echo, getTime } from "./basic.ts";
 import { runCommand } from "./command.ts";
 import { readFile } from "./read.ts";
+import type { Backups } from "./restore.ts";
 import { listFiles, searchFiles } from "./search.ts";
-import { type Backups, writingTools } from "./write.ts";
+import { writingTools } from "./write.ts";
 
 export interface BuiltinOptions {
   /** The default is the current folder. It must be the harness's workspace. */

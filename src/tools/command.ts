@@ -31,9 +31,10 @@ export function runCommand(workspace: string, env: NodeJS.ProcessEnv): Tool {
     maxConcurrent: 4,
     outputSchema: { type: "string" },
     access: ({ command }) => ({ command }),
-    async run({ command }, { signal, fail }) {
+    async run({ command }, { signal, fail, soFar }) {
       if (command.includes("\0")) return fail("bad_command", "A command cannot hold a NUL.");
       const output = new Ends();
+      soFar(() => output.text());
       // With one pipe for both streams, errors stay in their place among the output.
       const exit = await execute("/bin/sh", ["-c", 'exec /bin/sh -c -- "$0" 2>&1', command], {
         ...{ cwd: workspace, env: { ...env, CDPATH: undefined }, signal },

@@ -1,4 +1,5 @@
 /** What the file tools share: reading lines in bounded memory, and failing in plain words. */
+import { readFileSync, statSync } from "node:fs";
 import { open, stat } from "node:fs/promises";
 import { ToolFailure } from "../kernel/outcome.ts";
 import { codeOf } from "../platform/atomic.ts";
@@ -7,12 +8,22 @@ import { describeFileError, encodingOf } from "../platform/text.ts";
 
 export const PATH = { type: "string", minLength: 1 } as const;
 
+export const WRITING = {
+  risk: "L2",
+  idempotent: false,
+  timeoutMs: 30_000,
+  maxConcurrent: 1,
+  outputSchema: { type: "string" },
+  access: ({ path }: { path: string }) => ({ writes: [path] }),
+} as const;
+
 /** A longer line is searched and shown only this far. */
 export const LONGEST_LINE = 1_000_000;
 const CHUNK_BYTES = 64 * 1024;
 
 /** A missing file is an answer for the model to act on, and no reason to open the tool's breaker. */
 export async function onFile<T>(path: string, work: () => T | Promise<T>): Promise<T> {
+  if (path.includes("\0")) throw new ToolFailure("file_error", "A path cannot hold a NUL.");
   try {
     return await work();
   } catch (error) {
@@ -67,4 +78,17 @@ async function* textChunks(
   } finally {
     await file.close();
   }
+}
+
+/** A file is changed in memory, and a model has no business with a larger one. */
+export const LARGEST_EDIT = 64 * 1024 * 1024;
+
+/** Gives nothing if there is no such file. */
+export function bytesOf(real: string, path: string): Buffer | undefined {
+  const stats = statSync(real, { throwIfNoEntry: false });
+  if (stats && !stats.isFile()) throw notAFile(path, stats.isDirectory());
+  if (stats && stats.size > LARGEST_EDIT) {
+    throw new ToolFailure("too_large", `${path} is over ${LARGEST_EDIT} bytes. Use a command.`);
+  }
+  return stats && readFileSync(real);
 }

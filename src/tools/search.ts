@@ -1,15 +1,19 @@
 /** Listing and searching. Both stop once they have found more than is useful to read. */
+
 import { relative } from "node:path";
 import { expandBraces, matchPath, parsePattern, segmentsOf } from "../governance/scope/glob.ts";
 import type { Places } from "../governance/scope/places.ts";
 import { messageOf, ToolFailure } from "../kernel/outcome.ts";
 import { defineTool, type Tool } from "../kernel/tool.ts";
 import { bounded } from "../platform/bounded.ts";
+import { toRegExp } from "../schema/keywords.ts";
 import { fileLines, onFile } from "./files.ts";
 import { Walk } from "./walk.ts";
 
 export const MOST_FILES = 1_000;
 export const MOST_MATCHES = 200;
+/** A pattern that is too slow for this many files is at fault itself. */
+const MOST_SLOW = 3;
 /** Of a minified file's one line, this much is shown around the match. */
 const SHOWN_LENGTH = 400;
 
@@ -46,7 +50,10 @@ export function listFiles(places: Places): Tool {
         const found: string[] = [];
         for await (const file of walk.files(start)) {
           const names = [relative(start, file), walk.shown(file)].map(segmentsOf);
-          if (!globs.some((glob) => names.some((name) => matchPath(glob.segments, name)))) continue;
+          if (
+            !globs.some((glob) => names.some((name) => matchPath([...glob.segments, "**"], name)))
+          )
+            continue;
           if (found.push(walk.shown(file)) > MOST_FILES) break;
         }
         return listing(found, MOST_FILES, "No files.", walk);
@@ -66,20 +73,23 @@ export function searchFiles(places: Places): Tool {
     ...SEARCHING,
     run: ({ pattern, path = "." }, context) =>
       onFile(path, async () => {
-        const regex = checked(
-          () => new RegExp(pattern.replace(/^\(\?i\)/, ""), pattern.startsWith("(?i)") ? "i" : ""),
-        );
+        const regex = checked(() => regexOf(pattern));
+        const slow: string[] = [];
         const [walk, start] = [new Walk(places, context), places.resolve(path)];
         const found: string[] = [];
         for await (const file of walk.files(start)) {
           await searchFile(file, walk.shown(file), regex, found, context.signal).catch((error) => {
-            // A binary or unreadable file on the way is no reason to give up on the others.
-            if (file === start || error.code === "bad_pattern" || context.signal.aborted)
-              throw error;
+            // A binary, unreadable or minified file on the way is no reason to give up on the others.
+            const isHopeless =
+              error.code === "bad_pattern" && slow.push(walk.shown(file)) > MOST_SLOW;
+            if (file === start || isHopeless || context.signal.aborted) throw error;
           });
           if (found.length > MOST_MATCHES) break;
         }
-        return listing(found, MOST_MATCHES, "No matches.", walk);
+        const skipped = slow.map(
+          (name) => `\n[Gave up on ${name}: the pattern is too slow there.]`,
+        );
+        return listing(found, MOST_MATCHES, "No matches.", walk) + skipped.join("");
       }),
   });
 }
@@ -102,6 +112,12 @@ async function searchFile(
     }
     number += lines.length;
   }
+}
+
+/** Models write `(?i)` for "ignore case", as other engines take it. */
+function regexOf(pattern: string): RegExp {
+  const { source, flags } = toRegExp(pattern.replace(/^\(\?i\)/, ""));
+  return new RegExp(source, pattern.startsWith("(?i)") ? `${flags}i` : flags);
 }
 
 function checked<T>(usePattern: () => T): T {

@@ -2,31 +2,19 @@
  * The tools that change a file. Each works out the new bytes, and one function does the rest: keep
  * the old ones for undo, write atomically, and declare the call that puts them back.
  */
-import { readFileSync, rmSync, statSync } from "node:fs";
+
 import type { Places } from "../governance/scope/places.ts";
+import { createMask, MASK } from "../governance/secrets.ts";
 import { messageOf, ToolFailure } from "../kernel/outcome.ts";
 import { defineTool, type Tool, type ToolContext } from "../kernel/tool.ts";
 import { writeAtomic } from "../platform/atomic.ts";
+import { secretsIn } from "../platform/environment.ts";
 import { encodingOf } from "../platform/text.ts";
-import { keep, retrieve, sha256 } from "../platform/vault.ts";
+import { keep, sha256 } from "../platform/vault.ts";
 import { diff } from "./diff.ts";
-import { notAFile, onFile, PATH } from "./files.ts";
+import { bytesOf, notAFile, onFile, PATH, WRITING } from "./files.ts";
 import { replaceIn } from "./replace.ts";
-
-/** A file is changed in memory, and a model has no business with a larger one. */
-export const LARGEST_EDIT = 64 * 1024 * 1024;
-
-const WRITING = {
-  risk: "L2",
-  idempotent: false,
-  timeoutMs: 30_000,
-  maxConcurrent: 1,
-  outputSchema: { type: "string" },
-  access: ({ path }: { path: string }) => ({ writes: [path] }),
-} as const;
-
-/** Gives the folder that holds a session's former contents. Without one, nothing can be undone. */
-export type Backups = (session: string) => string;
+import { type Backups, restorer } from "./restore.ts";
 
 export function writingTools(places: Places, backups?: Backups): Tool[] {
   function change(
@@ -37,6 +25,7 @@ export function writingTools(places: Places, backups?: Backups): Tool[] {
     context: ToolContext,
   ): void {
     const real = places.resolve(path);
+    if (before) refuseMasked(path, decode(before), decode(after));
     const former = backups && before && keep(backups(context.session), before);
     writeAtomic(real, after);
     if (backups) context.undoWith(`undo_${tool}`, { path: real, expected: sha256(after), former });
@@ -104,49 +93,12 @@ export function writingTools(places: Places, backups?: Backups): Tool[] {
   ];
 }
 
-function restorer(undoFor: string, places: Places, backups: Backups): Tool {
-  return defineTool({
-    name: `undo_${undoFor}`,
-    description: "Puts back what a file held, if nobody has changed it since.",
-    inputSchema: {
-      type: "object",
-      properties: { path: PATH, expected: { type: "string" }, former: { type: "string" } },
-      required: ["path", "expected"],
-    },
-    ...WRITING,
-    undoFor,
-    preview: ({ path, former }) => (former ? `Put back what ${path} held.` : `Delete ${path}.`),
-    run: ({ path, expected, former }, { session, fail }) =>
-      onFile(path, () => {
-        const real = places.resolve(path);
-        const now = bytesOf(real, path);
-        if (!now || sha256(now) !== expected) {
-          const advice = 'It is left as it is. "undo skip" passes over this change.';
-          return fail("changed", `${path} has changed since ${undoFor} wrote it. ${advice}`);
-        }
-        if (!former) rmSync(real);
-        else writeAtomic(real, backup(backups(session), former));
-        return former ? `Restored ${path}.` : `Removed ${path}, which ${undoFor} had created.`;
-      }),
-  });
-}
-
-function backup(vault: string, hash: string): Buffer {
-  try {
-    return retrieve(vault, hash);
-  } catch (error) {
-    throw new ToolFailure("no_backup", `The file is left as it is: ${messageOf(error)}.`);
-  }
-}
-
-/** Gives nothing if there is no such file. */
-function bytesOf(real: string, path: string): Buffer | undefined {
-  const stats = statSync(real, { throwIfNoEntry: false });
-  if (stats && !stats.isFile()) throw notAFile(path, stats.isDirectory());
-  if (stats && stats.size > LARGEST_EDIT) {
-    throw new ToolFailure("too_large", `${path} is over ${LARGEST_EDIT} bytes. Use a command.`);
-  }
-  return stats && readFileSync(real);
+/** A model that read a file with its secrets masked would, in writing it back, destroy them. */
+function refuseMasked(path: string, before: string, after: string): void {
+  if (after.split(MASK).length <= before.split(MASK).length) return;
+  if (createMask(secretsIn(process.env))(before) === before) return;
+  const problem = `${path} holds a secret that you were shown as ${MASK}, and this would overwrite it.`;
+  throw new ToolFailure("masked", `${problem} Use edit_file on the text around it.`);
 }
 
 function decode(bytes: Buffer): string {

@@ -46,7 +46,7 @@ test("anything else wrong stops the start, with its place", (t) => {
       /c:2:1: "permissions" is given twice/,
     ],
     ['{"permissions": {"denyTools": "a"}}', /must be an array/],
-    ['{"permissions": {"commands": {"deny": ["a; b"]}}}', /c: The command rule/],
+    ['{"permissions": {"commands": {"deny": ["a; b"]}}}', /c:1: The command rule/],
     ["{}\n{}", /c:2: there is more text/],
     [Buffer.from('{"role":"\xe9"}', "latin1"), /Save it as UTF-8/],
   ];
@@ -64,7 +64,7 @@ test("an untrusted workspace can only tighten, and trust is bound to its content
   const { values, waiting, trust } = load(folder);
   assert.deepEqual([values.maxTurns, values.permissions.denyTools], [5, ["a"]]);
   const withheld =
-    "mode model baseUrl permissions.allowTools permissions.paths.roots roles.reviewer";
+    "mode model baseUrl permissions.allowTools permissions.paths.roots roles.reviewer.maxRisk";
   assert.equal(waiting.map((what) => what.split(" ")[0]).join(" "), withheld);
   trust.give();
   assert.equal(load(folder).values.mode, "auto");
@@ -84,4 +84,25 @@ test("denies add up, a verdict names its file, and the settings in use cannot be
     /denyTools "echo" in .*settings\.json.*only a person may write.*mode +c\.json +"auto"/s,
   );
   assert.match(err, /"get_tiem".*Did you mean "get_time"/);
+});
+
+test("naming a role again adds to it, and drops nothing", async (t) => {
+  const folder = scratch(t, {
+    "../home/.bridle/settings.json": {
+      roles: { reviewer: { permissions: { paths: { deny: ["a"] } } } },
+    },
+    ".bridle/settings.json": {
+      roles: { reviewer: { prompt: "Be strict.", permissions: { paths: { deny: ["b"] } } } },
+    },
+  });
+  const input = [
+    'read_file {"path":"a"}',
+    'read_file {"path":"b"}',
+    'write_file {"path":"c","content":""}',
+  ];
+  assert.deepEqual((await bridle(folder, ["--json", "--role", "reviewer"], { input })).endings(), [
+    "denied",
+    "denied",
+    "denied",
+  ]);
 });

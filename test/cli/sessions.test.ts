@@ -26,7 +26,7 @@ test("of several waiting calls, none is guessed", async (t) => {
     'send {"n":1}',
     'send {"n":2}',
     "/approve",
-    "/reject 9",
+    "/reject 9 too risky",
     "/approve 2",
     "/reject not that",
   ];
@@ -68,4 +68,22 @@ test("a session does not open in another workspace", async (t) => {
   const elsewhere = { ...folder, dir: folder.path("other") };
   assert.match((await bridle(elsewhere, ["--session", "s"])).err, /belongs to/);
   assert.match((await bridle(elsewhere, ["--continue"])).err, /no session to continue/);
+});
+
+test("with calls waiting in two sessions, a decision must say which", async (t) => {
+  const folder = scratch(t, { "t.mjs": TOOLS });
+  const run = (...args) =>
+    bridle(folder, [...args, "--json", "--tools", "t.mjs"], { input: "send" });
+  const [{ callId }] = (await run("--session", "old")).all("approval_requested");
+  await run("--session", "new");
+  assert.match((await run("approve")).err, /several sessions/);
+  assert.equal((await run("reject", callId, "no")).all("call_finished")[0].session, "old");
+});
+
+test("with no rule changed, replay finds no change, under a role or after an undo", async (t) => {
+  const folder = scratch(t);
+  await bridle(folder, ["--role", "developer"], {
+    input: [write("a"), "/undo", 'run_command {"command":"true"}'],
+  });
+  assert.match((await bridle(folder, ["replay"])).out, /^0 of 3/);
 });

@@ -71,7 +71,7 @@ test("asked to, the model writes the summary, and thinking is dropped", async ()
   for (const prompt of ["first", "second", "third"]) await session.run(prompt);
   await session.compact();
   await session.run("fourth");
-  assert.match(sent.at(-1), /first.*third.*In short.*Answer 2.*fourth/);
+  assert.match(sent.at(-1), /first.*second.*third.*In short.*Answer 2.*fourth/);
   assert.doesNotMatch(sent.at(-1), /private|Answer 0/);
 });
 
@@ -102,4 +102,22 @@ test("the budget stops a run before the request that would overspend", async () 
   assert.equal((await harness.run("go")).reason, "budget");
   const { input, output, turns } = harness.session().usage;
   assert.ok(turns > 1 && input + output <= 3000);
+});
+
+test("a prompt that was too long does not spoil the session", async () => {
+  const { harness } = setUp({ script: work(0), settings: { contextWindow: 1000 } });
+  await harness.run("x".repeat(8000));
+  assert.equal((await harness.run("hi")).reason, "done");
+});
+
+test("fresh output that cannot fit is cut, and not thrown away unseen", async () => {
+  const turn = calls(...Array.from({ length: 12 }, (_, n) => ["t", { n }]));
+  const { harness, requests } = setUp({
+    tools: wordy(),
+    script: [turn, { text: "Done." }],
+    settings: { contextWindow: 4000 },
+  });
+  await harness.run("go");
+  for (const { output } of requests[1].messages[2].results)
+    assert.match(output, /^\d+ word word.*characters cut/s);
 });

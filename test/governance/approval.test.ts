@@ -75,3 +75,13 @@ test("where nobody ever could approve, the refusal names the setting", async () 
     .call("send");
   assert.match(output, /add "send" to permissions\.allowTools/);
 });
+
+test("an approved call that is still queueing cannot be approved again", async () => {
+  const send = risky({ maxConcurrent: 1, run: () => harness.session().pending() });
+  const { harness } = setUp({ tools: [send], ask: async () => ({ approved: true }) });
+  const results = await Promise.all([1, 2, 3].map(() => harness.call("send")));
+  assert.deepEqual(
+    results.map(({ output }) => output),
+    ["[]", "[]", "[]"],
+  );
+});

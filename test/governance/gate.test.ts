@@ -106,3 +106,25 @@ test("arguments may nest 100 deep and be ten million characters long, and no mor
   assert.equal(check({ s: "x".repeat(MAX_ARGUMENTS - 8) }).ok, true);
   assert.match(check({ s: "x".repeat(MAX_ARGUMENTS) }).message, /over 10000000 characters/);
 });
+
+test("an escape that only Python has is taken only in Python's quotes", () => {
+  assert.equal(check('{"s":"C:\\x64"}').code, "malformed_arguments");
+  assert.deepEqual(check("{'s':'\\x41'}").input, { s: "A" });
+});
+
+test("a large number passes only if it comes out as it was written", () => {
+  for (const number of [
+    "9007199254740993e0",
+    "9007199254740993.0",
+    "1152921504606846976",
+    "12345678901234567000",
+  ]) {
+    assert.equal(check(`{"any":${number}}`).ok, false, number);
+  }
+  for (const number of ["6.02214076e23", "-1E+30", "100000000000000000000"])
+    assert.equal(check(`{"any":${number}}`).ok, true, number);
+});
+
+test("a choice sent as a string is mended", () => {
+  assert.deepEqual(check({ n: "2" }, { properties: { n: { enum: [1, 2] } } }).input, { n: 2 });
+});

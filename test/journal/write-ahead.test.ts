@@ -59,3 +59,31 @@ test("a service can wait for staff across a restart, for the same customer", asy
     /another principal/,
   );
 });
+
+test("a session keeps its role across a restart", async () => {
+  const [journal, tools] = [database(), [tool("pay", { risk: "L2" })]];
+  await setUp({ journal, tools }).harness.session("t", { role: "reviewer" }).call("pay");
+  assert.equal((await setUp({ journal, tools }).harness.session("t").call("pay")).code, "denied");
+});
+
+test("closing waits for a call that is under way", async () => {
+  const journal = database();
+  const { harness } = setUp({
+    journal,
+    tools: [tool("pay", { risk: "L2", run: () => idle("paid") })],
+  });
+  void harness.call("pay");
+  await harness.close();
+  assert.equal(journal.rows.at(-1).output, "paid");
+});
+
+test("a call that had started is never recorded as one that did not run", async () => {
+  const journal = database();
+  await setUp({ journal, tools: [tool("deploy", { risk: "L2", idempotent: true })] }).harness.call(
+    "deploy",
+  );
+  journal.rows.pop();
+  const { harness, endings } = setUp({ journal });
+  await harness.session().recover();
+  assert.deepEqual(endings(), ["outcome_unknown"]);
+});

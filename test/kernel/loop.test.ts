@@ -67,6 +67,8 @@ test("a call written as text is not the answer, but talk of one is", async () =>
     '<tool_call>\n{"name":"a"}',
     '{"name": "a", "arguments": {}}',
     "<function=a>",
+    'Let me look.\n{"arguments": {}, "name": "a"}',
+    "```\n<tool_call>a\n<arg_key>\n```",
   ]) {
     assert.equal(
       (await setUp({ tools: [tool("a")], script: [{ text }, done] }).harness.run("go")).text,

@@ -112,3 +112,27 @@ test("failover rests a model that is down, returns to it, and lists every cause"
   await clock.advance(60_000);
   assert.equal((await complete(chain, "hi")).text, "a");
 });
+
+test("what the model wrote does not decide an error's class", () => {
+  const body = JSON.stringify({
+    error: { code: "tool_use_failed", failed_generation: "my usage limit" },
+  });
+  assert.equal(classify("m", { status: 400, body }, 0).kind, "transient");
+});
+
+test("an empty answer is retried, and if it stays empty is taken for an overflow", async (t) => {
+  assert.equal((await ask(t, ["", says("ok")])).reason, "done");
+  assert.match((await ask(t, [""])).detail, /context window.*compacted/);
+});
+
+test("a fallback whose window is too small does not end the chain", async () => {
+  const failing = (name, kind) => ({
+    name,
+    stream: () => Promise.reject(new ModelError(kind, kind)),
+  });
+  const last = { name: "c", stream: async () => ({ blocks: [{ type: "text", text: "c" }] }) };
+  assert.equal(
+    (await complete(failover([failing("a", "quota"), failing("b", "overflow"), last]), "hi")).text,
+    "c",
+  );
+});

@@ -232,3 +232,23 @@ test("a server that drops the start of a prompt is warned of", async (t) => {
   await harness.run("word ".repeat(2000));
   assert.match(all("notice")[0].text, /read 900 tokens.*dropped the start/);
 });
+
+test("a paused turn goes back to be continued", async (t) => {
+  const paused = anthropicStream([[{ type: "text", text: "Wait." }]], "pause_turn");
+  const { text, sent } = await roundTrip(t, "anthropic/x", [paused, WIRES["anthropic/x"].answer]);
+  assert.deepEqual([text, sent.messages.at(-1).role], ["Done.", "assistant"]);
+});
+
+test("thinking that the provider will not take back is left out from then on", async (t) => {
+  const { call, answer } = WIRES["anthropic/x"];
+  const unbound = {
+    status: 400,
+    chunks: ['{"error":{"message":"bound to a different conversation"}}'],
+  };
+  const { harness, requests } = await roundTrip(t, "anthropic/x", [call, unbound, answer]);
+  await harness.run("again");
+  assert.deepEqual(
+    requests.map(({ body }) => JSON.stringify(body).includes('"sig"')),
+    [false, true, false, false],
+  );
+});

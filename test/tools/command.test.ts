@@ -56,3 +56,13 @@ test("the timeout is the caller's, up to an hour, and a line may be 100,000 char
   assert.equal((await run("true", { timeoutMs: 3_600_001 })).code, "invalid_arguments");
   assert.equal((await run(`#${"x".repeat(100_000)}`)).code, "invalid_arguments");
 });
+
+test("a command that is cut short shows its output so far, and timeouts do not rest the shell", async (t) => {
+  const { run, get } = open(t);
+  for (const _ of [1, 2, 3]) await run("sleep 60", { timeoutMs: 1 });
+  const stop = new AbortController();
+  const running = run("echo begun; sleep 0.2; touch ready; sleep 60", {}, stop.signal);
+  for (let tries = 0; get("ready") === undefined && tries < 500; tries++) await sleep(20);
+  stop.abort();
+  assert.match((await running).output, /so far:\nbegun/);
+});

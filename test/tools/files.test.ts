@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { test } from "node:test";
 import { builtinTools, createHarness } from "../../src/index.ts";
-import { LARGEST_EDIT } from "../../src/tools/write.ts";
+import { LARGEST_EDIT } from "../../src/tools/files.ts";
 import { scratch } from "../support/folder.ts";
 
 function open(t, files, settings) {
@@ -128,7 +128,7 @@ test("a search stops at 200 matches, and a listing at 1,000 files", async (t) =>
 test("a pattern cannot hang a search", async (t) => {
   const { code } = open(t, { f: `${"a".repeat(60)}!` });
   for (const pattern of ["^(a+)+$", "("])
-    assert.equal(await code("search_files", { pattern }), "bad_pattern");
+    assert.equal(await code("search_files", { pattern, path: "f" }), "bad_pattern");
   assert.equal(await code("list_files", { pattern: "{a,b}".repeat(9) }), "bad_pattern");
 });
 
@@ -151,4 +151,18 @@ test("undo goes back one change at a time, and only over what it wrote", async (
     (await session.call("undo_write_file", { path: "a", expected: "" })).code,
     "unknown_tool",
   );
+});
+
+test("a file is not written back with the mask in place of its secret", async (t) => {
+  const { say, code } = open(t, {
+    f: `key = ghp_${"a1".repeat(18)}\n.sk-fading-circle-container-large {}`,
+  });
+  const content = await say("read_file", { path: "f" });
+  assert.equal(content, "key = [masked]\n.sk-fading-circle-container-large {}");
+  assert.equal(await code("write_file", { path: "f", content }), "masked");
+});
+
+test("one file that is too slow for a pattern is named, and the others are searched", async (t) => {
+  const { say } = open(t, { a: `${"a".repeat(60)}!`, b: "aa" });
+  assert.match(await say("search_files", { pattern: "^(a+)+$" }), /^b:1: aa\n\[Gave up on a/);
 });

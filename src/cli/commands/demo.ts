@@ -5,10 +5,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { createHarness } from "../../harness.ts";
 import type { Model } from "../../kernel/model.ts";
-import { defineTool, type Tool } from "../../kernel/tool.ts";
+import type { Tool } from "../../kernel/tool.ts";
 import { type ScriptedTurn, scriptedModel } from "../../models/scripted.ts";
 import { EXIT } from "../app.ts";
 import type { Run } from "../commands.ts";
+import { orderTool, refundTool, sampleOrders } from "../demo-shop.ts";
 
 const REQUEST = "I want my money back for the headphones in order 4812.";
 
@@ -46,60 +47,14 @@ export const demo: Run = async (app) => {
   return reason === "aborted" ? EXIT.interrupted : EXIT.done;
 };
 
+/** The order service hangs the first time, and pays no attention to its signal. */
 function shopTools(): Tool[] {
-  const orders = new Map([
-    [4812, { customer: 31, item: "headphones", paid: 80, refunded: 0 }],
-    [4821, { customer: 77, item: "laptop", paid: 1400, refunded: 0 }],
-  ]);
-  const notTheirs = (order: number, customer: unknown) =>
-    orders.get(order)?.customer === customer
-      ? undefined
-      : ({ verdict: "deny", reason: `order ${order} is not this customer's` } as const);
+  const orders = sampleOrders();
+  const sound = orderTool(orders);
   let lookups = 0;
-
-  const getOrder = defineTool({
-    name: "get_order",
-    description: "Looks up one of the customer's orders.",
-    inputSchema: {
-      type: "object",
-      properties: { order: { type: "integer" } },
-      required: ["order"],
-    },
-    risk: "L1",
-    idempotent: true,
-    timeoutMs: 300,
-    policy: ({ order }, { principal }) => notTheirs(order, principal?.customer),
-    // The order service hangs the first time, and pays no attention to its signal.
-    run: ({ order }) => (++lookups === 1 ? new Promise(() => {}) : orders.get(order)),
-  });
-
-  const issueRefund = defineTool({
-    name: "issue_refund",
-    description: "Pays money back to the customer.",
-    inputSchema: {
-      type: "object",
-      properties: { order: { type: "integer" }, amount: { type: "number", exclusiveMinimum: 0 } },
-      required: ["order", "amount"],
-    },
-    risk: "L3",
-    policy({ order, amount }, { principal }) {
-      const { paid = 0, refunded = 0 } = orders.get(order) ?? {};
-      const tooMuch = {
-        verdict: "deny",
-        reason: `$${amount} is more than the $${paid - refunded} paid`,
-      } as const;
-      return (
-        notTheirs(order, principal?.customer) ?? (amount > paid - refunded ? tooMuch : undefined)
-      );
-    },
-    preview: ({ order, amount }) => `Refund $${amount} on order ${order}`,
-    run({ order, amount }) {
-      const record = orders.get(order);
-      if (record) record.refunded += amount;
-      return `Refunded $${amount}.`;
-    },
-  });
-  return [getOrder, issueRefund];
+  const run: Tool["run"] = (...call) =>
+    ++lookups === 1 ? new Promise(() => {}) : sound.run(...call);
+  return [{ ...sound, run }, refundTool(orders)];
 }
 
 /** Slow enough for a person to follow. */

@@ -1,4 +1,5 @@
 /** The commands that read journals. They take no lock, so they work on a session that is in use. */
+import { existsSync } from "node:fs";
 import { listSessions, readSession } from "../../journal/catalogue.ts";
 import { exactEvent, pathsOf } from "../../journal/file.ts";
 import { replay as replayEvents } from "../../journal/replay.ts";
@@ -50,8 +51,11 @@ export const replay: Run = async (app, text, flags) => {
   const { records, damage } = readSession(folder, name);
   if (damage) throw new Error(damage);
   const events = records.map((record) => exactEvent(record, pathsOf(folder, name)));
+  const [config, recorded] = [loadConfig(flags), records[0]?.workspace];
+  const workspace = recorded && existsSync(recorded) ? recorded : undefined;
   const { harness } = await createRuntime({
-    config: loadConfig(flags),
+    config,
+    workspace,
     flags,
     notify: app.notify,
     unrecorded: true,
@@ -64,7 +68,9 @@ export const replay: Run = async (app, text, flags) => {
     reasons.push(event.reason);
     skippedHooks ||= event.skippedHooks === true;
   });
-  const replayed = await replayEvents(events, harness).finally(() => harness.close());
+  const replayed = await replayEvents(events, harness, config.values.role).finally(() =>
+    harness.close(),
+  );
   const masked = new Map(
     records.flatMap((each) =>
       each.type === "call_proposed" ? [[each.callId, each.arguments]] : [],

@@ -35,7 +35,7 @@ export const resume: Run = async (app) => {
 
 export const undo: Run = async (app, text) => {
   if (text !== "" && text !== "skip") throw new Error("Usage: undo [skip]");
-  const session = await latest(app, (state) => state.changes.length > 0);
+  const session = await latest(app);
   const result = await session.undo({ signal: app.signal, skip: text === "skip" });
   if (result.callId !== "") return exitCodeOfCall(result);
   app.screen.answer(result.output);
@@ -49,7 +49,10 @@ export const compact: Run = async (app) => {
 };
 
 export const usage: Run = async (app) => {
-  const spent = (await latest(app)).usage;
+  // In a shell it only reads, since opening a session would settle what a crash left.
+  const { usage: spent } = app.inRepl
+    ? await app.begin()
+    : stateOf(sessionsFolder(app.config), existing(app));
   const { tokenBudget } = app.config.values;
   const budget = tokenBudget ? `, of a budget of ${tokenBudget}` : "";
   const tokens = `${spent.input} tokens in and ${spent.output} out${spent.estimated ? " (estimated)" : ""}`;
@@ -71,16 +74,16 @@ async function decide(
   text: string,
   act: (session: Session, call: Question, rest: string) => Promise<Decided>,
 ): Promise<number> {
-  const isWaiting = (state: State): boolean =>
-    [...state.open.values()].some((call) => call.question);
-  const session = app.guest?.pending().length ? app.guest : await latest(app, isWaiting);
-  const waiting = session.pending();
   const [id = ""] = text.split(/\s/);
+  const session = app.guest?.pending().length
+    ? app.guest
+    : await latest(app, waitingSession(app, id));
+  const waiting = session.pending();
   const named = waiting.find(({ callId }) => [callId, String(callNumber(callId))].includes(id));
   const call = named ?? waiting[0];
   if (!call) return fail(app, "No call is waiting.");
   // Deciding on the wrong call cannot be taken back, so there is no guessing which is meant.
-  if (!named && (waiting.length > 1 || /^([a-z\d]{8,}-)?\d+$/.test(text))) {
+  if (!named && (waiting.length > 1 || /^([a-z\d]{8,}-)?\d+$/.test(id))) {
     return fail(app, `Say which call, by its number.\n${describeWaiting(session)}`);
   }
 
@@ -90,16 +93,37 @@ async function decide(
   return decided.code === "rejected" ? EXIT.done : exitCodeOfCall(decided);
 }
 
-/** The session in use, or in a shell the workspace's latest that is `wanted`. */
-async function latest(app: App, wanted: (state: State) => boolean = () => true): Promise<Session> {
-  if (app.inRepl) return app.begin();
-  const folder = sessionsFolder(app.config);
-  if (!app.continueLatest((name) => wanted(stateOf(folder, name)))) {
-    throw new Error("This workspace has no session yet. Name one with --session.");
+/** In a shell with no session named: the one that holds the call `id`, or the only one that waits. */
+function waitingSession(app: App, id: string): string | undefined {
+  if (app.inRepl || app.flags.session || app.flags.continue) return undefined;
+  const waiting = app.ownSessions().flatMap((name) => {
+    const { open } = stateOf(sessionsFolder(app.config), name);
+    return [...open.values()].some(({ question }) => question)
+      ? [{ name, holdsId: open.has(id) }]
+      : [];
+  });
+  const holder = waiting.find(({ holdsId }) => holdsId);
+  if (holder || waiting.length <= 1) return (holder ?? waiting[0])?.name;
+  throw new Error(
+    `Calls wait in several sessions. Say which, with --session: ${waiting.map(({ name }) => name).join(", ")}`,
+  );
+}
+
+/** The session in use. In a shell, that is the one named, or else `name`, or the workspace's latest. */
+function latest(app: App, name?: string): Promise<Session> {
+  if (!app.inRepl) {
+    existing(app, name);
+    app.renderer.answerOnly = !app.screen.live;
   }
-  readSession(folder, app.sessionName);
-  app.renderer.answerOnly = !app.screen.live;
   return app.begin();
+}
+
+function existing(app: App, name?: string): string {
+  if (!app.continueLatest(name))
+    throw new Error("This workspace has no session yet. Name one with --session.");
+  // Throws for a name that is no session, which would otherwise be created.
+  readSession(sessionsFolder(app.config), app.sessionName);
+  return app.sessionName;
 }
 
 export function stateOf(folder: string, name: string): State {

@@ -57,25 +57,33 @@ export const [NO, MAYBE, YES] = [0, 1, 2];
 
 /** Whether a deny or ask rule catches a command, whatever its path and the order of its options. */
 export function catches(pattern: CommandPattern, words: readonly Word[]): number {
-  const [program = "*", ...parts] = pattern.words.filter(
-    (part, index) => index > 0 || !/^\w+=/.test(part),
-  );
+  // People also write `git push*` and `git push:*`, and in a rule that forbids they mean the same.
+  const written = pattern.words.filter((part, index) => index > 0 || !/^\w+=/.test(part));
+  const [program = "*", ...parts] = written.map((part) => part.replace(/:\*$/, "*"));
+  const isOpen = pattern.open || written.at(-1)?.endsWith("*") === true;
   if (words.length === 0 || !matchName(program.split("/").at(-1) ?? "", programOf(words)))
     return NO;
   const rest = words.slice(1);
-  const options = parts.filter(isOption).map((option) => hasOption(option, rest));
+  const options = parts.filter(isOption).map((option) => hasOption(option, rest, programOf(words)));
   const operands = parts.filter((part) => !isOption(part));
-  return Math.min(hasOperands(operands, rest, pattern.open), ...options);
+  return Math.min(hasOperands(operands, rest, isOpen), ...options);
 }
 
-/** `-rf` is also `-fr` and `-r -f`; `--force` is also `--force=yes`. */
-function hasOption(option: string, words: readonly Word[]): number {
-  const texts = words.map((word) => word.text);
-  if (texts.some((text) => matchName(option, text) || text.startsWith(`${option}=`))) return YES;
-  const letters = texts.filter((text) => /^-[a-z\d]+$/i.test(text)).join("");
-  const isCluster = /^-[a-z\d]+$/i.test(option);
-  if (isCluster && [...option.slice(1)].every((letter) => letters.includes(letter))) return YES;
-  return words.some((word) => word.kind === "unknown") ? MAYBE : NO;
+/** `-rf` is also `-fr`, `-r -f` and `--recursive --force`; `--force` is also `--force=yes`. */
+function hasOption(wanted: string, words: readonly Word[], program: string): number {
+  const short = (text: string): string => {
+    const usual = text.replace(/^--(?:(f)orce|(r)ecursive)$/, "-$1$2");
+    return program === "rm" ? usual.replace("R", "r") : usual;
+  };
+  const end = words.findIndex(({ text }) => text === "--");
+  const [option, texts] = [short(wanted), words.map((word) => short(word.text))];
+  if (texts.some((text) => matchName(option, text) || text.startsWith(`${wanted}=`))) return YES;
+  const isCluster = (text: string): boolean => /^-[a-z\d]+$/i.test(text);
+  const letters = texts.filter(isCluster).join("");
+  if (isCluster(option) && [...option].every((letter) => letters.includes(letter))) return YES;
+  return words.slice(0, end < 0 ? undefined : end).some(({ kind }) => kind === "unknown")
+    ? MAYBE
+    : NO;
 }
 
 /** The operands must come in order. Options may come between, each perhaps with a value. */
@@ -100,7 +108,8 @@ function hasOperands(operands: readonly string[], words: readonly Word[], open: 
 
 function couldBe(operand: string, word: Word): number {
   if (word.kind === "unknown" || isOption(word.text)) return NO;
-  if (matchName(operand, word.text)) return YES;
+  const bare = (path: string): string => path.replace(/(?<=.)\/$/, "");
+  if (matchName(bare(operand), bare(word.text))) return YES;
   const mayExpand = word.text.includes("{") || matchSegment(word.text, operand);
   return word.kind === "glob" && mayExpand ? MAYBE : NO;
 }

@@ -19,7 +19,7 @@ import {
   parseCommandPattern,
   YES,
 } from "./command-patterns.ts";
-import { PathRules, type Target } from "./paths.ts";
+import { isChanged, PathRules, type Target } from "./paths.ts";
 import type { Places } from "./places.ts";
 
 export interface Scope {
@@ -65,8 +65,9 @@ export function createScope(sets: readonly Permissions[], places?: Places): Scop
     return { name, answer };
   }
 
-  function isPreApproved({ line, unknown }: Footprint): boolean {
+  function isPreApproved({ line, unknown, targets, rules }: Footprint): boolean {
     if (!line || line.unreadable || unknown || line.top.length === 0) return false;
+    if (targets.some((target) => isChanged(target) && !rules.isInRoots(target))) return false;
     return allow.length > 0 && line.top.every((command) => isCovered(command, allow));
   }
 
@@ -124,7 +125,9 @@ function measure(
 ): Footprint | undefined {
   const access = tool.access?.(input);
   if (access instanceof Promise) throw new Error("access() must not be async");
-  const { reads = [], writes = [], command } = access ?? {};
+  const { reads = [], writes = [], command, ...others } = access ?? {};
+  const [stray] = Object.keys(others);
+  if (stray) throw new Error(`access() gives reads, writes and command, but not "${stray}"`);
   if (reads.length + writes.length === 0 && command === undefined) return undefined;
   if (!places) throw new Error('this harness was given no "places" to look paths up in');
   const line = command === undefined ? undefined : readCommandLine(command);

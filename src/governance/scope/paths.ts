@@ -8,10 +8,10 @@ export interface Target {
   /** The folder that it is relative to, if not the workspace. */
   readonly from?: string;
   /**
-   * A word of a command is `named`, or `altered` if the program is known to change its operands.
-   * It may be no path at all, so it is not held to the workspace.
+   * A word of a command is `named`, or if the program is known to do that to its operands, `altered`
+   * or `removed`. It may be no path at all, so it is not held to the workspace.
    */
-  readonly use: "read" | "write" | "named" | "altered";
+  readonly use: "read" | "write" | "named" | "altered" | "removed";
 }
 
 const CREDENTIALS = [
@@ -20,7 +20,7 @@ const CREDENTIALS = [
 ];
 const SECRET = [
   ...CREDENTIALS.flatMap((name) => [`**/${name}`, `~/${name}`]),
-  ...["~/.docker", "id_rsa", "id_ecdsa", "id_ed25519"],
+  ...["~/.docker", "~/.bridle", "id_rsa", "id_ecdsa", "id_ed25519"],
   ...[".env", ".env.*", "!.env.example", "!.env.sample", "!.env.template"],
 ];
 
@@ -51,27 +51,31 @@ export class PathRules {
   sensitive(target: Target): string | undefined {
     const names = this.#namesOf(target);
     if (this.#match(this.#secret, names)) return `${target.path} may hold credentials`;
-    if (!isChanged(target) || !this.#match(this.#frozen, names)) return undefined;
+    if (!isChanged(target) || !this.#match(this.#frozen, names, target)) return undefined;
     return `${target.path} can run code or change the rules, so only a person may write it`;
   }
 
   forbidden(target: Target): string | undefined {
     const names = this.#namesOf(target);
-    const [real] = names;
     const { path, use } = target;
     for (const set of this.#sets) {
       const { deny, readOnly, writable } = set.paths ?? {};
-      const denied = this.#match(deny, names);
+      const denied = this.#match(deny, names, target);
       if (denied) return `${path} matches ${cite("paths.deny", denied, set)}`;
-      const fixed = isChanged(target) && this.#match(readOnly, names);
+      if (!isChanged(target)) continue;
+      const fixed = this.#match(readOnly, names, target);
       if (fixed) return `${path} matches ${cite("paths.readOnly", fixed, set)}`;
-      if (use === "write" && writable?.length && !this.#match(writable, [real])) {
+      if (writable?.length && !this.#match(writable, names.slice(0, 1))) {
         return `${path} is not within ${cite("paths.writable", writable.join('", "'), set)}`;
       }
     }
-    if (use === "named" || use === "altered") return undefined;
-    if (this.#roots.some((root) => isInside(this.#places, real, root))) return undefined;
+    if ((use !== "read" && use !== "write") || this.isInRoots(target)) return undefined;
     return `${path} is outside the workspace. To reach it, add its folder to paths.roots`;
+  }
+
+  isInRoots({ path, from }: Target): boolean {
+    const real = this.#places.resolve(path, from);
+    return this.#roots.some((root) => isInside(this.#places, real, root));
   }
 
   /** Where the path leads, and what it is called: a link named `.env` is one, wherever it leads. */
@@ -87,14 +91,20 @@ export class PathRules {
     return spelt === real ? [real] : [real, spelt];
   }
 
-  #match(patterns: readonly string[] | undefined, names: readonly string[]): string | undefined {
+  #match(
+    patterns: readonly string[] | undefined,
+    names: readonly string[],
+    target?: Target,
+  ): string | undefined {
     if (!patterns?.length) return undefined;
     const covers = this.#lists.get(patterns) ?? coverage(patterns, this.#places, this.#roots);
     this.#lists.set(patterns, covers);
-    return names.map(covers).find((rule) => rule !== undefined);
+    return names
+      .map((name) => covers(name, target?.use === "removed"))
+      .find((rule) => rule !== undefined);
   }
 }
 
-function isChanged({ use }: Target): boolean {
-  return use === "write" || use === "altered";
+export function isChanged({ use }: Target): boolean {
+  return use !== "read" && use !== "named";
 }

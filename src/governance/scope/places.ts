@@ -2,7 +2,7 @@
  * Where a path really leads, and whether a list of patterns covers it. Links are followed in the
  * rule as well as in the target, or a second name for a folder would be a way round its rule.
  */
-import { hasWildcard, matchPath, parsePattern, segmentsOf } from "./glob.ts";
+import { expandBraces, hasWildcard, matchPath, parsePattern, segmentsOf } from "./glob.ts";
 
 /** All that the core needs to know of a file system. Paths are absolute, with `/` between names. */
 export interface Places {
@@ -26,8 +26,11 @@ interface Rule {
   readonly rest: readonly string[];
 }
 
-/** Gives the pattern that covers a path, if one does. A folder covers what is in it. */
-export type Covers = (path: string) => string | undefined;
+/**
+ * Gives the pattern that covers a path, if one does. A folder covers what is in it. With `whole`,
+ * a path is also covered if it holds something that is, as matters when a folder is removed.
+ */
+export type Covers = (path: string, whole?: boolean) => string | undefined;
 
 /** Links change, so make this afresh for each call. `roots` are the real folders in use. */
 export function coverage(
@@ -37,10 +40,16 @@ export function coverage(
 ): Covers {
   const split = (path: string): string[] => splitFor(places, path);
   const hasExceptions = patterns.some((pattern) => pattern.startsWith("!"));
-  const rules = patterns.flatMap((text) => rulesFor(text, places, hasExceptions));
+  const rules = patterns.flatMap((text) =>
+    expandBraces(text.trim().replace(/^\$\{?HOME\}?(?=\/)/, "~")).flatMap((spelling) =>
+      rulesFor(spelling, places, hasExceptions).map((rule) => ({ ...rule, text })),
+    ),
+  );
+  const exists = (path: readonly string[]): boolean =>
+    places.list(`/${path.slice(0, -1).join("/")}`).some((name) => split(name)[0] === path.at(-1));
   const rootPaths = roots.map(split);
 
-  return (path) => {
+  return (path, whole) => {
     const segments = split(path);
     // The folders above a root are not the project's: a rule for `build` is not about `/build/shop`.
     const root = rootPaths.find((candidate) => startsWith(segments, candidate)) ?? [];
@@ -52,7 +61,9 @@ export function coverage(
       );
       if (last && !last.negated) return last.text;
     }
-    return undefined;
+    const isWithin = ({ base, rest, negated }: Rule): boolean | undefined =>
+      base && !negated && rest.length === 0 && startsWith(base, segments) && exists(base);
+    return whole ? rules.find(isWithin)?.text : undefined;
   };
 }
 

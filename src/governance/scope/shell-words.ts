@@ -109,6 +109,12 @@ export function readQuoted(scanner: Scanner, word: Draft, closer?: '"' | "}"): v
   }
 }
 
+/** The variables that we can tell the meaning of, at the start of a path. */
+const FOLDERS: Readonly<Record<string, string>> = { HOME: "~", PWD: ".", BRIDLE_HOME: "~/.bridle" };
+const KNOWN_VARIABLE = /((BRIDLE_)?HOME|PWD|\{((BRIDLE_)?HOME|PWD)\})(?=[/"\s;&|)]|$)/y;
+/** How models pass a commit message. It can be nothing but its own text. */
+const LITERAL_DOCUMENT = /^\$\(cat <<'(\w+)'\n(.*)\n\1\n[ \t]*\)$/s;
+
 /** Says whether there was an expansion here. */
 function readExpansion(scanner: Scanner, word: Draft, quoted: boolean): boolean {
   const start = scanner.at;
@@ -118,13 +124,18 @@ function readExpansion(scanner: Scanner, word: Draft, quoted: boolean): boolean 
     return false;
   } else if (scanner.take(/\\\n|\[/y)) {
     throw new Unreadable("shells disagree on what follows this $");
-  } else if (word.text === "" && scanner.take(/(HOME|PWD|\{HOME\}|\{PWD\})(?=[/"\s;&|)]|$)/y)) {
-    word.text = scanner.text.slice(start, scanner.at).includes("HOME") ? "~" : ".";
+  } else if (word.text === "" && scanner.take(KNOWN_VARIABLE)) {
+    word.text = FOLDERS[scanner.text.slice(start, scanner.at).replace(/\W/g, "")] ?? "";
     return true;
   } else if (scanner.take(/\(\(/y)) {
     scanner.nested(() => readArithmetic(scanner));
   } else if (scanner.take(/\(/y)) {
     scanner.commands(")");
+    const [, delimiter, text] = LITERAL_DOCUMENT.exec(scanner.text.slice(start, scanner.at)) ?? [];
+    if (quoted && text !== undefined && !text.split("\n").includes(delimiter ?? "")) {
+      word.text += text;
+      return true;
+    }
   } else if (scanner.take(/\{/y)) {
     scanner.nested(() => readQuoted(scanner, { text: "", kind: "unknown" }, "}"));
   } else if (

@@ -26,6 +26,11 @@ const WRAPPERS = new Map<string, { valued?: string; operands?: number }>(
   }),
 );
 const SHELLS = ["sh", "bash", "dash", "zsh", "ksh", "ash", "fish", "su"];
+/** Package managers, where a subcommand starts the program. */
+const RUNNERS = /^((npm|pnpm|yarn|bundle) (exec|dlx)|(uv|poetry|pipenv) run) /;
+/** These take a script by a way that we do not follow. */
+const OPAQUE =
+  /^(alias |(\.|source) (\/dev\/|\$|$)|env (-\S+ )*(-[iv]*S|--split)|(flock|npx|npm exec) (\S+ )*-c |sudo (-\S+ )*-[si]\b)/;
 const FROM_INPUT: Word = { text: "$…", kind: "unknown" };
 
 export function programOf([first]: readonly Word[]): string {
@@ -43,13 +48,12 @@ export function unwrap(words: readonly Word[]): Inner[] {
   if (SHELLS.includes(program)) return unwrapShell(program, rest);
   if (program === "eval") return [scriptOf(rest)];
   if (program === "trap") return [scriptOf(rest.filter(({ text }) => text !== "--").slice(0, 1))];
-  if (program === "alias") throw new Unreadable("it defines an alias");
   if (program === "find") return unwrapFind(rest);
   if (program === "command" && /^-[vV]$/.test(texts[0] ?? "")) return [];
-  if (/^(env|flock)$/.test(program) && texts.some((text) => /^(-[iv]*S|--split|-c$)/.test(text))) {
-    if (program === "flock" || texts[0]?.startsWith("-"))
-      throw new Unreadable(`${program} is given a script`);
-  }
+  const start = [program, ...texts.slice(0, 4)].join(" ");
+  if (OPAQUE.test(start)) throw new Unreadable(`there is no telling what this ${program} will run`);
+  if (RUNNERS.test(start))
+    return programStarts(texts.slice(1), "", 0).map((at) => rest.slice(at + 1));
 
   const wrapper = WRAPPERS.get(program);
   if (!wrapper) return [];

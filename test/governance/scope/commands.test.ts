@@ -171,3 +171,78 @@ test("a line past the limits on nesting, commands or paths is not pre-approved",
     },
   );
 });
+
+test("a rule catches what its author meant, however they spelt it", (t) =>
+  assertVerdicts(
+    t,
+    {
+      mode: "auto",
+      permissions: {
+        commands: { deny: ["git push:*", "rm -rf ~", "fetch *"] },
+        paths: { deny: ["*.{pem,key} ", "$HOME/mine"] },
+      },
+    },
+    {
+      deny: [
+        "git push -f a b",
+        "rm -Rf ~/",
+        "rm --force --recursive ~",
+        "npm exec -- fetch x",
+        "cat a.pem",
+        "cat ~/mine/a",
+        "cat $BRIDLE_HOME/x",
+      ],
+      ask: ["npx -c 'fetch x'", "sudo -s", "echo fetch | . /dev/stdin"],
+    },
+  ));
+
+test("a program that is known to change its operands is held to the rules for writes", async (t) => {
+  await assertVerdicts(
+    t,
+    { mode: "auto", permissions: { paths: { readOnly: ["sub/a"] } } },
+    {
+      deny: [
+        "rm -r sub",
+        "mv sub other",
+        "cp x .git/hooks/ -v",
+        "cp -t .git x",
+        "dd of=sub/a",
+        "perl -pi -e s/a/b/ sub/a",
+      ],
+      allow: ["mv x sub", "mkdir -p sub", "rsync -a sub/ copy/ --exclude .git"],
+    },
+  );
+  await assertVerdicts(
+    t,
+    { permissions: { commands: { allow: ["tee *", "mkdir *"] }, paths: { writable: ["docs"] } } },
+    {
+      deny: ["tee sub/a"],
+      allow: ["tee -a docs/a", "mkdir -p docs"],
+    },
+  );
+  await assertVerdicts(
+    t,
+    { permissions: { commands: { allow: ["tee *"] } } },
+    { ask: ["tee ../outside"] },
+  );
+});
+
+test("a word that opens nothing is no reason to deny or ask", (t) =>
+  assertVerdicts(
+    t,
+    {
+      permissions: {
+        paths: { deny: ["build"] },
+        commands: { allow: ["echo *", "npm *", "grep *", "git commit *", "cat"] },
+      },
+    },
+    {
+      allow: [
+        "echo .env >> .gitignore",
+        "npm run build",
+        "grep -r x . --exclude=.env",
+        "git commit -m \"$(cat <<'EOF'\nFix (it)\nEOF\n)\"",
+      ],
+      deny: ["echo .env | xargs cat", "grep x build/a"],
+    },
+  ));
