@@ -1,0 +1,41 @@
+/** Risk decides what needs a person, and a role what is out of the question. */
+import { approval } from "../../src/governance/approval.ts";
+import { Gate } from "../../src/governance/gate.ts";
+import { modeLink, roleLink, roleNamed } from "../../src/governance/modes.ts";
+import { judge, permissions } from "../../src/governance/permissions.ts";
+import { deniedTools } from "../../src/governance/rules.ts";
+import { toolPolicy } from "../../src/governance/tool-policy.ts";
+import { Emitter } from "../../src/kernel/emitter.ts";
+import type { Event } from "../../src/kernel/events.ts";
+import { compose, type Handler, type Proposal } from "../../src/kernel/pipeline.ts";
+import { SessionRecord } from "../../src/kernel/record.ts";
+import { Registry } from "../../src/kernel/registry.ts";
+import { report } from "../../src/kernel/report.ts";
+import { runTool } from "../../src/kernel/run-tool.ts";
+import { deciding } from "../kit/desk.ts";
+import { repl } from "../kit/repl.ts";
+import { shopTools } from "../kit/shop.ts";
+import { show } from "../kit/show.ts";
+
+const registry = new Registry(shopTools);
+const gate = new Gate(registry);
+const events = new Emitter<Event>();
+events.on("*", show);
+const session = new SessionRecord({ publish: (event) => events.emit(event) });
+
+const rules = [{ denyTools: ["get_time"] }];
+const role = process.argv[2];
+const links = [
+  roleLink(role, roleNamed(role)),
+  deniedTools(rules),
+  toolPolicy,
+  modeLink("default"),
+];
+const steps = [permissions((call) => judge(links, call)), approval()];
+const afterGate = compose(steps, runTool);
+const govern: Handler<Proposal> = compose([report], (call) => gate.step(call, afterGate));
+
+await repl({
+  call: (name, text) => govern(session.propose(name, text)),
+  commands: deciding(session, govern),
+});

@@ -1,0 +1,32 @@
+import type { Exercise } from "../course/lessons.ts";
+
+export default {
+  file: "src/models/sse.ts",
+  write: ["push", "#read"],
+  test: "test/models/sse.test.ts",
+  hints: [
+    "In push, split on /\\r\\n|\\r|\\n/. The first piece continues #partial, and the last piece becomes the new #partial.",
+    "If the last chunk ended in CR and this one begins with LF, that LF is no new line. An empty chunk must not make you forget that.",
+    'In #read, a blank line gives the event, if there was any data line, and clears both fields. Any other line is "field: value", split at the first colon.',
+  ],
+  introduces: [
+    "models/remote.ts",
+    "models/failover.ts",
+    "models/endpoint.ts",
+    "models/providers.ts",
+    "models/retry.ts",
+    "models/errors.ts",
+    "models/wire.ts",
+    "models/request.ts",
+    "models/sse.ts",
+    "models/portable.ts",
+    "models/chat.ts",
+    "models/chat-reader.ts",
+    "models/think-tags.ts",
+    "models/anthropic.ts",
+    "models/responses.ts",
+    "context/tokens.ts",
+    "platform/vault.ts",
+    "platform/atomic.ts",
+  ],
+} satisfies Exercise;

@@ -1,0 +1,91 @@
+/** Finds declarations in a source file. The code is formatted, so indentation says where one ends. */
+import { readFileSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { diff } from "../../src/tools/diff.ts";
+import { ROOT } from "../kit/folders.ts";
+import type { Lesson } from "./lessons.ts";
+
+export const UNWRITTEN = "is not written yet";
+
+const read = (file: string): string => readFileSync(resolve(ROOT, file), "utf8");
+
+/** A declaration with its comment. */
+export function excerpt(file: string, name: string): string {
+  const lines = read(file).split("\n");
+  const { start, end, indent } = locate(lines, name, file);
+  let first = start;
+  while (/^\s*(\/\*\*|\*|\/\/)/.test(lines[first - 1] ?? "")) first--;
+  return lines
+    .slice(first, end + 1)
+    .map((line) => line.slice(indent.length))
+    .join("\n");
+}
+
+/** The real file without the bodies that are to be written, as it must read in `folder`. */
+export function starter({ file, write }: Lesson, folder: string): string {
+  const lines = read(file).split("\n");
+  for (const name of write) {
+    const { start, end, indent } = locate(lines, name, file);
+    const opening = lines.findIndex(
+      (line, index) => index >= start && isAt(indent, line) && line.endsWith("{"),
+    );
+    lines.splice(
+      opening + 1,
+      end - opening - 1,
+      `${indent}  throw new Error("${name} ${UNWRITTEN}");`,
+    );
+  }
+  return movedTo(folder, file, lines.join("\n"));
+}
+
+export function solution({ file, add }: Lesson, folder: string): string {
+  const text = add
+    ? read(file).replace(add.before, () => `${add.code}\n\n${add.before}`)
+    : read(file);
+  return movedTo(folder, file, text);
+}
+
+/** How a lesson's harness differs from the one before, imports and headings aside. */
+export function change(before: Lesson, after: Lesson): string {
+  const wiring = ({ main }: Lesson): string =>
+    read(main)
+      .replace(/^\/\*\*.*?\*\/\n|^import .*?;\n/gms, "")
+      .trim();
+  return diff("main.ts", wiring(before), wiring(after))
+    .replace(/^@@.*/gm, "@@")
+    .replace(/^@@\n/, "")
+    .replace(/^ $/gm, "");
+}
+
+function movedTo(folder: string, file: string, text: string): string {
+  return text.replace(
+    /(from ")(\.[^"]*)/g,
+    (_, from, path) => from + relative(folder, join(ROOT, dirname(file), path)),
+  );
+}
+
+function locate(
+  lines: readonly string[],
+  name: string,
+  file: string,
+): { start: number; end: number; indent: string } {
+  const keyword = "(export )?(async )?(function\\*?|const|class|interface|type)";
+  const declaration = new RegExp(`^\\s*${keyword} ${name}\\b`);
+  const method = new RegExp(`^  (async |readonly |get )?${name}(\\(|<|: .* = )`);
+  const start = [declaration, method]
+    .map((pattern) => lines.findIndex((line) => pattern.test(line)))
+    .find((index) => index >= 0);
+  if (start === undefined) throw new Error(`${file} declares no ${name}.`);
+  const indent = /^ */.exec(lines[start] ?? "")?.[0] ?? "";
+  // A declaration without a closing brace, such as a union, ends where the next one follows.
+  const isLast = (line: string, index: number): boolean => {
+    const next = lines[index + 1] || lines[index + 2] || `${indent}end`;
+    const isFollowed = line.endsWith(";") && isAt(indent, next) && !/^\s*[\]})]/.test(next);
+    return index >= start && (isAt(indent, line) ? /[;}]$/.test(line) : isFollowed);
+  };
+  return { start, end: lines.findIndex(isLast), indent };
+}
+
+function isAt(indent: string, line: string): boolean {
+  return line.startsWith(indent) && /\S/.test(line.charAt(indent.length));
+}

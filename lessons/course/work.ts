@@ -1,0 +1,97 @@
+/** The learner's files and progress, and running things with their file in the real one's place. */
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { writeAtomic } from "../../src/platform/atomic.ts";
+import { readJsonFile } from "../../src/platform/json-file.ts";
+import { ROOT, WORK } from "../kit/folders.ts";
+import type { Lesson } from "./lessons.ts";
+import { starter, UNWRITTEN } from "./source.ts";
+
+/** A check takes a second or two. One that takes this long is in a loop. */
+const CHECK_MS = 60_000;
+
+export function workFile(lesson: Lesson, work = WORK): string {
+  return join(work, lesson.name, basename(lesson.file));
+}
+
+/** Writes the starter, unless the file is there. Says whether it did. */
+export function start(lesson: Lesson, work = WORK, make = starter): boolean {
+  const path = workFile(lesson, work);
+  if (fs.existsSync(path)) return false;
+  fs.mkdirSync(dirname(path), { recursive: true });
+  fs.writeFileSync(join(work, "package.json"), '{ "type": "module" }\n');
+  fs.writeFileSync(path, make(lesson, fs.realpathSync(dirname(path))), { flag: "wx" });
+  return true;
+}
+
+export function check(lesson: Lesson, work = WORK): { passed: boolean; report: string } {
+  const reporter = `--test-reporter=${new URL("reporter.mjs", import.meta.url)}`;
+  const { args, env } = swapping(lesson, work);
+  const result = spawnSync(process.execPath, [...args, reporter, join(ROOT, lesson.test)], {
+    env,
+    encoding: "utf8",
+    timeout: CHECK_MS,
+    killSignal: "SIGKILL",
+  });
+  if (result.error)
+    return { passed: false, report: "The check did not finish. Is there an endless loop?" };
+
+  const source = fs.readFileSync(workFile(lesson, work), "utf8");
+  const unwritten = lesson.write.filter((name) => source.includes(`${name} ${UNWRITTEN}`));
+  const crash = /^\w*Error.*(\n(?!\s+at ).+)*/m.exec(result.stderr)?.[0];
+  const report = [
+    ...unwritten.map((name) => `${name} ${UNWRITTEN}.`),
+    crash && result.status !== 0
+      ? `Your file does not load, or throws:\n${crash}`
+      : result.stdout.trim(),
+  ];
+  return { passed: result.status === 0, report: report.join("\n") };
+}
+
+/** Node's arguments and environment, with the learner's file in place if there is one. */
+export function swapping(lesson: Lesson, work = WORK): { args: string[]; env: NodeJS.ProcessEnv } {
+  const args = ["--import", import.meta.resolve("tsx")];
+  const { NODE_TEST_CONTEXT: _, ...env } = process.env;
+  const path = workFile(lesson, work);
+  if (!fs.existsSync(path)) return { args, env };
+  const [real, mine] = [join(ROOT, lesson.file), path].map(
+    (file) => pathToFileURL(fs.realpathSync(file)).href,
+  );
+  const hook = new URL("swap.mjs", import.meta.url).href;
+  return {
+    args: [...args, "--import", hook],
+    env: { ...env, LESSON_SWAP: JSON.stringify({ real, mine }) },
+  };
+}
+
+export interface Progress {
+  readonly passed?: boolean;
+  /** How many have been shown. */
+  readonly hints?: number;
+}
+
+const PROGRESS = join(WORK, "progress.json");
+
+/** By the lesson's name without its number, so that it survives a renumbering. */
+function allProgress(): Record<string, Progress> {
+  if (!fs.existsSync(PROGRESS)) return {};
+  const schema = {
+    required: ["lessons"],
+    properties: { version: { const: 1 }, lessons: { type: "object" } },
+  };
+  return readJsonFile<{ lessons?: Record<string, Progress> }>(PROGRESS, schema).lessons ?? {};
+}
+
+export function progressOf({ name }: Lesson): Progress {
+  return allProgress()[name.slice(3)] ?? {};
+}
+
+export function record(lesson: Lesson, change: Progress): void {
+  const lessons = {
+    ...allProgress(),
+    [lesson.name.slice(3)]: { ...progressOf(lesson), ...change },
+  };
+  writeAtomic(PROGRESS, `${JSON.stringify({ version: 1, lessons }, null, 2)}\n`);
+}

@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { loadLessons } from "../../lessons/course/lessons.ts";
+import { solution } from "../../lessons/course/source.ts";
+import { check, start, workFile } from "../../lessons/course/work.ts";
+import { launch, ROOT, TSX } from "../support/cli.ts";
+import { scratch } from "../support/folder.ts";
+
+const lessons = await loadLessons();
+
+for (const lesson of lessons) {
+  test(`${lesson.name}: the starter fails its check, and the solution passes`, (t) => {
+    const { dir, home } = scratch(t);
+    start(lesson, dir);
+    const { passed, report } = check(lesson, dir);
+    assert.equal(passed, false);
+    assert.match(report, /Not yet: /);
+    start(lesson, home, solution);
+    assert.match(check(lesson, home).report, /^([1-9]\d*) of \1 cases pass\.$/);
+  });
+}
+
+test("every starter and every lesson's harness compiles", async (t) => {
+  const { dir, put } = scratch(t);
+  for (const lesson of lessons) start(lesson, dir);
+  const unused = { noUnusedLocals: false, noUnusedParameters: false };
+  const config = put("tsconfig.json", {
+    extends: `${ROOT}tsconfig.json`,
+    compilerOptions: {
+      ...unused,
+      noEmit: true,
+      rootDir: "/",
+      typeRoots: [`${ROOT}node_modules/@types`],
+    },
+    files: [
+      ...lessons.flatMap((lesson) => [workFile(lesson, dir), lesson.main]),
+      `${ROOT}lessons/course/main.ts`,
+    ],
+    include: [],
+  });
+  const { code, out } = await launch(["-p", config], { program: `${ROOT}node_modules/.bin/tsc` });
+  assert.equal(code, 0, out);
+});
+
+test("a learner's work is run in the lesson, never overwritten, and their progress is kept", async (t) => {
+  const folder = scratch(t, {
+    "progress.json": { version: 1, lessons: { outcomes: { hints: 1 } } },
+  });
+  const lesson = (words, input) =>
+    launch([...TSX, `${ROOT}lessons/course/main.ts`, ...words.split(" ")], {
+      env: { ...process.env, LESSON_WORK: folder.dir },
+      input,
+    });
+  assert.match((await lesson("check 2")).err, /Start it first/);
+  await lesson("start 2");
+  const mine = folder
+    .get("02-outcomes/run-tool.ts")
+    .replace(/throw new Error\("runTool.*/, 'return { status: "ok", output: "mine" };');
+  folder.put("02-outcomes/run-tool.ts", mine);
+  await lesson("start 2");
+  assert.match((await lesson("run 2", "get_time")).out, /✓ mine/);
+  assert.match(
+    (await lesson("check 2")).out,
+    /Not yet: a string comes back.*\n {2}expected: .*'hi'.*\n {2}but got: .*'mine'/,
+  );
+  assert.match((await lesson("hint 2")).out, /Hint 2 of 3[^\n]*\n$/);
+  assert.match((await lesson("list")).out, /Outcomes and events +started/);
+});

@@ -1,0 +1,80 @@
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, relative, resolve } from "node:path";
+import { test } from "node:test";
+import { loadLessons } from "../../lessons/course/lessons.ts";
+import { allPages, BLOCK, refreshed } from "../../lessons/course/pages.ts";
+import { inputsOf } from "../../lessons/course/transcript.ts";
+import { ROOT } from "../support/cli.ts";
+import { closureOf, SRC } from "../support/imports.ts";
+
+const lessons = await loadLessons();
+const read = (path) => readFileSync(path, "utf8");
+
+for (const page of allPages()) {
+  test(`${relative(ROOT, page)} shows the real code and the real output`, async () => {
+    assert.equal(
+      read(page),
+      await refreshed(page, lessons),
+      "The page is out of date: npm run pages",
+    );
+  });
+}
+
+test("every link leads to a file, and to a heading in it", () => {
+  const anchor = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .trim()
+      .replaceAll(" ", "-");
+  for (const page of allPages()) {
+    for (const [, path, fragment] of read(page)
+      .replace(/^```.*?^```/gms, "")
+      .matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]+))?\)/g)) {
+      const target = path ? resolve(dirname(page), path) : page;
+      assert.ok(existsSync(target), `${page}: ${path}`);
+      if (fragment)
+        assert.ok(
+          read(target)
+            .match(/^#+ .*/gm)
+            .map(anchor)
+            .includes(fragment),
+          `${page}: #${fragment}`,
+        );
+    }
+  }
+});
+
+test("each lesson opens with a failure on the one before, and shows the same input handled", () => {
+  for (const { number, page } of lessons.slice(1)) {
+    const transcripts = [...read(page).matchAll(BLOCK)].filter(
+      ([, , kind]) => kind === "transcript",
+    );
+    const [, , , first, failure] = transcripts[0];
+    const [, , , , handled] = transcripts.find(([, , , words]) => words === String(number));
+    assert.equal(first, String(number - 1), page);
+    assert.deepEqual(inputsOf(handled), inputsOf(failure), page);
+    assert.notEqual(handled, failure, page);
+  }
+});
+
+test("a lesson imports only what it or an earlier one introduces", () => {
+  const met = [];
+  for (const { name, main, introduces } of lessons) {
+    const used = closureOf(main)
+      .filter((file) => file.startsWith(SRC))
+      .map((file) => relative(SRC, file));
+    met.push(...introduces);
+    assert.deepEqual(
+      used.filter((file) => !met.some((part) => file.startsWith(part))),
+      [],
+      name,
+    );
+    assert.deepEqual(
+      introduces.filter((part) => !used.some((file) => file.startsWith(part))),
+      [],
+      name,
+    );
+  }
+});
