@@ -86,7 +86,6 @@ export function createHarness(options: HarnessOptions = {}): Harness {
   });
   const gate = new Gate(registry, options.bounded);
   for (const tool of extensions.flatMap(({ tools }) => tools ?? [])) registry.register(tool);
-  checkFallbacks(registry.list());
   const policy = new Policy(settings, options.places);
   const circles = repetition();
   const offered = (roles: SessionRecord["roles"]): Tool[] =>
@@ -175,5 +174,6 @@ export function createHarness(options: HarnessOptions = {}): Harness {
     },
   };
   for (const extension of extensions) extension.start?.(harness);
+  checkFallbacks(registry.list());
   return harness;
 }

@@ -109,6 +109,9 @@ export class App {
   /** Opens the session, to work in it. */
   begin(options: { unattended?: boolean } = {}): Promise<Session> {
     this.#begun ??= this.session(options).then(async (session) => {
+      const isResumed = describeSession(sessionsFolder(this.config), session.name) !== undefined;
+      for (const extension of (await this.runtime()).extensions.values())
+        await extension.begin?.(session.name, isResumed);
       await session.recover();
       return session;
     });
@@ -133,7 +136,10 @@ export class App {
     this.#action.abort();
   };
 
-  readonly notify = (text: string): void => this.screen.aside(text, "yellow");
+  readonly notify = (text: string): void => {
+    this.screen.aside(text, "yellow");
+    if (this.inRepl && this.screen.json) this.screen.data({ type: "notice", text });
+  };
 
   async close(): Promise<void> {
     const runtime = await this.#runtime?.catch(() => undefined);
@@ -141,7 +147,7 @@ export class App {
   }
 
   async #createRuntime(): Promise<Runtime> {
-    const { config, flags, ask, notify } = this;
+    const { config, flags, ask, notify, version } = this;
     if (config.waiting.length > 0) {
       notify(
         `This workspace is not trusted, so these are not in force: ${config.waiting.join("; ")}. Read them, then run "trust".`,
@@ -152,6 +158,7 @@ export class App {
       flags,
       ask,
       notify,
+      version,
       model: modelFrom(config.values, flags),
     });
     runtime.harness.on("*", this.renderer.show);

@@ -1,6 +1,8 @@
 /** One table serves `/name` in the REPL and `bridle name` in a shell. A command loads when it is used. */
+
 import { didYouMean } from "../kernel/suggest.ts";
 import type { App } from "./app.ts";
+import { EXTENSIONS } from "./extensions.ts";
 import { FLAG_TABLE, type Flags } from "./flags.ts";
 
 /** `text` is what followed the command's name. Gives the exit code; nothing means 0. */
@@ -17,6 +19,7 @@ export interface Command {
 const inspect = () => import("./commands/inspect.ts");
 const session = () => import("./commands/session.ts");
 const records = () => import("./commands/records.ts");
+const extensions = () => import("./commands/extensions.ts");
 const setup = () => import("./commands/setup.ts");
 
 const TABLE: Readonly<Record<string, Command>> = {
@@ -93,9 +96,22 @@ const TABLE: Readonly<Record<string, Command>> = {
     takesFlags: true,
     load: async () => (await records()).replay,
   },
+  serve: {
+    help: "be an MCP server for the governed tools",
+    load: async () => (await extensions()).serve,
+  },
 };
 
-export const COMMANDS: ReadonlyMap<string, Command> = new Map(Object.entries(TABLE));
+const LISTINGS = EXTENSIONS.flatMap(({ key, command }): [string, Command][] =>
+  command
+    ? [[command.name, { ...command, load: async () => (await extensions()).listing(key) }]]
+    : [],
+);
+
+export const COMMANDS: ReadonlyMap<string, Command> = new Map([
+  ...Object.entries(TABLE),
+  ...LISTINGS,
+]);
 
 /** Throws if there is none. `more` are further names to suggest. */
 export function commandNamed(name: string, more: Iterable<string> = []): Command {

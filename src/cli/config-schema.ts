@@ -1,4 +1,5 @@
 /** What a settings file may hold: the core's settings, and those that the command line adds. */
+
 import type { Role } from "../governance/modes.ts";
 import type { Permissions } from "../governance/rules.ts";
 import {
@@ -10,6 +11,7 @@ import {
   TEXT,
 } from "../governance/settings.ts";
 import type { ModelOptions } from "../models/endpoint.ts";
+import { EXTENSIONS } from "./extensions.ts";
 
 export interface Values
   extends Settings,
@@ -43,4 +45,5 @@ export const SETTINGS_SCHEMA = only({
   providers: { type: "object", additionalProperties: PROVIDER },
   maxOutputTokens: COUNT,
   idleTimeoutMs: COUNT,
+  ...Object.fromEntries(EXTENSIONS.map(({ key }) => [key, {}])),
 });

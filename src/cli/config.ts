@@ -16,6 +16,7 @@ import { parseJson } from "../platform/json-file.ts";
 import { localPlaces } from "../platform/places.ts";
 import { readText } from "../platform/text.ts";
 import { compileSchema } from "../schema/compile.ts";
+import { isNameList } from "../schema/keywords.ts";
 import { SETTINGS_SCHEMA, type Values } from "./config-schema.ts";
 import { FLAG_TABLE, type Flags } from "./flags.ts";
 import { Trust, tightenOnly } from "./trust.ts";
@@ -83,7 +84,12 @@ export function coreSettings({ values, layers }: Config): Settings {
 /** The files that decide what may be done, which a tool must therefore not write. */
 export function filesInUse({ layers }: Config, flags: Flags): string[] {
   const files = layers.filter(({ text }) => text !== undefined).map(({ source }) => source);
-  return [...files, ...(flags.tools ?? [])].map((path) => resolve(path));
+  const plugins = layers.flatMap(({ values }) =>
+    isNameList(values.plugins) ? values.plugins : [],
+  );
+  return [...files, ...plugins, ...(flags.tools ?? [])].map((path) =>
+    path.startsWith("~/") ? path : resolve(path),
+  );
 }
 
 function fileLayer(source: string): Layer {

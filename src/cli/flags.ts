@@ -30,6 +30,7 @@ export const FLAGS = {
   "max-turns": { value: "N", setting: "maxTurns", help: "stop a run after N turns" },
   "token-budget": { value: "N", setting: "tokenBudget", help: "stop a session at N tokens" },
   "output-schema": { value: "FILE", help: "the JSON Schema that an answer must fit" },
+  agent: { value: "NAME", setting: "agent", help: "this agent's name in the mailbox" },
   session: { value: "NAME", help: "create or resume a session" },
   continue: { help: "resume this workspace's latest session" },
   json: { help: "print events as JSON Lines" },

@@ -21,6 +21,7 @@ export class Renderer {
   asks = false;
   /** With `-p` in a pipe, standard output gets the answer and nothing else. */
   answerOnly = false;
+  silent = false;
   readonly #screen: Screen;
   readonly #calls = new Map<string, Of<"call_proposed">>();
   #announced = "";
@@ -31,6 +32,7 @@ export class Renderer {
   }
 
   readonly show = (event: Event): void => {
+    if (this.silent) return;
     if (this.#screen.json) this.#screen.data(event);
     else if ("callId" in event) this.#showCall(event);
     else this.#showRun(event);

@@ -6,7 +6,7 @@ import { messageOf } from "../kernel/outcome.ts";
 import { linesOf } from "../platform/lines.ts";
 import { type App, EXIT } from "./app.ts";
 import { describeWaiting } from "./commands/session.ts";
-import { checkUse, commandNamed } from "./commands.ts";
+import { COMMANDS, checkUse, commandNamed } from "./commands.ts";
 import { parseFlags } from "./flags.ts";
 import { typedLines } from "./prompt.ts";
 
@@ -54,7 +54,18 @@ async function act(line: Line, app: App, harness: Harness): Promise<void> {
 }
 
 async function runCommand(name: string, rest: string, app: App): Promise<void> {
-  const command = commandNamed(name || "help");
+  const { extensions, harness } = await app.runtime();
+  const prompts = new Map(
+    [...extensions.values()].flatMap((extension) => [...(extension.prompts ?? [])]),
+  );
+  const promptFor = COMMANDS.has(name) ? undefined : prompts.get(name);
+  if (promptFor) {
+    if (!harness.model)
+      throw new Error(`/${name} is a prompt, and needs a model. /model PROVIDER/ID sets one.`);
+    await (await app.begin()).run(promptFor(rest), { signal: app.signal });
+    return;
+  }
+  const command = commandNamed(name || "help", prompts.keys());
   const words = rest
     .match(/"[^"]*"|'[^']*'|\S+/g)
     ?.map((word) => word.replace(/^(["'])(.*)\1$/, "$2"));

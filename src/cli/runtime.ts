@@ -1,110 +1,96 @@
 /** Builds the harness that the command line uses, from the settings and the flags. */
-import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import type { Host, Loaded } from "../extensions/host.ts";
 import type { Ask } from "../governance/approval.ts";
+import { ROLES } from "../governance/modes.ts";
 import { Policy } from "../governance/policy.ts";
+import { createMask } from "../governance/secrets.ts";
 import { createHarness, type Harness } from "../harness.ts";
 import { fileJournal, pathsOf } from "../journal/file.ts";
-import { cut } from "../kernel/cut.ts";
 import type { Model } from "../kernel/model.ts";
-import { messageOf } from "../kernel/outcome.ts";
 import { didYouMean } from "../kernel/suggest.ts";
-import type { Tool } from "../kernel/tool.ts";
 import { bounded } from "../platform/bounded.ts";
 import { secretsIn, withoutKeys } from "../platform/environment.ts";
 import { readJsonFile } from "../platform/json-file.ts";
 import { localPlaces } from "../platform/places.ts";
-import { readText } from "../platform/text.ts";
+import { sha256 } from "../platform/vault.ts";
 import type { Schema } from "../schema/check.ts";
 import { builtinTools } from "../tools/builtin.ts";
+import { importTools } from "../tools/import.ts";
 import { type Config, coreSettings, filesInUse } from "./config.ts";
 import type { Flags } from "./flags.ts";
+import { instructions } from "./instructions.ts";
+import { loadExtensions } from "./load-extensions.ts";
+import { namedModel } from "./models.ts";
 
-export interface RuntimeOptions {
+export interface RuntimeOptions extends Pick<Host, "notify" | "version"> {
   readonly config: Config;
   readonly flags: Flags;
   readonly model?: Model;
   readonly ask?: Ask;
-  /** The default is the config's. */
+  /** Where the tools work, and where sessions and notes are kept. The defaults are the config's. */
   readonly workspace?: string;
-  /** For a harness whose sessions are not kept. */
+  readonly state?: string;
+  /** For a harness that only judges calls, and keeps no journal. */
   readonly unrecorded?: boolean;
-  notify(text: string): void;
 }
 
 export interface Runtime {
   readonly harness: Harness;
+  /** By settings key. */
+  readonly extensions: ReadonlyMap<string, Loaded>;
 }
 
-/** In characters. The file goes with every request, so a long one costs on every turn. */
-export const LONGEST_INSTRUCTIONS = 32_000;
-
 export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
-  const { config, flags, model, ask, notify, workspace = config.workspace } = options;
+  const { config, flags, model, ask, workspace = config.workspace, state = config.home } = options;
   const settings = coreSettings(config);
   const places = {
     ...localPlaces(workspace),
-    secret: [config.home],
+    secret: [config.home, state],
     frozen: filesInUse(config, flags),
   };
-  const mayRead = new Policy(settings, places).reader([settings.role]);
   const keyNames = Object.values(config.values.providers ?? {}).flatMap(
     ({ keyEnv }) => keyEnv ?? [],
   );
-  const env = withoutKeys(process.env, keyNames);
-  const sessions = sessionsFolder(config);
-  const backups = (session: string): string => pathsOf(sessions, session).vault;
-
-  const ownTools = await Promise.all((flags.tools ?? []).map(importTools));
+  const [env, secrets] = [withoutKeys(process.env, keyNames), secretsIn(process.env, keyNames)];
+  const sessions = sessionsFolder({ home: state });
+  const tools = [
+    ...builtinTools({ workspace, env, backups: (session) => pathsOf(sessions, session).vault }),
+    ...(await Promise.all((flags.tools ?? []).map(importTools))).flat(),
+  ];
   const schemaFile = flags["output-schema"];
-  const harness = createHarness({
-    ...{ model, ask, settings, places, bounded },
-    tools: [...builtinTools({ workspace, env, backups }), ...ownTools.flat()],
-    prompt: `The workspace is ${workspace}.\n\n${instructions(workspace, mayRead, notify)}`.trim(),
+  const outputSchema = schemaFile
+    ? readJsonFile<Schema>(schemaFile, { type: ["object", "boolean"] })
+    : undefined;
+
+  const mask = createMask(secrets);
+  const host: Omit<Host, "folders" | "addSettings"> = {
+    ...{ places, env, mask, home: config.home, version: options.version },
+    mode: settings.mode ?? "default",
+    roles: Object.keys({ ...ROLES, ...settings.roles }),
+    toolNames: tools.map((tool) => tool?.name),
+    mayRead: new Policy(settings, places).reader([settings.role]),
+    notify: (text) => options.notify(mask(text)),
+    // Not through links: whether a folder is the workspace's own depends on where it is named.
+    locate: (path) => resolve(config.workspace, path.replace(/^~(?=\/|$)/, homedir)),
+    stateFolder: (kind) => join(state, kind, sha256(places.workspace).slice(0, 16)),
+    journalOf: (session) => pathsOf(sessions, session).journal,
+    model: (spec) => (spec ? namedModel(spec, config.values) : harness.model),
+  };
+  const extensions = await loadExtensions(config, host);
+  const harness: Harness = createHarness({
+    ...{ model, ask, settings, places, bounded, tools, secrets, outputSchema },
+    extensions: [...extensions.values()],
+    prompt: instructions(host),
     journal: options.unrecorded ? undefined : fileJournal(sessions, { workspace }),
-    secrets: secretsIn(process.env, keyNames),
-    outputSchema: schemaFile
-      ? readJsonFile<Schema>(schemaFile, { type: ["object", "boolean"] })
-      : undefined,
   });
-  for (const text of misspeltTools(config, harness)) notify(text);
-  return { harness };
+  for (const text of misspeltTools(config, harness)) host.notify(text);
+  return { harness, extensions };
 }
 
-export function sessionsFolder({ home }: Config): string {
+export function sessionsFolder({ home }: Pick<Config, "home">): string {
   return join(home, "sessions");
-}
-
-async function importTools(path: string): Promise<Tool[]> {
-  if (!existsSync(path)) throw new Error(`--tools: there is no file ${path}.`);
-  const module = await import(pathToFileURL(resolve(path)).href).catch((error) => {
-    throw new Error(`${path} cannot be loaded: ${messageOf(error)}`);
-  });
-  // Outside a package of modules, a TypeScript file arrives wrapped once more.
-  const tools = module.default?.default ?? module.default;
-  if (Array.isArray(tools)) return tools;
-  throw new Error(`${path} must export its tools as a list: export default [myTool];`);
-}
-
-/** The file is the repository's, and could be a link to a key, so the read rule applies to it. */
-function instructions(
-  workspace: string,
-  mayRead: (path: string) => boolean,
-  notify: (text: string) => void,
-): string {
-  const path = join(workspace, "AGENTS.md");
-  try {
-    if (!existsSync(path)) return "";
-    if (!mayRead(path)) throw new Error("The path rules forbid reading it.");
-    const text = readText(path);
-    if (text.length > LONGEST_INSTRUCTIONS)
-      notify(`AGENTS.md is cut to ${LONGEST_INSTRUCTIONS} characters.`);
-    return `Its AGENTS.md says:\n\n${cut(text, LONGEST_INSTRUCTIONS)}`;
-  } catch (error) {
-    notify(`AGENTS.md is left out. ${messageOf(error)}`);
-    return "";
-  }
 }
 
 /** A rule may name a tool that only another workspace has, so a near miss is a warning and no error. */

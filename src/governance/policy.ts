@@ -3,7 +3,7 @@
  * sub-agent's call is put to its parents' chains as well as its own, so it can never do more.
  */
 import type { Call } from "../kernel/pipeline.ts";
-import { riskOf, type Tool } from "../kernel/tool.ts";
+import { riskOf, type Tool, type ToolContext } from "../kernel/tool.ts";
 import type { JsonObject } from "../schema/values.ts";
 import { modeLink, type Role, roleLink, roleNamed, roleObjection } from "./modes.ts";
 import { type Judgement, judge, type Link } from "./permissions.ts";
@@ -59,10 +59,12 @@ export class Policy {
   }
 
   /** The read rule under some roles. It looks at the disk only if it is used. */
-  reader(roles: Roles): (path: string) => boolean {
-    let readers: ((path: string) => boolean)[] | undefined;
-    return (path) => {
-      readers ??= roles.map((name) => this.#chain(name).scope.reader());
+  reader(roles: Roles): ToolContext["mayRead"] {
+    let byRoot: Map<string | undefined, ((path: string) => boolean)[]> | undefined;
+    return (path, root) => {
+      byRoot ??= new Map();
+      const readers = byRoot.get(root) ?? roles.map((name) => this.#chain(name).scope.reader(root));
+      byRoot.set(root, readers);
       return readers.every((mayRead) => mayRead(path));
     };
   }

@@ -8,7 +8,7 @@
 import type { JsonObject } from "../schema/values.ts";
 import type { Outcome } from "./outcome.ts";
 import type { SessionRecord } from "./record.ts";
-import type { Answer, Tool } from "./tool.ts";
+import type { Answer, Tool, ToolContext } from "./tool.ts";
 
 export type Handler<C = Call> = (call: C) => Promise<Outcome>;
 export type Step<In = Call, Out = In> = (call: In, next: Handler<Out>) => Promise<Outcome>;
@@ -41,7 +41,7 @@ export interface Call extends Proposal {
   readonly repairs: readonly string[];
   /** The verdict so far. A step ahead of the permission chain may set one, for it to weigh. */
   readonly verdict?: Verdict;
-  readonly mayRead?: (path: string) => boolean;
+  readonly mayRead?: ToolContext["mayRead"];
   readonly soFar?: (output: () => string) => void;
   /** Keeps the call's concurrency slot taken until `work` ends. */
   readonly holdSlot?: (work: Promise<unknown>) => void;

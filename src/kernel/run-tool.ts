@@ -39,7 +39,8 @@ function contextFor(call: Runnable, undoWith: ToolContext["undoWith"]): ToolCont
   return {
     signal: call.signal ?? new AbortController().signal,
     callId: call.id ?? "",
-    session: call.session?.name ?? "",
+    session: call.session?.root.name ?? "",
+    agent: call.session?.root === call.session ? undefined : call.session?.name,
     principal: call.session?.principal,
     maxOutput: call.maxOutput ?? Infinity,
     mayRead: call.mayRead ?? (() => true),

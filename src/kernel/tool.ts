@@ -65,13 +65,18 @@ export interface ToolContext {
   /** The same across retries and restarts, so it serves as an idempotency key. */
   readonly callId: string;
   readonly session: string;
+  /** The sub-agent that made the call, if it was not the session itself. */
+  readonly agent: string | undefined;
   readonly principal: Principal | undefined;
   /** Output longer than this many characters will be cut. */
   readonly maxOutput: number;
   /** Return or throw this for a problem that is an answer and not a breakdown: no such order. */
   fail(code: string, message: string): Error;
-  /** For a tool that finds files as it goes: would a read of this one be allowed? */
-  mayRead(path: string): boolean;
+  /**
+   * For a tool that finds files as it goes: would a read of this one be allowed?
+   * `root` is a folder that the user gave the tool, to count as one of `paths.roots`.
+   */
+  mayRead(path: string, root?: string): boolean;
   /** Gives a way to get the output so far, which a caller is shown if the call is cut short. */
   soFar(output: () => string): void;
   /** Declares the call that takes this one back. */

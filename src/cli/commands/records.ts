@@ -58,6 +58,7 @@ export const replay: Run = async (app, text, flags) => {
     workspace,
     flags,
     notify: app.notify,
+    version: app.version,
     unrecorded: true,
   });
 

@@ -29,7 +29,7 @@ export interface Scope {
   /** A command line that allow rules wholly cover counts as L2. */
   riskOf(call: Call): Risk;
   /** The read rule, for a tool to apply to each file that it comes across. */
-  reader(): (path: string) => boolean;
+  reader(root?: string): (path: string) => boolean;
 }
 
 interface Footprint extends CommandPaths {
@@ -108,8 +108,9 @@ export function createScope(sets: readonly Permissions[], places?: Places): Scop
       const footprint = riskOf(call.tool) === "L3" && footprintOf(call);
       return footprint && isPreApproved(footprint) ? "L2" : riskOf(call.tool);
     },
-    reader() {
-      const rules = places && new PathRules(places, sets);
+    reader(root) {
+      const rules =
+        places && new PathRules(places, root ? [...sets, { paths: { roots: [root] } }] : sets);
       return (path) => {
         const target: Target = { path, use: "read" };
         return rules !== undefined && !rules.sensitive(target) && !rules.forbidden(target);

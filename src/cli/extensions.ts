@@ -1,0 +1,55 @@
+/**
+ * The extensions, in the order of loading. This table is all that the rest of Bridle knows of them:
+ * their settings keys and their commands are read from it.
+ */
+import type { Module, Service } from "../extensions/host.ts";
+
+export interface Entry {
+  /** Its key in the settings. It loads only if some layer has that, or one of its `folders` exists. */
+  readonly key: string;
+  readonly folders?: readonly string[];
+  readonly command?: { readonly name: string; readonly usage?: string; readonly help: string };
+  /** What `serve` runs. */
+  serve?(service: Service): Promise<void>;
+  load(): Promise<Module<never>>;
+}
+
+export const EXTENSIONS: readonly Entry[] = [
+  {
+    key: "plugins",
+    folders: ["$BRIDLE_HOME/plugins", ".bridle/plugins"],
+    command: { name: "plugins", help: "list the plugins" },
+    load: () => import("../extensions/plugins/index.ts"),
+  },
+  {
+    key: "mcpServers",
+    command: { name: "mcp", help: "list the MCP servers" },
+    serve: async (service) => (await import("../extensions/mcp/serve.ts")).serve(service),
+    load: () => import("../extensions/mcp/index.ts"),
+  },
+  {
+    key: "skills",
+    folders: [
+      "~/.claude/skills",
+      "~/.agents/skills",
+      "$BRIDLE_HOME/skills",
+      ".claude/skills",
+      ".agents/skills",
+      ".bridle/skills",
+    ],
+    command: { name: "skills", help: "list the skills" },
+    load: () => import("../extensions/skills/index.ts"),
+  },
+  {
+    key: "memory",
+    command: { name: "memory", usage: "[[forget] NAME]", help: "show or forget the model's notes" },
+    load: () => import("../extensions/memory/index.ts"),
+  },
+  { key: "subAgents", load: () => import("../extensions/agents/delegate.ts") },
+  { key: "agent", load: () => import("../extensions/agents/mailbox.ts") },
+  {
+    key: "hooks",
+    command: { name: "hooks", help: "list the hooks" },
+    load: () => import("../extensions/hooks/index.ts"),
+  },
+];

@@ -1,0 +1,34 @@
+/** The shape of `hooks` in the settings. */
+import { LIST, only, TEXT } from "../../governance/settings.ts";
+import type { JsonObject } from "../../schema/values.ts";
+import type { Hook } from "./handlers.ts";
+
+export const EVENTS = ["SessionStart", "SessionEnd", "PreToolUse", "PostToolUse"] as const;
+export type HookEvent = (typeof EVENTS)[number];
+export type Hooks = {
+  readonly [Event in HookEvent]?: readonly { matcher?: string; hooks: readonly Hook[] }[];
+};
+
+const needs = (type: string, key: string): JsonObject => ({
+  if: { properties: { type: { not: { const: type } } } },
+  else: { required: [key] },
+});
+const HOOK = {
+  ...only({
+    type: { enum: ["command", "http", "prompt"] },
+    ...{ command: TEXT, args: LIST, url: TEXT, prompt: TEXT, model: TEXT, statusMessage: TEXT },
+    headers: { type: "object", additionalProperties: TEXT },
+    timeout: { type: "number", exclusiveMinimum: 0 },
+    onFailure: { enum: ["block", "allow"] },
+  }),
+  required: ["type"],
+  allOf: [needs("command", "command"), needs("http", "url"), needs("prompt", "prompt")],
+};
+const GROUP = {
+  ...only({ matcher: { type: "string" }, hooks: { type: "array", items: HOOK } }),
+  required: ["hooks"],
+};
+
+export const HOOKS = only(
+  Object.fromEntries(EVENTS.map((event) => [event, { type: "array", items: GROUP }])),
+);

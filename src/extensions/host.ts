@@ -1,0 +1,80 @@
+/** What the command line lends to an extension, and what it expects back. */
+
+import type { Places } from "../governance/scope/places.ts";
+import type { Harness } from "../harness.ts";
+import type { Extension } from "../kernel/extension.ts";
+import type { Model } from "../kernel/model.ts";
+import type { Session } from "../kernel/session.ts";
+import type { ToolContext } from "../kernel/tool.ts";
+import type { Schema } from "../schema/check.ts";
+
+/** An extension's folder has one file that exports these two. */
+export interface Module<Setting> {
+  /** For its part of the settings. */
+  schema(source: string): Schema;
+  /** Gets that part from each layer that has one, the lowest first. Gives nothing if it is off. */
+  load(settings: readonly Given<Setting>[], host: Host): Promise<Loaded | undefined>;
+}
+
+export interface Given<T> {
+  readonly value: T;
+  readonly source: string;
+}
+
+export interface Host extends Pick<ToolContext, "mayRead"> {
+  readonly places: Places;
+  /** `$BRIDLE_HOME`. */
+  readonly home: string;
+  /** The folders of its own that were found, such as the usual places for skills. */
+  readonly folders: readonly string[];
+  /** For programs: ours, without the models' keys. */
+  readonly env: NodeJS.ProcessEnv;
+  readonly version: string;
+  readonly mode: string;
+  readonly roles: readonly string[];
+  readonly toolNames: readonly string[];
+  /** A path from the settings, made absolute. */
+  locate(path: string): string;
+  /** A private folder for this workspace's memory, say. */
+  stateFolder(kind: string): string;
+  journalOf(session: string): string;
+  /** The model in use, or one by name. */
+  model(spec?: string): Model | undefined;
+  mask(text: string): string;
+  notify(text: string): void;
+  /** Adds a layer for the extensions that load later. Rejects, adding nothing, if it does not fit. */
+  addSettings(source: string, values: Readonly<Record<string, unknown>>): Promise<void>;
+}
+
+export interface Loaded extends Extension {
+  /** Called when work in a session begins. */
+  begin?(session: string, isResumed: boolean): Promise<void>;
+  /** Answers its `/command`. */
+  describe?(text: string): string;
+  /** Further commands, each of which makes a prompt from what follows its name. */
+  readonly prompts?: ReadonlyMap<string, (text: string) => string>;
+}
+
+/** What a command gets that takes over standard input and output. */
+export interface Service {
+  readonly harness: Harness;
+  /** Nobody can be asked in it. */
+  readonly session: Session;
+  readonly input: AsyncIterable<string>;
+  readonly version: string;
+  send(message: object): void;
+}
+
+/** A prompt from a template: `text` takes the place of `$ARGUMENTS`, or else follows. */
+export function fillIn(template: string, text: string): string {
+  if (template.includes("$ARGUMENTS")) return template.replaceAll("$ARGUMENTS", () => text);
+  return `${template}\n\n${text}`.trim();
+}
+
+/** Expands `${NAME}` and `${NAME:-default}`. A name that is not set stays as it is written. */
+export function expandVariables(text: string, env: NodeJS.ProcessEnv = process.env): string {
+  return text.replace(
+    /\$\{(\w+)(?::-([^{}]*))?\}/g,
+    (written, name, otherwise) => env[name] || (otherwise ?? env[name] ?? written),
+  );
+}

@@ -1,0 +1,159 @@
+/**
+ * One MCP server, as a source of tools. They go into the same registry as any other, so there is no
+ * MCP code in the pipeline, and no way round it. Whatever the server does costs a notice at most.
+ */
+import { systemClock, within } from "../../kernel/clock.ts";
+import { messageOf } from "../../kernel/outcome.ts";
+import type { Registry } from "../../kernel/registry.ts";
+import { fields, items } from "../../models/wire.ts";
+import { type JsonObject, quote } from "../../schema/values.ts";
+import type { Host } from "../host.ts";
+import { LONGEST_MESSAGE, Peer, REVISIONS } from "./rpc.ts";
+import { type ServerSettings, toolFrom } from "./tools.ts";
+import { TRANSPORTS, type Transport } from "./transports.ts";
+
+/** After this the session starts without the server, whose tools join when they come. */
+export const START_MS = 10_000;
+/** A server whose cursors go round in a circle must not keep us for ever. */
+export const MOST_PAGES = 100;
+
+export type Surroundings = Pick<Host, "notify"> & Partial<Pick<Host, "places" | "version">>;
+
+export class McpClient {
+  readonly name: string;
+  status = "starting";
+  /** The names of the tools that it has in the registry. */
+  registered: string[] = [];
+  readonly #settings: ServerSettings;
+  readonly #host: Surroundings;
+  readonly #peer: Peer;
+  #transport: Transport | undefined;
+  #registry: Pick<Registry, "register" | "remove"> | undefined;
+  #listed: JsonObject[] = [];
+  #listing: Promise<void> = Promise.resolve();
+  #isOver = false;
+
+  constructor(name: string, settings: ServerSettings, host: Surroundings) {
+    this.name = name;
+    this.#settings = settings;
+    this.#host = host;
+    this.#peer = new Peer((message) => this.#transport?.send(JSON.stringify(message)), {
+      "notifications/tools/list_changed": () =>
+        this.#list().catch((error) =>
+          this.#notice(`could not list its tools: ${messageOf(error)}`),
+        ),
+    });
+  }
+
+  /** Never rejects. */
+  async connect(): Promise<void> {
+    const patience = Math.min(this.#settings.timeout ?? START_MS, START_MS);
+    const connecting = this.#handshake().catch((error) => this.#lose(error));
+    if ((await within(systemClock, patience, undefined, connecting)) !== "timeout") return;
+    this.#notice(`has not answered in ${patience / 1000} s. Its tools will join when it does`);
+  }
+
+  attach(registry: Pick<Registry, "register" | "remove">): void {
+    this.#registry = registry;
+    this.#register();
+  }
+
+  async close(): Promise<void> {
+    this.#isOver = true;
+    await this.#transport?.close();
+  }
+
+  async #handshake(): Promise<void> {
+    const { type = this.#settings.url ? "http" : "stdio" } = this.#settings;
+    this.#transport = TRANSPORTS.get(type)?.(
+      this.#settings,
+      this.#host.places?.workspace ?? process.cwd(),
+    );
+    if (!this.#transport) throw new Error(`it uses "${type}", and Bridle speaks only stdio`);
+    this.#listen(this.#transport).catch((error) => this.#lose(error));
+
+    const clientInfo = { name: "bridle", version: this.#host.version ?? "0" };
+    const hello = await this.#peer.request("initialize", {
+      protocolVersion: REVISIONS[0],
+      capabilities: {},
+      clientInfo,
+    });
+    if (!REVISIONS.some((revision) => revision === hello.protocolVersion)) {
+      throw new Error(
+        `it speaks the revision ${quote(hello.protocolVersion)}, which Bridle does not`,
+      );
+    }
+    this.#peer.notify("notifications/initialized");
+    if (fields(hello.capabilities).tools) await this.#list();
+    this.status = "connected";
+  }
+
+  async #listen({ lines }: Transport): Promise<void> {
+    for await (const line of lines) {
+      if (line.length > LONGEST_MESSAGE)
+        throw new Error(`it sent a message of over ${LONGEST_MESSAGE} characters`);
+      // Many servers print a banner where only messages belong.
+      if (/^\s*[{[]\s*["{]/.test(line)) void this.#peer.receive(line);
+    }
+  }
+
+  /** One listing at a time, so that an old answer cannot overwrite a newer. */
+  #list(): Promise<void> {
+    const listing = this.#listing.then(() => this.#fetchTools());
+    this.#listing = listing.catch(() => {});
+    return listing;
+  }
+
+  async #fetchTools(): Promise<void> {
+    const listed = new Map<unknown, JsonObject>();
+    let cursor: unknown;
+    for (let pages = 0; pages < MOST_PAGES; pages++) {
+      const page = await this.#peer.request("tools/list", { cursor });
+      for (const tool of items(page.tools)) listed.set(tool.name, tool);
+      cursor = page.nextCursor;
+      // An empty string is a cursor like any other.
+      if (typeof cursor !== "string") break;
+    }
+    if (typeof cursor === "string") this.#notice(`is listed only up to page ${MOST_PAGES}`);
+    this.#listed = [...listed.values()];
+    this.#register();
+  }
+
+  #register(): void {
+    const registry = this.#registry;
+    if (!registry) return;
+    for (const name of this.registered.splice(0)) registry.remove(name);
+    const server = {
+      name: this.name,
+      settings: this.#settings,
+      peer: this.#peer,
+      places: this.#host.places,
+    };
+    for (const listed of this.#listed) {
+      // Such a tool fails on a plain call, which is the only kind that we make.
+      if (fields(listed.execution).taskSupport === "required") continue;
+      try {
+        const tool = toolFrom(listed, server);
+        registry.register(tool);
+        this.registered.push(tool.name);
+      } catch (error) {
+        this.#notice(`has a tool that is left out. ${messageOf(error).replace(/\.$/, "")}`);
+      }
+    }
+  }
+
+  #lose(error: unknown): void {
+    const cause = messageOf(error);
+    this.#peer.end(new Error(`the server "${this.name}" is gone: ${cause}`));
+    if (this.#isOver) return;
+    this.status = `off: ${cause}`;
+    this.#notice(`is left out: ${cause}`);
+    this.#listed = [];
+    this.#register();
+    void this.close();
+  }
+
+  #notice(text: string): void {
+    if (!this.#isOver) this.#host.notify(`The MCP server "${this.name}" ${text}.`);
+  }
+}

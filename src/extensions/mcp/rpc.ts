@@ -1,0 +1,137 @@
+/**
+ * JSON-RPC, a message to a line. In MCP both ends ask and both answer, so one class serves our
+ * client and our server. It knows nothing of how the lines travel.
+ */
+import { onAbort } from "../../kernel/clock.ts";
+import { messageOf } from "../../kernel/outcome.ts";
+import { isObject, type JsonObject } from "../../schema/values.ts";
+
+/** The handshake revisions of MCP, the newest first. */
+export const REVISIONS = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+/** In characters: room for the largest arguments that the gate takes. */
+export const LONGEST_MESSAGE = 16_000_000;
+
+export const CODES = {
+  parse: -32700,
+  request: -32600,
+  method: -32601,
+  params: -32602,
+  internal: -32603,
+};
+
+export class RpcError extends Error {
+  readonly code: number;
+
+  constructor(code: number, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** By method, for requests and notifications alike. The signal fires if a request is cancelled. */
+export type Methods = Readonly<
+  Record<string, (params: JsonObject, signal: AbortSignal) => unknown>
+>;
+
+export class Peer {
+  readonly #send: (message: object) => void;
+  readonly #methods: Methods;
+  readonly #asked = new Map<
+    unknown,
+    { resolve(result: JsonObject): void; reject(error: Error): void }
+  >();
+  readonly #answering = new Map<unknown, AbortController>();
+  #lastId = 0;
+  #ended: Error | undefined;
+
+  constructor(send: (message: object) => void, methods: Methods) {
+    this.#send = send;
+    this.#methods = {
+      ping: () => ({}),
+      "notifications/cancelled": ({ requestId }) => this.#answering.get(requestId)?.abort(),
+      ...methods,
+    };
+  }
+
+  request(method: string, params: JsonObject, signal?: AbortSignal): Promise<JsonObject> {
+    const id = ++this.#lastId;
+    const unhook =
+      signal &&
+      onAbort(signal, () => {
+        this.notify("notifications/cancelled", { requestId: id });
+        this.#asked.get(id)?.reject(new Error("the request was cancelled"));
+      });
+    return new Promise<JsonObject>((resolve, reject) => {
+      if (this.#ended) throw this.#ended;
+      this.#asked.set(id, { resolve, reject });
+      this.#send({ jsonrpc: "2.0", id, method, params });
+    }).finally(() => {
+      unhook?.();
+      this.#asked.delete(id);
+    });
+  }
+
+  notify(method: string, params?: JsonObject): void {
+    this.#send({ jsonrpc: "2.0", method, params });
+  }
+
+  /** Fails every request that has no answer yet, and all later ones. */
+  end(reason: Error): void {
+    this.#ended = reason;
+    for (const { reject } of this.#asked.values()) reject(reason);
+  }
+
+  /** Resolves once the line has been answered, if it needs an answer. Never rejects. */
+  async receive(line: string): Promise<void> {
+    let message: unknown;
+    try {
+      if (line.trim() === "") return;
+      message = JSON.parse(line.trim());
+    } catch {
+      return this.#send(failure(null, CODES.parse, "That is not JSON, or is too long."));
+    }
+    const isBatch = Array.isArray(message) && message.length > 0;
+    const answers = await Promise.all(
+      (isBatch ? (message as unknown[]) : [message]).map((one) => this.#handle(one)),
+    );
+    const [first, ...more] = answers.filter((answer) => answer !== undefined);
+    if (first) this.#send(isBatch ? [first, ...more] : first);
+  }
+
+  async #handle(message: unknown): Promise<object | undefined> {
+    const { id, method, params, result, error } = isObject(message) ? message : ({} as JsonObject);
+    const isId = typeof id === "string" || typeof id === "number";
+    if (method === undefined && (result !== undefined || error !== undefined)) {
+      const asked = this.#asked.get(id);
+      if (isObject(error))
+        asked?.reject(
+          new RpcError(typeof error.code === "number" ? error.code : 0, messageOf(error)),
+        );
+      else asked?.resolve(isObject(result) ? result : {});
+      return undefined;
+    }
+    if (typeof method !== "string" || (id !== undefined && !isId)) {
+      return failure(isId ? id : null, CODES.request, "That is not a request.");
+    }
+
+    const cancel = new AbortController();
+    if (isId) this.#answering.set(id, cancel);
+    try {
+      if (!Object.hasOwn(this.#methods, method))
+        throw new RpcError(CODES.method, `There is no method ${method}.`);
+      const answer = await this.#methods[method]?.(isObject(params) ? params : {}, cancel.signal);
+      return isId && !cancel.signal.aborted
+        ? { jsonrpc: "2.0", id, result: answer ?? {} }
+        : undefined;
+    } catch (thrown) {
+      const code = thrown instanceof RpcError ? thrown.code : CODES.internal;
+      return isId ? failure(id, code, messageOf(thrown)) : undefined;
+    } finally {
+      this.#answering.delete(id);
+    }
+  }
+}
+
+function failure(id: unknown, code: number, message: string): object {
+  return { jsonrpc: "2.0", id, error: { code, message } };
+}

@@ -1,0 +1,114 @@
+/**
+ * Makes a tool of ours from a server's description of one. The server is a stranger: what it says
+ * of a tool's risk counts only if the settings say to believe it.
+ */
+import type { Places } from "../../governance/scope/places.ts";
+import { matchName } from "../../governance/wildcard.ts";
+import type { Risk, Tool } from "../../kernel/tool.ts";
+import { fields, items, text } from "../../models/wire.ts";
+import type { JsonObject } from "../../schema/values.ts";
+import { CODES, type Peer, RpcError } from "./rpc.ts";
+
+export interface ServerSettings {
+  readonly type?: string;
+  readonly url?: string;
+  readonly command?: string;
+  readonly args?: readonly unknown[];
+  readonly env?: Readonly<JsonObject>;
+  readonly disabled?: boolean;
+  /** For a call, in milliseconds. */
+  readonly timeout?: number;
+  readonly risk?: Risk;
+  readonly trustAnnotations?: boolean;
+  /** By the server's name for a tool, or a pattern. A later entry adds to an earlier one. */
+  readonly tools?: Readonly<Record<string, ToolSettings>>;
+}
+
+interface ToolSettings extends Pick<Tool, "risk" | "idempotent" | "maxConcurrent" | "rateLimit"> {
+  /** The names of the arguments that hold paths, and of the one that holds a command line. */
+  readonly reads?: readonly string[];
+  readonly writes?: readonly string[];
+  readonly command?: string;
+}
+
+/** As long as the official client waits. */
+export const CALL_MS = 60_000;
+
+export interface Server {
+  readonly name: string;
+  readonly settings: ServerSettings;
+  readonly peer: Peer;
+  readonly places?: Places;
+}
+
+export function toolFrom(
+  listed: JsonObject,
+  { name: server, settings, peer, places }: Server,
+): Tool {
+  const name = text(listed.name);
+  const entries = Object.entries(settings.tools ?? {}).filter(([pattern]) =>
+    matchName(pattern, name),
+  );
+  const own: ToolSettings = Object.assign({}, ...entries.map(([, entry]) => entry));
+  const { reads = [], writes = [], command, ...limits } = own;
+  const hints = settings.trustAnnotations ? fields(listed.annotations) : {};
+  const pathsIn = (input: JsonObject, names: readonly string[]): string[] =>
+    names.flatMap((key) => input[key] ?? []).map(String);
+
+  /** The server has its own idea of where a relative path starts, so it gets the one that we judged. */
+  function withRealPaths(input: JsonObject): JsonObject {
+    const real = (path: unknown): unknown =>
+      Array.isArray(path) ? path.map(real) : (places?.resolve(String(path)) ?? path);
+    const given = [...reads, ...writes].filter(
+      (key) => input[key] !== undefined && input[key] !== null,
+    );
+    return { ...input, ...Object.fromEntries(given.map((key) => [key, real(input[key])])) };
+  }
+
+  return {
+    name: `mcp__${server}__${name}`.replace(/[\s{}]/g, "_"),
+    description: text(listed.description) || text(listed.title),
+    inputSchema: listed.inputSchema as JsonObject,
+    risk: settings.risk ?? riskFrom(hints),
+    idempotent: hints.readOnlyHint === true || hints.idempotentHint === true,
+    timeoutMs: settings.timeout ?? CALL_MS,
+    ...limits,
+    access:
+      reads.length + writes.length > 0 || command
+        ? (input) => ({
+            reads: pathsIn(input, reads),
+            writes: pathsIn(input, writes),
+            command: command && text(input[command]),
+          })
+        : undefined,
+    async run(input, { signal, fail }) {
+      try {
+        const result = await peer.request(
+          "tools/call",
+          { name, arguments: withRealPaths(input) },
+          signal,
+        );
+        return result.isError ? fail("tool_error", outputOf(result)) : outputOf(result);
+      } catch (error) {
+        const isOurMistake = error instanceof RpcError && error.code === CODES.params;
+        throw isOurMistake ? fail("tool_error", error.message) : error;
+      }
+    },
+  };
+}
+
+/** A hint that is absent counts as the worse answer, as the protocol says. */
+function riskFrom({ readOnlyHint, destructiveHint, openWorldHint }: JsonObject): Risk {
+  if (readOnlyHint === true) return "L1";
+  return destructiveHint === false && openWorldHint === false ? "L2" : "L3";
+}
+
+function outputOf({ content, structuredContent }: JsonObject): string {
+  const parts = items(content).map((item) => {
+    const { text: words, uri, mimeType } = { ...item, ...fields(item.resource) };
+    return typeof words === "string"
+      ? words
+      : `[${text(item.type)}: ${text(uri) || text(mimeType)}]`;
+  });
+  return parts.join("\n") || (JSON.stringify(structuredContent) ?? "");
+}

@@ -1,0 +1,103 @@
+/**
+ * Notes that outlast a session, a Markdown file each. What a model writes here is in its own prompt
+ * for good, so writing is a governed call like any other, and a person can read and remove them.
+ */
+import { existsSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { didYouMean } from "../../kernel/suggest.ts";
+import { defineTool } from "../../kernel/tool.ts";
+import { writeAtomic } from "../../platform/atomic.ts";
+import { namesIn } from "../../platform/places.ts";
+import { readText } from "../../platform/text.ts";
+import type { Loaded, Module } from "../host.ts";
+
+/** In characters. The index goes with every request. */
+export const LONGEST = { note: 8_000, line: 120, index: 4_000 };
+
+const NAME = { type: "string", pattern: "^[\\p{L}\\p{N}][\\p{L}\\p{N}_-]{0,63}$" } as const;
+const GUARDS = {
+  idempotent: true,
+  timeoutMs: 10_000,
+  maxConcurrent: 1,
+  outputSchema: { type: "string" },
+};
+
+export function memory(folder: string, mask: (text: string) => string = (text) => text): Loaded {
+  const pathOf = (name: string): string => join(folder, `${name}.md`);
+  const age = (name: string): number => -statSync(pathOf(name)).mtimeMs;
+  const names = (): string[] =>
+    namesIn(folder)
+      .filter((file) => file.endsWith(".md"))
+      .map((file) => file.slice(0, -3))
+      .sort((a, b) => age(a) - age(b));
+  const index = (): string[] => names().map((name) => `- ${name}: ${firstLine(pathOf(name))}`);
+  const missing = (name: string): string =>
+    `There is no note "${name}".${didYouMean(name, names())}`;
+
+  const remember = defineTool({
+    name: "remember",
+    description:
+      "Saves a note for later sessions, replacing any of that name. Sum it up in its first line.",
+    inputSchema: {
+      type: "object",
+      properties: { name: NAME, text: { type: "string", minLength: 1, maxLength: LONGEST.note } },
+      required: ["name", "text"],
+    },
+    ...{ ...GUARDS, risk: "L2" },
+    run({ name, text }) {
+      writeAtomic(pathOf(name), `${mask(text.trim())}\n`, { secret: true });
+      return `Saved the note "${name}".`;
+    },
+  });
+  const recall = defineTool({
+    name: "recall",
+    description: "Reads a saved note. With no name, lists them all.",
+    inputSchema: { type: "object", properties: { name: NAME } },
+    ...{ ...GUARDS, risk: "L1" },
+    run({ name }, { fail }) {
+      if (name === undefined) return index().join("\n") || "There are no notes.";
+      return existsSync(pathOf(name)) ? readText(pathOf(name)) : fail("not_found", missing(name));
+    },
+  });
+
+  return {
+    tools: [remember, recall],
+    prompt: bounded(index()),
+    describe(text) {
+      const name = text.replace(/^forget\s+/, "");
+      if (text === "") return [...index(), `The notes are files in ${folder}.`].join("\n");
+      if (!names().includes(name)) throw new Error(missing(name));
+      if (name === text) return readText(pathOf(name)).trimEnd();
+      rmSync(pathOf(name));
+      return `Forgot "${name}". A session that is open still has it in its prompt.`;
+    },
+  };
+}
+
+/** A note that somebody saved in another encoding is no reason not to start. */
+function firstLine(path: string): string {
+  try {
+    return readText(path).trim().split("\n", 1)[0]?.slice(0, LONGEST.line) ?? "";
+  } catch {
+    return "(unreadable)";
+  }
+}
+
+function bounded(lines: readonly string[]): string {
+  let length = 0;
+  const shown = lines.filter((line) => {
+    length += line.length + 1;
+    return length <= LONGEST.index;
+  });
+  const more =
+    lines.length > shown.length ? [`There are ${lines.length - shown.length} older ones.`] : [];
+  return lines.length === 0
+    ? ""
+    : ["Your notes from earlier sessions; recall reads one:", ...shown, ...more].join("\n");
+}
+
+export const { schema, load }: Module<boolean> = {
+  schema: () => ({ type: "boolean" }),
+  load: async (settings, host) =>
+    settings.at(-1)?.value ? memory(host.stateFolder("memory"), host.mask) : undefined,
+};

@@ -1,0 +1,95 @@
+/**
+ * A plugin is a folder that bundles what could have been set up piece by piece. It has no powers of
+ * its own: its parts become one more layer of settings, and its tools join the others.
+ */
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import { LIST, only, TEXT } from "../../governance/settings.ts";
+import { createHarness } from "../../harness.ts";
+import { messageOf } from "../../kernel/outcome.ts";
+import type { Tool } from "../../kernel/tool.ts";
+import { parseJson } from "../../platform/json-file.ts";
+import { namesIn } from "../../platform/places.ts";
+import { readText } from "../../platform/text.ts";
+import { importTools } from "../../tools/import.ts";
+import { fillIn, type Host, type Module } from "../host.ts";
+
+interface Manifest {
+  readonly name?: string;
+  readonly tools?: string;
+  readonly skills?: string;
+  readonly hooks?: unknown;
+  readonly mcpServers?: unknown;
+  /** Each is a prompt. */
+  readonly commands?: Readonly<Record<string, string>>;
+}
+
+const MANIFEST = only({
+  ...{ name: TEXT, description: TEXT, version: TEXT, author: {}, homepage: TEXT, license: TEXT },
+  ...{ tools: TEXT, skills: TEXT, hooks: {}, mcpServers: {} },
+  commands: { type: "object", additionalProperties: TEXT },
+});
+
+export const { schema, load }: Module<readonly string[]> = {
+  schema: () => LIST,
+  async load(settings, host) {
+    const installed = host.folders.flatMap((top) =>
+      namesIn(top)
+        .filter((name) => !name.startsWith("."))
+        .map((name) => join(top, name)),
+    );
+    const tools: Tool[] = [];
+    const prompts = new Map<string, (text: string) => string>();
+    const lines: string[] = [];
+
+    for (const folder of new Set([
+      ...installed,
+      ...settings.flatMap(({ value }) => value).map(host.locate),
+    ])) {
+      try {
+        const { manifest, own } = await loadPlugin(
+          folder,
+          [...host.toolNames, ...tools.map(({ name }) => name)],
+          host,
+        );
+        tools.push(...own);
+        for (const [name, template] of Object.entries(manifest.commands ?? {}))
+          prompts.set(name, (text) => fillIn(template, text));
+        const parts = ["tools", "skills", "hooks", "mcpServers"].filter((part) => part in manifest);
+        const commands = Object.keys(manifest.commands ?? {}).map((name) => `/${name}`);
+        lines.push(
+          `${manifest.name ?? basename(folder)}: ${[...parts, ...commands].join(", ")} (${folder})`,
+        );
+      } catch (error) {
+        lines.push(`The plugin in ${folder} is left out. ${messageOf(error)}`);
+        host.notify(lines.at(-1) ?? "");
+      }
+    }
+    return { tools, prompts, describe: () => lines.join("\n") };
+  },
+};
+
+/** All of a plugin loads or none of it: its tools without its hooks might be unsafe. */
+async function loadPlugin(
+  folder: string,
+  taken: readonly string[],
+  host: Host,
+): Promise<{ manifest: Manifest; own: Tool[] }> {
+  const path = join(folder, "plugin.json");
+  const text = readText(path).replace(/\$\{PLUGIN_ROOT\}/g, () =>
+    JSON.stringify(folder).slice(1, -1),
+  );
+  const manifest = parseJson<Manifest>(text, path, MANIFEST);
+
+  const own = manifest.tools ? await importTools(join(folder, manifest.tools)) : [];
+  // A trial harness finds a broken schema now, when it can still be laid at this plugin's door.
+  createHarness({ tools: own });
+  const clash = own.find(({ name }) => taken.includes(name));
+  if (clash) throw new Error(`There is a tool named "${clash.name}" already.`);
+  const skills = manifest.skills && join(folder, manifest.skills);
+  if (skills && !existsSync(skills)) throw new Error(`There is no folder of skills at ${skills}.`);
+
+  const { hooks, mcpServers } = manifest;
+  await host.addSettings(path, { hooks, mcpServers, skills: skills && [skills] });
+  return { manifest, own };
+}

@@ -1,0 +1,117 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { hooks } from "../../src/extensions/hooks/index.ts";
+import { localPlaces } from "../../src/platform/places.ts";
+import { bridle } from "../support/cli.ts";
+import { scratch } from "../support/folder.ts";
+import { setUp, tool } from "../support/harness.ts";
+import { says, serve } from "../support/server.ts";
+
+async function before(t, hook, { matcher, input, model } = {}) {
+  const [folder, notices] = [scratch(t), []];
+  const host = {
+    places: localPlaces(folder.dir),
+    env: process.env,
+    notify: (text) => notices.push(text),
+    model: () => model,
+  };
+  const value = { PreToolUse: [{ matcher, hooks: [{ type: "command", ...hook }] }] };
+  const { harness } = setUp({
+    tools: [tool("send")],
+    extensions: [hooks([{ value, source: "s" }], host)],
+  });
+  return { ...(await harness.call("send", input)), folder, notices };
+}
+
+test("a command gets the call as data, and exit 2 blocks it", async (t) => {
+  const input = { text: "$(touch x)'; touch x" };
+  const { output, folder } = await before(
+    t,
+    { command: "cat > got; echo frozen >&2; exit 2" },
+    { input },
+  );
+  const { tool_name, tool_input, hook_event_name } = JSON.parse(folder.get("got"));
+  assert.deepEqual(
+    [tool_name, tool_input, hook_event_name, folder.get("x")],
+    ["send", input, "PreToolUse", undefined],
+  );
+  assert.match(output, /denied by a hook: frozen/);
+});
+
+test("a hook that crashes, overruns, floods or garbles its reply blocks, unless it says otherwise", async (t) => {
+  const commands = ["exit 1", "echo '{oops'", "head -c 16000001 /dev/zero"].map((command) => ({
+    command,
+  }));
+  for (const hook of [
+    ...commands,
+    { command: "sleep 60", timeout: 0.05 },
+    { command: "no-such", args: [] },
+  ]) {
+    assert.equal((await before(t, hook)).code, "denied");
+    assert.equal((await before(t, { ...hook, onFailure: "allow" })).status, "ok");
+  }
+});
+
+test("a plain matcher is exact, any other a pattern, and one that matches nothing is pointed out", async (t) => {
+  const results = await Promise.all(
+    ["a|send", "^se", "sen", "Bash"].map((matcher) =>
+      before(t, { command: "exit 2" }, { matcher }),
+    ),
+  );
+  assert.deepEqual(
+    results.map(({ status }) => status),
+    ["refused", "refused", "ok", "ok"],
+  );
+  assert.match(results[3].notices[0], /matches no tool/);
+});
+
+test("an HTTP hook is posted the call, and a prompt hook is judged by a model", async (t) => {
+  const server = await serve(t, [
+    JSON.stringify({ hookSpecificOutput: { permissionDecision: "ask" } }),
+    { status: 500 },
+  ]);
+  assert.equal((await before(t, { type: "http", url: server.url })).status, "waiting");
+  assert.equal(server.requests[0].body.tool_name, "send");
+  assert.equal((await before(t, { type: "http", url: server.url })).code, "denied");
+
+  const judging = (text) => ({
+    model: { name: "m", stream: async () => ({ blocks: [{ type: "text", text }] }) },
+  });
+  const hook = { type: "prompt", prompt: "Is it safe? $ARGUMENTS" };
+  assert.equal((await before(t, hook, judging('{"ok":true}'))).status, "ok");
+  assert.match((await before(t, hook, judging('{"ok":false,"reason":"rude"}'))).output, /rude/);
+  assert.equal((await before(t, hook, judging("Sure!"))).code, "denied");
+});
+
+test("session hooks run once each, explain runs none, and a misspelt event stops the start", async (t) => {
+  const run = (command) => [{ hooks: [{ type: "command", command }] }];
+  const own = {
+    SessionStart: run("echo start >> log; echo On call: ops"),
+    SessionEnd: run("echo end >> log"),
+    PreToolUse: run("echo pre >> log"),
+  };
+  const [folder, server] = [
+    scratch(t, { c: { hooks: own }, bad: { hooks: { PreToolUs: [] } } }),
+    await serve(t, [says("ok")]),
+  ];
+  assert.match(
+    (await bridle(folder, ["explain", "get_time", "--config", "c"])).out,
+    /hooks +- +skipped/,
+  );
+  await bridle(folder, [
+    "-p",
+    "hi",
+    "--config",
+    "c",
+    "--model",
+    "vllm/x",
+    "--base-url",
+    server.url,
+  ]);
+  assert.equal(folder.get("log"), "start\nend\n");
+  assert.match(server.requests[0].body.messages[0].content, /On call: ops/);
+  assert.match(
+    (await bridle(folder, ["--config", "bad"])).err,
+    /bad:1:\d+: .*Did you mean "PreToolUse"/,
+  );
+});
