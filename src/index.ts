@@ -6,6 +6,10 @@ import { localPlaces } from "./platform/places.ts";
 
 export * from "./core.ts";
 export { fileJournal } from "./journal/file.ts";
+export type { Retriever } from "./knowledge/bm25.ts";
+export { type KnowledgeOptions, knowledge } from "./knowledge/knowledge.ts";
+export type { Passage } from "./knowledge/passages.ts";
+export { createShortlist, shortlist } from "./knowledge/shortlist.ts";
 export type { ModelOptions } from "./models/endpoint.ts";
 export { createModel } from "./models/remote.ts";
 export { builtinTools } from "./tools/builtin.ts";

@@ -96,6 +96,12 @@ const TABLE: Readonly<Record<string, Command>> = {
     takesFlags: true,
     load: async () => (await records()).replay,
   },
+  eval: {
+    usage: "FILE",
+    help: "score a set of tasks",
+    takesFlags: true,
+    load: async () => (await import("./commands/eval.ts")).evaluate,
+  },
   serve: {
     help: "be an MCP server for the governed tools",
     load: async () => (await extensions()).serve,

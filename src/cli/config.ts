@@ -69,6 +69,12 @@ export function loadConfig(flags: Flags, env: NodeJS.ProcessEnv = process.env): 
   return { workspace, home, layers, values: merge(layers), trust, waiting };
 }
 
+/** The same, with a file or a layer above all the others. */
+export function withLayer(config: Config, top: Layer | string): Config {
+  const layers = [...config.layers, typeof top === "string" ? fileLayer(top) : top];
+  return { ...config, layers, values: merge(layers) };
+}
+
 export function coreSettings({ values, layers }: Config): Settings {
   const own = Object.entries(values).filter(([key]) => key in settingsProperties());
   const setsOf = (pick: (values: Values) => Permissions | undefined): Permissions[] =>

@@ -7,6 +7,8 @@ import type { Module, Service } from "../extensions/host.ts";
 export interface Entry {
   /** Its key in the settings. It loads only if some layer has that, or one of its `folders` exists. */
   readonly key: string;
+  /** Set if it has work to do with no setting. */
+  readonly always?: boolean;
   readonly folders?: readonly string[];
   readonly command?: { readonly name: string; readonly usage?: string; readonly help: string };
   /** What `serve` runs. */
@@ -45,6 +47,8 @@ export const EXTENSIONS: readonly Entry[] = [
     command: { name: "memory", usage: "[[forget] NAME]", help: "show or forget the model's notes" },
     load: () => import("../extensions/memory/index.ts"),
   },
+  { key: "knowledge", load: () => import("../extensions/knowledge/index.ts") },
+  { key: "shortlist", always: true, load: () => import("../extensions/knowledge/shortlist.ts") },
   { key: "subAgents", load: () => import("../extensions/agents/delegate.ts") },
   { key: "agent", load: () => import("../extensions/agents/mailbox.ts") },
   {

@@ -30,6 +30,12 @@ export const FLAGS = {
   "max-turns": { value: "N", setting: "maxTurns", help: "stop a run after N turns" },
   "token-budget": { value: "N", setting: "tokenBudget", help: "stop a session at N tokens" },
   "output-schema": { value: "FILE", help: "the JSON Schema that an answer must fit" },
+  knowledge: {
+    value: "DIR",
+    repeats: true,
+    setting: "knowledge",
+    help: "let the model search these documents",
+  },
   agent: { value: "NAME", setting: "agent", help: "this agent's name in the mailbox" },
   session: { value: "NAME", help: "create or resume a session" },
   continue: { help: "resume this workspace's latest session" },
@@ -37,6 +43,8 @@ export const FLAGS = {
   tool: { value: "NAME", command: "log", help: "only the calls of this tool" },
   status: { value: "STATUS", command: "log", help: "only the calls that ended so" },
   risk: { value: "LEVEL", command: "log", help: "only the calls of this risk" },
+  against: { value: "FILE", command: "eval", help: "settings to compare with" },
+  threshold: { value: "RATE", command: "eval", help: "exit 1 below this pass rate" },
   help: { help: "show this (also -h)" },
   version: { help: "show the version" },
 } as const satisfies Record<string, Flag>;

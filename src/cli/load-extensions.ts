@@ -20,7 +20,7 @@ export async function loadExtensions(
   for (const layer of layers) for (const entry of EXTENSIONS) await check(entry, layer);
 
   const loaded = new Map<string, Loaded>();
-  for (const { key, folders: places = [], load } of EXTENSIONS) {
+  for (const { key, always, folders: places = [], load } of EXTENSIONS) {
     const settings = layers.flatMap(({ source, values }) =>
       values[key] === undefined ? [] : [{ source, value: values[key] as never }],
     );
@@ -30,7 +30,7 @@ export async function loadExtensions(
       shared.locate(place.replace("$BRIDLE_HOME", () => config.home)),
     );
     const folders = [...new Set(located)].filter((folder) => existsSync(folder));
-    if (settings.length + folders.length === 0) continue;
+    if (!always && settings.length + folders.length === 0) continue;
     const extension = await (await load()).load(settings, { ...shared, folders, addSettings });
     if (extension) loaded.set(key, extension);
   }

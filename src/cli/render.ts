@@ -40,6 +40,11 @@ export class Renderer {
 
   #showRun(event: Event): void {
     const screen = this.#screen;
+    // A sub-agent's lines belong under the call that started it.
+    if (event.type === "run_started" && event.agent)
+      this.#announce(
+        [...this.#calls.values()].findLast(({ callId }) => event.agent?.endsWith(callId)),
+      );
     if (event.type === "run_started" || event.type === "note_added") screen.spin("thinking");
     if (event.type === "text_delta" && screen.live && !event.agent) {
       screen.text(this.#hasStreamed ? event.text : event.text.trimStart());
@@ -113,7 +118,7 @@ export class Renderer {
 
     if (status !== "ok") this.#under(event, `✗ [${STEPS[code] ?? code}] ${text}`, "red");
     else if (isTyped) this.#screen.line(text);
-    else this.#under(event, `✓ ${text}`, "dim");
+    else this.#under(event, `✓ ${text}`.trimEnd(), "dim");
     this.#calls.delete(event.callId);
     this.#screen.spin(isTyped ? undefined : "thinking");
   }
@@ -126,11 +131,14 @@ export class Renderer {
   ): void {
     const call = this.#calls.get(event.callId);
     const isTyped = call?.by === "user" || call?.by === "undo";
-    if (!isTyped && this.#announced !== event.callId) {
-      this.#say(event, `→ ${brief(`${event.tool} ${call?.arguments ?? ""}`)}`, "cyan");
-    }
-    this.#announced = event.callId;
+    if (!isTyped) this.#announce({ arguments: "", ...call, ...event });
     this.#say(event, isTyped ? text : indent(text), colour);
+  }
+
+  #announce(call: (Event & { callId: string; tool: string; arguments: string }) | undefined): void {
+    if (!call || call.callId === this.#announced) return;
+    this.#announced = call.callId;
+    this.#say(call, `→ ${brief(`${call.tool} ${call.arguments}`)}`, "cyan");
   }
 
   #say({ agent }: Event, text: string, colour?: Colour): void {

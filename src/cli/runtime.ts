@@ -36,7 +36,7 @@ export interface RuntimeOptions extends Pick<Host, "notify" | "version"> {
   readonly unrecorded?: boolean;
 }
 
-export interface Runtime {
+export interface Runtime extends Pick<Host, "mayRead"> {
   readonly harness: Harness;
   /** By settings key. */
   readonly extensions: ReadonlyMap<string, Loaded>;
@@ -86,7 +86,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     journal: options.unrecorded ? undefined : fileJournal(sessions, { workspace }),
   });
   for (const text of misspeltTools(config, harness)) host.notify(text);
-  return { harness, extensions };
+  return { harness, extensions, mayRead: host.mayRead };
 }
 
 export function sessionsFolder({ home }: Pick<Config, "home">): string {

@@ -5,7 +5,7 @@
  */
 import { COUNT, only } from "../../governance/settings.ts";
 import type { Harness } from "../../harness.ts";
-import { defineTool } from "../../kernel/tool.ts";
+import { defineTool, type ToolContext } from "../../kernel/tool.ts";
 import type { Loaded, Module } from "../host.ts";
 
 /** A sub-agent may have helpers of its own, and they may not. */
@@ -14,12 +14,35 @@ const TASK_MS = 30 * 60_000;
 
 export function subAgents(roles: readonly string[], maxDepth = DEFAULT_DEPTH): Loaded {
   let harness: Harness;
+  /** Of each sub-agent that is running, by its name. */
   const depths = new Map<string, number>();
+
+  async function runAgent(
+    task: string,
+    role: string | undefined,
+    context: ToolContext,
+  ): Promise<string | Error> {
+    const { session, agent: parent = session, callId, signal, fail } = context;
+    const depth = (depths.get(parent) ?? 0) + 1;
+    if (depth > maxDepth)
+      return fail("too_deep", `Sub-agents go only ${maxDepth} deep. Do the task yourself.`);
+    const name = `${role ?? "agent"}-${callId}`;
+    const child = harness.session(name, { parent, role });
+    depths.set(name, depth);
+    try {
+      const { reason, text, detail = "" } = await child.run(task, { signal });
+      return reason === "done"
+        ? text
+        : fail(reason, `The sub-agent stopped (${reason}). ${detail}\n${text}`.trim());
+    } finally {
+      depths.delete(name);
+      await child.close();
+    }
+  }
 
   const delegate = defineTool({
     name: "delegate",
-    description:
-      "Gives a task to a sub-agent, and returns its answer. It sees only the task, so say all that it needs.",
+    description: "Gives a task to a sub-agent, which sees nothing else, and returns its answer.",
     inputSchema: {
       type: "object",
       properties: { task: { type: "string", minLength: 1 }, role: { enum: roles } },
@@ -31,23 +54,7 @@ export function subAgents(roles: readonly string[], maxDepth = DEFAULT_DEPTH): L
     timeoutMs: TASK_MS,
     outputSchema: { type: "string" },
     access: () => ({}),
-    async run({ task, role }, { session, agent: parent = session, callId, signal, fail }) {
-      const depth = (depths.get(parent) ?? 0) + 1;
-      if (depth > maxDepth)
-        return fail("too_deep", `Sub-agents go only ${maxDepth} deep. Do the task yourself.`);
-      const name = `${role ?? "agent"}-${callId}`;
-      const child = harness.session(name, { parent, role });
-      depths.set(name, depth);
-      try {
-        const { reason, text, detail = "" } = await child.run(task, { signal });
-        return reason === "done"
-          ? text
-          : fail(reason, `The sub-agent stopped (${reason}). ${detail}\n${text}`.trim());
-      } finally {
-        depths.delete(name);
-        await child.close();
-      }
-    },
+    run: ({ task, role }, context) => runAgent(task, role, context),
   });
 
   return {

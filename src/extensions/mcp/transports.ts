@@ -57,6 +57,7 @@ function stdio({ command, args = [], env = {} }: ServerSettings, cwd: string): T
         if ((await within(systemClock, SHUTDOWN_MS, undefined, ended)) === "timeout")
           end(child, signal);
       }
+      await within(systemClock, SHUTDOWN_MS, undefined, ended);
     },
   };
 }

@@ -1,0 +1,135 @@
+/** Runs one task in a workspace of its own, and scores it from its events. */
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { readArguments } from "../governance/repair.ts";
+import type { Harness } from "../harness.ts";
+import type { Event } from "../kernel/events.ts";
+import { messageOf } from "../kernel/outcome.ts";
+import { suppliedIn } from "../knowledge/assembly.ts";
+import { SEARCH } from "../knowledge/citations.ts";
+import { writeAtomic } from "../platform/atomic.ts";
+import { type CallCounts, scoreCalls } from "./calls.ts";
+import { type Observed, type RetrievalCounts, scoreRetrieval } from "./retrieval.ts";
+import type { ExpectedCall, Task } from "./tasks.ts";
+
+/** Makes the harness under test. `state` is a scratch folder for what it would keep. */
+export type SetUp = (
+  task: Task,
+  folders: { workspace: string; state: string },
+) => Promise<{
+  readonly harness: Harness;
+  retrieve?(query: string): Promise<Pick<Observed, "ranked" | "conflicted">>;
+}>;
+
+export interface Trial {
+  readonly id?: string;
+  readonly scenario: string;
+  readonly passed: boolean;
+  /** Why it did not. */
+  readonly problem?: string;
+  readonly calls?: CallCounts;
+  readonly retrieval?: RetrievalCounts;
+}
+
+/** Finding things is the way to a task's calls, and counts as one only if the task expects it. */
+const HELPERS = [SEARCH, "find_tools"];
+
+/** Never rejects: a task that crashes has failed. */
+export async function runTask(task: Task, setUp: SetUp, signal?: AbortSignal): Promise<Trial> {
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "bridle-eval-")));
+  const events: Event[] = [];
+  let found: Pick<Observed, "ranked" | "conflicted"> = { ranked: [], conflicted: [] };
+  try {
+    const workspace = join(scratch, "workspace");
+    mkdirSync(workspace);
+    for (const [name, content] of Object.entries(task.files ?? {}))
+      writeAtomic(join(workspace, name), content);
+    const { harness, retrieve } = await setUp(task, { workspace, state: join(scratch, "state") });
+    try {
+      harness.on("*", (event) => event.agent ?? events.push(event));
+      found = (await retrieve?.(task.prompt)) ?? found;
+      const {
+        reason,
+        text,
+        detail = "",
+      } = await harness.session("eval", { unattended: true }).run(task.prompt, { signal });
+      return score(
+        task,
+        events,
+        { ...found, answer: text },
+        reason === "done" ? undefined : `${reason}: ${detail}`,
+      );
+    } finally {
+      await harness.close();
+    }
+  } catch (error) {
+    return score(task, events, { ...found, answer: "" }, `crashed: ${messageOf(error)}`);
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+function score(
+  task: Task,
+  events: readonly Event[],
+  seen: Omit<Observed, "supplied">,
+  stopped?: string,
+): Trial {
+  const supplied = events.flatMap((event) => {
+    if (event.type === "note_added") return suppliedIn(event.text);
+    return event.type === "call_finished" && event.tool === SEARCH ? suppliedIn(event.output) : [];
+  });
+  const counted = callsIn(events).filter(
+    ({ name }) => !HELPERS.includes(name) || task.calls?.some((call) => call.name === name),
+  );
+  const calls = task.calls && scoreCalls(task.calls, counted);
+  const retrieval = task.documents?.length
+    ? scoreRetrieval(task.documents, { ...seen, supplied })
+    : undefined;
+
+  const lacking = [task.answer ?? []]
+    .flat()
+    .find((words) => !seen.answer.toLowerCase().includes(words.toLowerCase()));
+  const errors = Object.entries(calls ?? {}).filter(
+    ([kind, count]) => kind !== "correct" && count > 0,
+  );
+  // With an answer to go by, documents only explain. Else a set-up without retrieval could never pass.
+  const isUnreached = !task.answer && !task.calls && retrieval?.reached !== retrieval?.needed;
+  const problem =
+    [
+      stopped,
+      errors.map(([kind, count]) => `${count} ${kind}`).join(", "),
+      lacking && `the answer lacks "${lacking}"`,
+      isUnreached && "a needed document did not reach the model",
+    ].find(Boolean) || undefined;
+  return {
+    id: task.id,
+    scenario: task.scenario ?? "all",
+    passed: !problem,
+    problem,
+    calls,
+    retrieval,
+  };
+}
+
+/** The model's calls, with their arguments as the gate mended them. */
+function callsIn(events: readonly Event[]): ExpectedCall[] {
+  const calls = new Map<string, ExpectedCall>();
+  for (const event of events) {
+    if (event.type === "call_proposed" && event.by === "model") {
+      calls.set(event.callId, { name: event.tool, arguments: argumentsIn(event.arguments) });
+    } else if (event.type === "call_judged" && event.input && calls.has(event.callId)) {
+      calls.set(event.callId, { name: event.tool, arguments: event.input });
+    }
+  }
+  return [...calls.values()];
+}
+
+function argumentsIn(text: string): ExpectedCall["arguments"] {
+  try {
+    return readArguments(text, []);
+  } catch {
+    return { unreadable: text };
+  }
+}

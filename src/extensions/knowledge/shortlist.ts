@@ -1,0 +1,12 @@
+/** The settings for the tool shortlist. */
+import { COUNT, only } from "../../governance/settings.ts";
+import { type ShortlistOptions, shortlist } from "../../knowledge/shortlist.ts";
+import type { Module } from "../host.ts";
+
+export const { schema, load }: Module<boolean | ShortlistOptions> = {
+  schema: () => ({ anyOf: [{ type: "boolean" }, only({ over: COUNT, size: COUNT })] }),
+  async load(settings) {
+    const value = settings.at(-1)?.value ?? true;
+    return value ? shortlist(value === true ? {} : value) : undefined;
+  },
+};

@@ -1,0 +1,97 @@
+/** Retrieval as an extension: a tool to search with, passages with each prompt, and checked citations. */
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Extension } from "../kernel/extension.ts";
+import { defineTool, type ToolContext } from "../kernel/tool.ts";
+import { assemble, rank } from "./assembly.ts";
+import { Bm25, type Retriever } from "./bm25.ts";
+import { checkCitations, SEARCH } from "./citations.ts";
+import { Library } from "./library.ts";
+import type { Passage } from "./passages.ts";
+
+export interface KnowledgeOptions {
+  readonly folders?: readonly string[];
+  /** Folders of rules that must each have a grade and a version, and that an answer must cite. */
+  readonly compliance?: readonly string[];
+  /** Retrieve for each prompt, without waiting to be asked. With `compliance` that is always so. */
+  readonly eachPrompt?: boolean;
+  /** How many MUST rules, and how many other passages, one retrieval supplies. */
+  readonly limit?: number;
+  readonly retriever?: Retriever<Passage>;
+  /** Hears once of each conflict, refused rule and unreadable file. */
+  notify?(text: string): void;
+}
+
+export interface Knowledge extends Extension {
+  /** The ranking alone, before any limit or budget, for an evaluation to look at. */
+  retrieve(
+    query: string,
+    mayRead: ToolContext["mayRead"],
+  ): Promise<{ ranked: Passage[]; conflicted: Passage[] }>;
+}
+
+const DEFAULT_LIMIT = 5;
+/** Of the room for a result, in characters. The rest is for the warnings that follow the passages. */
+const BUDGET = { share: 0.7, most: 12_000 };
+const PROBLEMS_SHOWN = 3;
+
+/** Throws if a folder does not exist. */
+export function knowledge(options: KnowledgeOptions): Knowledge {
+  const {
+    folders = [],
+    compliance = [],
+    limit = DEFAULT_LIMIT,
+    retriever = new Bm25<Passage>(),
+  } = options;
+  const shelves = [
+    ...folders.map((folder) => ({ folder: resolve(folder), binding: false })),
+    ...compliance.map((folder) => ({ folder: resolve(folder), binding: true })),
+  ];
+  const missing = shelves.find(
+    ({ folder }) => !statSync(folder, { throwIfNoEntry: false })?.isDirectory(),
+  );
+  if (missing) throw new Error(`There is no folder of knowledge at ${missing.folder}.`);
+  const library = new Library(shelves, retriever);
+  const told = new Set<string>();
+
+  async function search(
+    query: string,
+    { mayRead, maxOutput }: Pick<ToolContext, "mayRead" | "maxOutput">,
+  ): Promise<string> {
+    const found = await library.search(query, mayRead);
+    for (const text of [...found.problems, ...found.conflicts.values()]) {
+      if (told.size < told.add(text).size) options.notify?.(text);
+    }
+    const { text } = assemble(found, limit, Math.min(maxOutput * BUDGET.share, BUDGET.most));
+    // What could not be read may have been the rule that mattered.
+    return [text, ...found.problems.slice(0, PROBLEMS_SHOWN)].join("\n\n").trim();
+  }
+
+  const tool = defineTool({
+    name: SEARCH,
+    description: "Searches the documents and rules that you are to work by.",
+    inputSchema: {
+      type: "object",
+      properties: { query: { type: "string", minLength: 1 } },
+      required: ["query"],
+    },
+    ...{ risk: "L1", idempotent: true, timeoutMs: 120_000, maxConcurrent: 4 },
+    outputSchema: { type: "string" },
+    run: async ({ query }, context) =>
+      (await search(query, context)) || "No passage matches. Try other words.",
+  });
+  const isCompliance = compliance.length > 0;
+  const citing = isCompliance
+    ? "Every answer must cite a binding passage"
+    : "Cite a passage that you rely on";
+  return {
+    tools: [tool],
+    prompt: `${SEARCH} finds passages of documents and rules. A MUST rule outranks any advice. ${citing}, by its id: [id].`,
+    brief: options.eachPrompt || isCompliance ? search : undefined,
+    review: checkCitations(isCompliance),
+    async retrieve(query, mayRead) {
+      const { matches, conflicts } = await library.search(query, mayRead);
+      return { ranked: rank(matches), conflicted: [...conflicts.keys()] };
+    },
+  };
+}

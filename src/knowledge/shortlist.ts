@@ -1,0 +1,135 @@
+/** A model chooses worse among many tools, so past a point it is offered the few that fit. */
+
+import { readArguments } from "../governance/repair.ts";
+import type { Harness } from "../harness.ts";
+import type { Extension } from "../kernel/extension.ts";
+import { callsOf, type Message } from "../kernel/messages.ts";
+import { defineTool, type Tool } from "../kernel/tool.ts";
+import { Bm25 } from "./bm25.ts";
+import { termsOf } from "./terms.ts";
+
+type Described = Pick<Tool, "name" | "description" | "inputSchema">;
+
+/** Gives the tools that best fit a request, the best first. One that shares no term with it is left out. */
+export function createShortlist<T extends Described>(
+  tools: readonly T[],
+): (query: string, limit?: number) => T[] {
+  const index = new Bm25<T>(termsAndBeginnings);
+  for (const tool of tools) {
+    // What a tool is for says more than what it takes, so it counts twice.
+    const purpose = `${tool.name} ${tool.description ?? ""}`;
+    index.add(tool, [purpose, purpose, ...wordsIn(tool.inputSchema)].join(" "));
+  }
+  return (query, limit = DEFAULTS.size) =>
+    index
+      .search(query)
+      .slice(0, limit)
+      .map(({ item }) => item);
+}
+
+const BEGINNING = 4;
+
+/** Tools are full of short forms: by their beginnings, `calc_temp` meets "calculate the temperature". */
+function termsAndBeginnings(text: string): string[] {
+  return termsOf(text).flatMap((term) =>
+    term.length < BEGINNING ? term : [term, `${term.slice(0, BEGINNING)}…`],
+  );
+}
+
+/** The names, descriptions and choices of a schema's arguments, without JSON Schema's own words. */
+function wordsIn(schema: unknown): string[] {
+  if (typeof schema !== "object" || schema === null) return [];
+  return Object.entries(schema).flatMap(([key, value]) => {
+    if (key === "properties")
+      return [...Object.keys(value ?? {}), ...wordsIn(Object.values(value ?? {}))];
+    if (key === "description" || key === "enum")
+      return [value].flat().filter((word) => typeof word === "string");
+    return wordsIn(value);
+  });
+}
+
+export interface ShortlistOptions {
+  /** With no more tools than this, all are offered. */
+  readonly over?: number;
+  /** How many a prompt or a search adds. */
+  readonly size?: number;
+}
+
+export const DEFAULTS = { over: 40, size: 8 };
+/** What was offered for the last few requests stays, since "go on" matches nothing. */
+const REQUESTS_KEPT = 3;
+const FINDER = "find_tools";
+
+export function shortlist({
+  over = DEFAULTS.over,
+  size = DEFAULTS.size,
+}: ShortlistOptions = {}): Extension {
+  let harness: Harness;
+  let indexed:
+    | { tools: readonly Tool[]; find: (query: string, limit: number) => Tool[] }
+    | undefined;
+  function find(tools: readonly Tool[], query: string): string[] {
+    const isCurrent =
+      indexed?.tools.length === tools.length &&
+      indexed.tools.every((tool, at) => tool === tools[at]);
+    if (!indexed || !isCurrent) indexed = { tools, find: createShortlist(tools) };
+    return indexed.find(query, size).map(({ name }) => name);
+  }
+
+  const finder: Tool = defineTool({
+    name: FINDER,
+    description:
+      "There are more tools than you see. Say what you need, and those that fit are added.",
+    inputSchema: { type: "object", properties: { query: { type: "string" } }, required: ["query"] },
+    ...{ risk: "L1", idempotent: true, timeoutMs: 10_000, maxConcurrent: 4 },
+    outputSchema: { type: "string" },
+    run: ({ query }) =>
+      find(
+        harness.offered().filter((tool) => tool !== finder),
+        query,
+      ).join("\n") || "None fits. Try other words.",
+  });
+  /** The finder exists only once it is needed, which may be when a slow server's tools arrive. */
+  function addFinder(): void {
+    if (harness.tools.list().length > over && !harness.tools.get(FINDER))
+      harness.tools.register(finder);
+  }
+
+  const chosen = new WeakMap<readonly Message[], { read: number; names: string[] }>();
+  return {
+    start(started) {
+      harness = started;
+      addFinder();
+    },
+    offer(offered, messages) {
+      addFinder();
+      const tools = offered.filter((tool) => tool !== finder);
+      // A role that may not call the finder could never get at what was left out.
+      if (tools.length <= over || tools.length === offered.length) return tools;
+
+      const state = chosen.get(messages) ?? { read: 0, names: [] };
+      const wanted = messages.slice(state.read).flatMap((message) => {
+        if (message.role === "user") return find(tools, message.text);
+        const calls = message.role === "assistant" ? callsOf(message.blocks) : [];
+        return calls.flatMap((call) =>
+          call.name === FINDER ? find(tools, queryIn(call.arguments)) : call.name,
+        );
+      });
+      const names = [...new Set([...wanted.reverse(), ...state.names])].slice(
+        0,
+        size * REQUESTS_KEPT,
+      );
+      chosen.set(messages, { read: messages.length, names });
+      // In the registry's order, so that the same choice makes the same request, and a cache hit.
+      return offered.filter((tool) => tool === finder || names.includes(tool.name));
+    },
+  };
+}
+
+function queryIn(text: string): string {
+  try {
+    return String(readArguments(text, []).query);
+  } catch {
+    return "";
+  }
+}

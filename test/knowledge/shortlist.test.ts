@@ -1,0 +1,41 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { createShortlist, shortlist } from "../../src/index.ts";
+import { calls, setUp, tool } from "../support/harness.ts";
+
+const tools = (count) => [
+  tool("getWeather"),
+  tool("send", { inputSchema: { properties: { to: { description: "An email address" } } } }),
+  ...Array.from({ length: count - 2 }, (_, n) => tool(`filler${n}`)),
+];
+
+test("a tool is found by its name, or by its arguments", () => {
+  const find = createShortlist(tools(9));
+  assert.deepEqual(
+    ["Weather in Oslo?", "mail by email", "zzz"].map((query) => find(query, 1)[0]?.name),
+    ["getWeather", "send", undefined],
+  );
+});
+
+test("past 40 tools a model is offered those that fit, and can find others", async () => {
+  const script = [calls(["find_tools", { query: "email" }]), { text: "ok" }, { text: "ok" }];
+  const { harness, requests } = setUp({ tools: tools(41), extensions: [shortlist()], script });
+  await harness.run("What is the weather?");
+  await harness.run("go on");
+  const offered = requests.map((request) => request.tools.map(({ name }) => name).join(" "));
+  assert.deepEqual(offered, [
+    "getWeather find_tools",
+    "getWeather send find_tools",
+    "getWeather send find_tools",
+  ]);
+});
+
+test("up to 40 tools, all are offered and nothing is added", async () => {
+  const { harness, requests } = setUp({
+    tools: tools(40),
+    extensions: [shortlist()],
+    script: [{ text: "ok" }],
+  });
+  await harness.run("weather");
+  assert.deepEqual([requests[0].tools.length, harness.tools.list().length], [40, 40]);
+});
