@@ -5,13 +5,17 @@
  *   <!-- excerpt FILE NAME… -->      declarations from a source file
  *   <!-- change -->                  how this lesson's main.ts differs from the last
  *   <!-- transcript N ARGUMENTS -->  the block's "> " lines, typed into lesson N
+ *   <!-- session FOLDER FLAGS -->    the same, typed into Bridle in a copy of FOLDER ("-" for none)
+ *   <!-- help -->, <!-- sizes -->    the output of --help; the lines in each folder of src/
  */
+
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { usage } from "../../src/cli/help.ts";
 import { ROOT } from "../kit/folders.ts";
 import type { Lesson } from "./lessons.ts";
-import { change, excerpt } from "./source.ts";
-import { inputsOf, transcribe } from "./transcript.ts";
+import { change, excerpt, sizes } from "./source.ts";
+import { inputsOf, transcribe, transcribeSession } from "./transcript.ts";
 
 export const BLOCK = /^(<!-- (\w+) ?([^\n]*?) -->\n```\w*\n)(.*?)^```$/gms;
 
@@ -50,6 +54,9 @@ async function contentOf(
   if (kind === "excerpt") return rest.map((name) => excerpt(first, name)).join("\n\n");
   if (kind === "change" && before && lesson) return change(before, lesson);
   if (kind === "transcript" && numbered) return transcribe([numbered.main, ...rest], inputsOf(old));
+  if (kind === "session") return transcribeSession(first, rest, inputsOf(old));
+  if (kind === "help") return usage();
+  if (kind === "sizes") return sizes();
   throw new Error(`${page}: "${kind} ${first}" is no kind of block.`);
 }
 

@@ -1,7 +1,7 @@
 /** Types a transcript's lines into a real program, and writes down what a terminal would show. */
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ROOT } from "../kit/folders.ts";
@@ -17,7 +17,7 @@ export function inputsOf(transcript: string): string[] {
 }
 
 /** Gives `work` an empty folder, and an environment that keeps everything in it. */
-export async function inScratch<T>(
+async function inScratch<T>(
   work: (folder: string, env: NodeJS.ProcessEnv) => Promise<T>,
 ): Promise<T> {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "bridle-page-")));
@@ -66,5 +66,34 @@ export function transcribe(args: readonly string[], inputs: readonly string[]): 
         transcript += `${cause}[The process died.${left.length > 0 ? " Start it again." : ""}]\n`;
     }
     return transcript.trimEnd();
+  });
+}
+
+/** The same for the real command line, in a copy of `folder`. Piped, it shows no prompt to wait for. */
+export function transcribeSession(
+  folder: string,
+  args: readonly string[],
+  inputs: readonly string[],
+): Promise<string> {
+  return inScratch(async (scratch, env) => {
+    const cwd = join(scratch, "shop");
+    if (folder === "-") mkdirSync(cwd);
+    else cpSync(join(ROOT, folder), cwd, { recursive: true });
+    // Each line is followed by a command whose output marks where that line's output ends.
+    const input = inputs.map((line) => `${line}\n/model\n`).join("");
+    const main = ["--import", import.meta.resolve("tsx"), join(ROOT, "src/main.ts")];
+    const { stdout, stderr } = spawnSync(process.execPath, [...main, ...args], {
+      cwd,
+      env,
+      input,
+      encoding: "utf8",
+      timeout: LIMIT_MS,
+    });
+    if (stderr !== "") throw new Error(stderr);
+    const outputs = stdout.split(/^(?:scripted|No model is set\..*)\n/m);
+    return inputs
+      .map((line, index) => `${PROMPT}${line}\n${outputs[index]}`)
+      .join("")
+      .trimEnd();
   });
 }

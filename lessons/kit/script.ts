@@ -33,7 +33,7 @@ const PLAYS: [word: RegExp, turns: (scene: Scene) => ScriptedTurn[]][] = [
   ],
   [/find order/i, () => [call("get_order", { order: 9 }), call("get_order", { order: 9 })]],
   [
-    /open/i,
+    /you open/i,
     () => {
       if (++questions % 2 === 1) throw new ModelError("transient", "Overloaded.");
       return [{ text: "From 9 to 5." }];
@@ -49,6 +49,28 @@ const PLAYS: [word: RegExp, turns: (scene: Scene) => ScriptedTurn[]][] = [
       text.includes("may or may not")
         ? [call("ledger"), { text: "The first payment went through, so I made no second one." }]
         : [call("pay_supplier"), { text: "The supplier is paid." }],
+  ],
+  [
+    /look over|check order/i,
+    ({ prompt, text }) =>
+      /look over/i.test(prompt) && text.includes('"delegate"')
+        ? [
+            call("delegate", { task: "Check order 4812.", role: "reviewer" }),
+            { text: "It was checked, and nothing was changed." },
+          ]
+        : [
+            call("mcp__warehouse__write_off", { item: "laptops" }),
+            { text: "The order looks fine." },
+          ],
+  ],
+  [
+    /earbuds/i,
+    ({ text }) => [{ text: text.includes("[RET-2]") ? "No, sorry [RET-2]." : "Yes, of course." }],
+  ],
+  // It follows any MUST rule that it is shown, even one about something else.
+  [
+    /gift/i,
+    ({ text }) => [{ text: text.includes("[RET-3]") ? "No, sorry [RET-3]." : "Yes, of course." }],
   ],
   [
     /money back/i,

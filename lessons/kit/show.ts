@@ -26,7 +26,7 @@ function describe(event: Event): string | false {
     case "compacted":
       return event.summary ? "(older turns summarised)" : "(old tool output dropped)";
     case "note_added":
-      return `(told the model: ${event.text})`;
+      return event.text.replace(/^(?=.)/gm, "  ┆ ");
     case "notice":
       return `! ${event.text}`;
     case "run_finished":

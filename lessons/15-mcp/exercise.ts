@@ -1,0 +1,18 @@
+import type { Exercise } from "../course/lessons.ts";
+
+export default {
+  file: "src/extensions/mcp/tools.ts",
+  write: ["riskFrom", "outputOf"],
+  test: "test/extensions/mcp-tools.test.ts",
+  hints: [
+    "Compare each hint with === true or === false. Then a hint that is absent falls through to L3 by itself.",
+    "items(content) gives the list, or an empty one. An embedded resource keeps its text and uri one level down: spread fields(item.resource) over the item.",
+    "If the joined text is empty, use JSON.stringify(structuredContent), which is undefined when there is none.",
+  ],
+  introduces: [
+    "extensions/host.ts",
+    "extensions/mcp/",
+    "platform/lines.ts",
+    "platform/processes.ts",
+  ],
+} satisfies Exercise;

@@ -1,0 +1,12 @@
+import type { Exercise } from "../course/lessons.ts";
+
+export default {
+  file: "src/evals/statistics.ts",
+  write: ["difference"],
+  test: "test/evals/statistics.test.ts",
+  hints: [
+    "Pair the two lists by index, and count three kinds: both passed, only ours did (won), only the baseline did (lost).",
+    "Keep the interval's ends between -1 and 1. The gain itself is not padded: (won - lost) / tasks.",
+  ],
+  introduces: ["evals/", "cli/eval-table.ts", "cli/style.ts"],
+} satisfies Exercise;
