@@ -30,7 +30,7 @@ import type { Extension } from "./kernel/extension.ts";
 import type { Journal } from "./kernel/journal.ts";
 import type { Loop, Review } from "./kernel/loop.ts";
 import type { Model } from "./kernel/model.ts";
-import { compose, type Handler, type Proposal } from "./kernel/pipeline.ts";
+import { amend, compose, type Handler, type Proposal } from "./kernel/pipeline.ts";
 import type { SessionRecord } from "./kernel/record.ts";
 import { Registry } from "./kernel/registry.ts";
 import { report } from "./kernel/report.ts";
@@ -110,7 +110,7 @@ export function createHarness(options: HarnessOptions = {}): Harness {
       checkResult,
       timeout,
     ],
-    (call) => runTool({ ...call, mayRead: policy.reader(call.session.roles) }),
+    (call) => runTool(amend(call, { mayRead: policy.reader(call.session.roles) })),
   );
   const govern: Handler<Proposal> = compose(
     [report, circles.step, maskAndCut(mask, () => window.maxOutput)],

@@ -12,7 +12,7 @@ const WIDE = 0x2e80;
 
 export function estimateTokens(text: string): number {
   let quarters = text.length;
-  for (let index = text.search(/[\u0080-\uffff]|$/); index < text.length; index++) {
+  for (let index = 0; index < text.length; index++) {
     const code = text.charCodeAt(index);
     if (code >= 0x80) quarters += code >= WIDE ? 3 : 1;
   }

@@ -4,7 +4,7 @@
  */
 import { argumentText } from "../kernel/messages.ts";
 import { messageOf, type Refusal, refused } from "../kernel/outcome.ts";
-import type { Call, Proposal, Step } from "../kernel/pipeline.ts";
+import { amend, type Call, type Proposal, type Step } from "../kernel/pipeline.ts";
 import type { Registry } from "../kernel/registry.ts";
 import { didYouMean, suggest } from "../kernel/suggest.ts";
 import type { Tool } from "../kernel/tool.ts";
@@ -45,10 +45,10 @@ export class Gate {
     for (const tool of registry.list()) this.compile(tool);
   }
 
-  readonly step: Step<Proposal, Call> = async (call, next) => {
+  readonly step: Step<Proposal, Call> = (call, next) => {
     const result = this.check(call);
-    if (!result.ok) return refused(result.code, result.message);
-    return next({ ...call, tool: result.tool, input: result.input, repairs: result.repairs });
+    if (!result.ok) return Promise.resolve(refused(result.code, result.message));
+    return next(amend(call, { tool: result.tool, input: result.input, repairs: result.repairs }));
   };
 
   /** Wraps a step that may rewrite a call, so that what it passes on has been checked too. */

@@ -5,7 +5,7 @@
  */
 import type { Explanation } from "../kernel/events.ts";
 import { messageOf, refused } from "../kernel/outcome.ts";
-import type { Call, Step, Verdict } from "../kernel/pipeline.ts";
+import { amend, type Call, type Step, type Verdict } from "../kernel/pipeline.ts";
 import { type Answer, riskOf } from "../kernel/tool.ts";
 
 export interface Link {
@@ -31,11 +31,11 @@ export async function judge(links: readonly Link[], call: Call): Promise<Judgeme
     } catch (error) {
       answer = { verdict: "deny", reason: `the check broke (${messageOf(error)})` };
     }
-    heard.push({ step: link.name, ...answer });
+    heard.push(answer ? { step: link.name, ...answer } : { step: link.name });
     if (answer && outranks(answer, verdict, link)) verdict = { step: link.name, ...answer };
   }
   verdict ??= { verdict: "allow", step: "permissions", reason: "no rule objects" };
-  return { ...verdict, links: heard };
+  return { links: heard, ...verdict };
 }
 
 function outranks(answer: Answer, verdict: Verdict | undefined, link: Link): boolean {
@@ -63,7 +63,7 @@ export function permissions(judgeCall: (call: Call) => Promise<Judgement>): Step
     });
     if (verdict === "deny")
       return refused("denied", `${tool} was denied by ${step}: ${sentence(reason)}`);
-    return next({ ...call, verdict: { verdict, step, reason } });
+    return next(amend(call, { verdict: { verdict, step, reason } }));
   };
 }
 

@@ -33,21 +33,26 @@ export function breakers(options?: BreakerOptions): Step {
 
 /** The stand-in takes the whole pipeline, `govern`: being a fallback earns it no rights. */
 export function fallback(govern: Handler<Proposal>): Step {
-  return async (call, next) => {
-    const outcome = await next(call);
-    const { tool, session, signal } = call;
-    if (!tool.fallback || call.by === "fallback" || !mayStandIn(call, outcome)) return outcome;
+  return (call, next) => {
+    const spare = call.by === "fallback" ? undefined : call.tool.fallback;
+    return spare ? withSpare(call, spare, next(call)) : next(call);
+  };
 
-    const proposal = session.propose(tool.fallback, call.input, "fallback");
+  async function withSpare(call: Call, spare: string, first: Promise<Outcome>): Promise<Outcome> {
+    const { tool, session, signal } = call;
+    const outcome = await first;
+    if (!mayStandIn(call, outcome)) return outcome;
+
+    const proposal = session.propose(spare, call.input, "fallback");
     const second = await govern({ ...proposal, parent: call.id, signal });
     const { output } = outcome;
     if (second.status === "refused") {
       return { ...outcome, output: `${output} Its fallback did not run either: ${second.output}` };
     }
-    const label = `[${tool.fallback} stood in for ${tool.name}. ${output}]`;
+    const label = `[${spare} stood in for ${tool.name}. ${output}]`;
     // The stand-in is a call of its own, and what it changed is undone under its own id.
     return { ...second, output: `${label}\n${second.output}`, ...{ undo: undefined } };
-  };
+  }
 }
 
 /** If the first tool may have had its effect, a second must not have it again. */

@@ -4,7 +4,7 @@
  */
 import { TIME_UP, within } from "../kernel/clock.ts";
 import { broke, interrupted } from "../kernel/outcome.ts";
-import type { Call, Step } from "../kernel/pipeline.ts";
+import { amend, type Call, type Step } from "../kernel/pipeline.ts";
 import { riskOf } from "../kernel/tool.ts";
 
 /** Long enough for a slow service, short enough that a person is still watching. */
@@ -20,7 +20,7 @@ export const timeout: Step = async (call, next) => {
   const soFar = (output: () => string): void => {
     partial = output;
   };
-  const work = next({ ...call, signal: controller.signal, soFar });
+  const work = next(amend(call, { controller, soFar }));
   const waited = await within(session.clock, ms, signal, work);
   if (typeof waited !== "string") return waited.value;
 

@@ -98,7 +98,7 @@ async function takeTurn(
   let hasSpoken = false;
   const onDelta = (delta: Delta): void => {
     hasSpoken ||= delta.type === "text_delta";
-    if (!signal?.aborted) session.emit(delta);
+    if (!signal?.aborted) session.emit({ ...delta });
   };
   let overflow: ModelError | undefined;
   for (let overflows = 0; ; overflows++) {
@@ -107,7 +107,7 @@ async function takeTurn(
     // Making room may have spent tokens, so the loop asks its stops again.
     const ending = input.messages === messages ? undefined : stopped(session, loop);
     if (ending) return ending;
-    const request = { ...input, signal, turn: session.root.state.usage.turns };
+    const request = { signal, turn: session.root.state.usage.turns, ...input };
     try {
       const streaming = loop.model.stream(request, onDelta);
       const turn = await within(session.clock, Infinity, signal, streaming);
@@ -125,15 +125,15 @@ async function takeTurn(
 
 /** Models repeat ids and leave them out, so every call gets one of ours. */
 function finished(turn: Turn, model: Model, session: SessionRecord): FinishedTurn {
-  const blocks = turn.blocks.flatMap((block): Block[] => {
-    if (block.type === "thinking") return [block];
-    if (block.type === "text") {
-      return block.text.trim() ? [{ ...block, text: block.text.toWellFormed() }] : [];
-    }
-    const name = String(block.name ?? "").toWellFormed();
-    const text = argumentText(block.arguments).toWellFormed();
-    return [{ ...block, id: session.newCallId(), wireId: block.id, name, arguments: text }];
-  });
+  const blocks = turn.blocks
+    .filter((block) => block.type !== "text" || block.text.trim() !== "")
+    .map((block): Block => {
+      if (block.type !== "call") return { ...block, text: block.text.toWellFormed() };
+      const { type, id: wireId, native } = block;
+      const name = String(block.name ?? "").toWellFormed();
+      const text = argumentText(block.arguments).toWellFormed();
+      return { type, id: session.newCallId(), wireId, name, arguments: text, native };
+    });
   const { finish = "complete", usage } = turn;
   return { type: "turn_finished", model: turn.model ?? model.name, blocks, finish, usage };
 }

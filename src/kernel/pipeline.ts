@@ -42,6 +42,8 @@ export interface Call extends Proposal {
   /** The verdict so far. A step ahead of the permission chain may set one, for it to weigh. */
   readonly verdict?: Verdict;
   readonly mayRead?: ToolContext["mayRead"];
+  /** Its signal is the one that the tool gets. */
+  readonly controller?: AbortController;
   readonly soFar?: (output: () => string) => void;
   /** Keeps the call's concurrency slot taken until `work` ends. */
   readonly holdSlot?: (work: Promise<unknown>) => void;
@@ -50,4 +52,12 @@ export interface Call extends Proposal {
 /** An answer, and the step or link that gave it. */
 export interface Verdict extends Answer {
   readonly step: string;
+}
+
+/** `{ ...call, ...more }`, which Node 20 runs many times slower when `more` has new fields. */
+export function amend<C extends Proposal, More extends Partial<Call>>(
+  call: C,
+  more: More,
+): C & More {
+  return Object.assign({}, call, more);
 }

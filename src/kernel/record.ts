@@ -56,12 +56,15 @@ export class SessionRecord {
     return parent ? [...parent.roles, role] : [role];
   }
 
+  /** Stamps the object that it is given, so pass a fresh one. */
   emit(happening: Happening): void {
     const { root } = this;
     if (!root.state.started && happening.type !== "session_started" && isRecorded(happening)) {
       root.emit({ type: "session_started", principal: this.principal, role: root.roles[0] });
     }
-    const event: Event = { ...happening, session: root.name, at: this.clock.now() };
+    const event = happening as Happening & { session: string; at: number };
+    event.session = root.name;
+    event.at = this.clock.now();
     this.state.apply(event);
     const published = root === this ? event : { ...event, agent: this.name };
     if (root !== this) root.state.apply(published);

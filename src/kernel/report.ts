@@ -10,8 +10,17 @@ export const report: Step<Proposal> = async (call, next) => {
   const { stage = "queued", started } = session.state.open.get(callId) ?? {};
   // A call that comes back after an approval or a crash is on the record already.
   if (stage === "queued") {
-    const who = { by, principal: session.principal, role: session.roles.at(-1), parent };
-    session.emit({ type: "call_proposed", callId, tool, arguments: call.arguments, ...who });
+    const [principal, role] = [session.principal, session.roles.at(-1)];
+    session.emit({
+      type: "call_proposed",
+      callId,
+      tool,
+      arguments: call.arguments,
+      by,
+      principal,
+      role,
+      parent,
+    });
   }
   const begun = session.clock.now();
   let outcome: Outcome;

@@ -37,7 +37,10 @@ function succeeded(name: string, value: unknown, undo: Undo | undefined): Outcom
 
 function contextFor(call: Runnable, undoWith: ToolContext["undoWith"]): ToolContext {
   return {
-    signal: call.signal ?? new AbortController().signal,
+    // A signal is costly to make, and most tools never look at it.
+    get signal() {
+      return call.controller?.signal ?? call.signal ?? new AbortController().signal;
+    },
     callId: call.id ?? "",
     session: call.session?.root.name ?? "",
     agent: call.session?.root === call.session ? undefined : call.session?.name,

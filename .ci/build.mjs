@@ -1,0 +1,30 @@
+// Builds dist/. Node spends about a millisecond on each module that it loads, so the modules are
+// joined into a few files. They are not minified. The joiner is the esbuild that tsx brings.
+import { execFileSync } from "node:child_process";
+import { readdirSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+
+const require = createRequire(import.meta.url);
+const { buildSync } = createRequire(require.resolve("tsx"))("esbuild");
+
+rmSync("dist", { recursive: true, force: true });
+buildSync({
+  entryPoints: ["src/index.ts", "src/core.ts", "src/main.ts"],
+  outdir: "dist",
+  chunkNames: "parts/[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  charset: "utf8",
+});
+
+const tsc = join(dirname(require.resolve("typescript/package.json")), "bin/tsc");
+execFileSync(process.execPath, [tsc, "--emitDeclarationOnly"], { stdio: "inherit" });
+// No export leads to these, so their types would be dead weight.
+for (const name of readdirSync("dist")) {
+  if (["cli", "evals", "extensions", "main.d.ts"].includes(name))
+    rmSync(join("dist", name), { recursive: true });
+}

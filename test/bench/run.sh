@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Prints the table of lessons/reference/benchmarks.md: npm run bench -- FOLDER
+# FOLDER holds calls.jsonl, tools.jsonl and queries.jsonl, from the Berkeley Function Calling Leaderboard.
+set -euo pipefail
+data=${1:-../shared/data/bfcl}
+[ -d test/peers/node_modules ] || npm ci --prefix test/peers --ignore-scripts >&2
+npm run --silent build
+
+echo "| Measure | Bridle | Beside | Ratio | Bar |"
+echo "|---|---|---|---|---|"
+node --expose-gc test/bench/turns.mjs
+node test/bench/start-up.mjs
+if [ -f "$data/calls.jsonl" ]; then node test/bench/schemas.mjs "$data"; else echo "No data in $data: its rows are left out." >&2; fi
+node test/bench/scale.mjs

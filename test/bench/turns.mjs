@@ -1,0 +1,132 @@
+// The harness's own time for a turn: an instant model proposes one call, and an instant tool answers.
+import assert from "node:assert/strict";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Agent, createAssistantMessageEventStream } from "../peers/pi.mjs";
+import { built, figure, interleaved, row, timed } from "./measure.mjs";
+
+const { createHarness, fileJournal } = await built("index");
+const schema = { type: "object", properties: { n: { type: "integer" } }, required: ["n"] };
+const described = { name: "step", description: "Takes a step." };
+
+async function bridle(turns, { journal, risk = "L1", listens, keep } = {}) {
+  let [asked, ran] = [0, 0];
+  const model = {
+    name: "instant",
+    async stream() {
+      const call = { type: "call", id: `c${asked}`, name: "step", arguments: `{"n":${asked}}` };
+      return {
+        blocks: [asked++ < turns ? call : { type: "text", text: "Done." }],
+        usage: { input: 1, output: 1 },
+      };
+    },
+  };
+  const tools = [{ ...described, inputSchema: schema, risk, run: () => `step ${ran++}` }];
+  // A window without end, so that the history really grows, as the peer's does.
+  const harness = createHarness({
+    tools,
+    model,
+    journal,
+    settings: { maxTurns: turns + 1, contextWindow: 1e9 },
+  });
+  if (listens) harness.on("*", () => {});
+  const ms = await timed(() => harness.run("go"));
+  assert.equal(ran, turns);
+  if (keep) keep.push(harness);
+  else await harness.close();
+  return (ms * 1000) / turns;
+}
+
+async function pi(turns) {
+  let [asked, ran] = [0, 0];
+  const usage = { input: 1, output: 1, cacheRead: 0, cacheWrite: 0, totalTokens: 2, cost: {} };
+  function streamFn() {
+    const call = {
+      type: "toolCall",
+      id: `c${asked}`,
+      name: "step",
+      arguments: JSON.parse(`{"n":${asked}}`),
+    };
+    const [content, reason] =
+      asked++ < turns ? [[call], "toolUse"] : [[{ type: "text", text: "Done." }], "stop"];
+    const stream = createAssistantMessageEventStream();
+    stream.push({
+      type: "done",
+      reason,
+      message: { role: "assistant", content, usage, stopReason: reason },
+    });
+    return stream;
+  }
+  const execute = async () => ({ content: [{ type: "text", text: `step ${ran++}` }], details: {} });
+  const agent = new Agent({
+    streamFn,
+    initialState: { tools: [{ ...described, parameters: schema, execute }] },
+  });
+  const ms = await timed(() => agent.prompt("go"));
+  assert.equal(ran, turns);
+  return (ms * 1000) / turns;
+}
+
+const us = (value) => `${figure(value)} µs`;
+for (const [turns, rounds, warmUps] of [
+  [10, 301, 300],
+  [100, 61, 10],
+  [1000, 15, 2],
+]) {
+  const { ours, theirs } = await interleaved(
+    rounds,
+    { ours: () => bridle(turns), theirs: () => pi(turns) },
+    warmUps,
+  );
+  row(
+    `A turn, in a run of ${figure(turns)}`,
+    us(ours),
+    `pi-agent-core ${us(theirs)}`,
+    ours / theirs,
+    ["<=", 0.5],
+  );
+}
+
+const { short, long } = await interleaved(9, {
+  short: () => bridle(1000),
+  long: () => bridle(10_000),
+});
+row("A turn, in a run of 10,000", us(long), `our own at 1,000: ${us(short)}`, long / short, [
+  "<=",
+  1.3,
+]);
+
+async function bytesKept(turns) {
+  const keep = [];
+  const heap = () => globalThis.gc() ?? process.memoryUsage().heapUsed;
+  const before = heap();
+  await bridle(turns, { keep });
+  return ((heap() - before) * keep.length) / turns;
+}
+const memory = await interleaved(3, {
+  short: () => bytesKept(10_000),
+  long: () => bytesKept(100_000),
+});
+row(
+  "Memory kept for a turn, at 100,000",
+  `${figure(memory.long)} B`,
+  `at 10,000: ${figure(memory.short)} B`,
+  memory.long / memory.short,
+  ["<=", 1.3],
+);
+
+async function onDisk(risk) {
+  const folder = mkdtempSync(join(tmpdir(), "bridle-bench-"));
+  return bridle(300, { risk, journal: fileJournal(folder) }).finally(() =>
+    rmSync(folder, { recursive: true }),
+  );
+}
+const { bare, ...costs } = await interleaved(7, {
+  bare: () => bridle(300),
+  "a listener to every event": () => bridle(300, { listens: true }),
+  "the journal on disk, reading": () => onDisk("L1"),
+  "the journal on disk, writing (one sync)": () => onDisk("L2"),
+});
+for (const [name, cost] of Object.entries(costs))
+  row(`A turn with ${name}`, us(cost), `without: ${us(bare)}`, cost / bare);
