@@ -1,7 +1,7 @@
 // Builds dist/. Node spends about a millisecond on each module that it loads, so the modules are
 // joined into a few files. They are not minified. The joiner is the esbuild that tsx brings.
 import { execFileSync } from "node:child_process";
-import { readdirSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 
@@ -23,8 +23,16 @@ buildSync({
 
 const tsc = join(dirname(require.resolve("typescript/package.json")), "bin/tsc");
 execFileSync(process.execPath, [tsc, "--emitDeclarationOnly"], { stdio: "inherit" });
-// No export leads to these, so their types would be dead weight.
-for (const name of readdirSync("dist")) {
-  if (["cli", "evals", "extensions", "main.d.ts"].includes(name))
-    rmSync(join("dist", name), { recursive: true });
+
+// Keep only the types that an export leads to.
+const wanted = new Set(["dist/index.d.ts", "dist/core.d.ts"]);
+for (const file of wanted) {
+  for (const [, path] of readFileSync(file, "utf8").matchAll(
+    /(?:from |import\()"(\.[^"]+)\.[jt]s"/g,
+  )) {
+    wanted.add(join(dirname(file), `${path}.d.ts`));
+  }
+}
+for (const name of readdirSync("dist", { recursive: true })) {
+  if (name.endsWith(".d.ts") && !wanted.has(join("dist", name))) rmSync(join("dist", name));
 }

@@ -117,7 +117,11 @@ export function createHarness(options: HarnessOptions = {}): Harness {
     (proposal) => gate.step(proposal, afterGate),
   );
 
-  const stops = [circles.stop, turnCap(settings.maxTurns ?? DEFAULT_MAX_TURNS)];
+  const stops = [
+    ...extensions.flatMap(({ stop }) => stop ?? []),
+    circles.stop,
+    turnCap(settings.maxTurns ?? DEFAULT_MAX_TURNS),
+  ];
   if (settings.tokenBudget) stops.push(window.budget(settings.tokenBudget));
   const isTool = (name: string): boolean =>
     suggest(

@@ -18,6 +18,7 @@ import { readText } from "../platform/text.ts";
 import { compileSchema } from "../schema/compile.ts";
 import { isNameList } from "../schema/keywords.ts";
 import { SETTINGS_SCHEMA, type Values } from "./config-schema.ts";
+import { EXTENSIONS } from "./extensions.ts";
 import { FLAG_TABLE, type Flags } from "./flags.ts";
 import { Trust, tightenOnly } from "./trust.ts";
 
@@ -90,10 +91,12 @@ export function coreSettings({ values, layers }: Config): Settings {
 /** The files that decide what may be done, which a tool must therefore not write. */
 export function filesInUse({ layers }: Config, flags: Flags): string[] {
   const files = layers.filter(({ text }) => text !== undefined).map(({ source }) => source);
-  const plugins = layers.flatMap(({ values }) =>
-    isNameList(values.plugins) ? values.plugins : [],
+  const folders = layers.flatMap(({ values }) =>
+    EXTENSIONS.map(({ key, frozen }) => values[key] && frozen?.(values[key]))
+      .filter(isNameList)
+      .flat(),
   );
-  return [...files, ...plugins, ...(flags.tools ?? [])].map((path) =>
+  return [...files, ...folders, ...(flags.tools ?? [])].map((path) =>
     path.startsWith("~/") ? path : resolve(path),
   );
 }

@@ -11,6 +11,8 @@ export interface Entry {
   readonly always?: boolean;
   readonly folders?: readonly string[];
   readonly command?: { readonly name: string; readonly usage?: string; readonly help: string };
+  /** The folders in its setting that hold code or rules, which a tool must not write. */
+  frozen?(setting: { readonly compliance?: unknown }): unknown;
   /** What `serve` runs. */
   serve?(service: Service): Promise<void>;
   load(): Promise<Module<never>>;
@@ -19,6 +21,7 @@ export interface Entry {
 export const EXTENSIONS: readonly Entry[] = [
   {
     key: "plugins",
+    frozen: (folders) => folders,
     folders: ["$BRIDLE_HOME/plugins", ".bridle/plugins"],
     command: { name: "plugins", help: "list the plugins" },
     load: () => import("../extensions/plugins/index.ts"),
@@ -47,7 +50,11 @@ export const EXTENSIONS: readonly Entry[] = [
     command: { name: "memory", usage: "[[forget] NAME]", help: "show or forget the model's notes" },
     load: () => import("../extensions/memory/index.ts"),
   },
-  { key: "knowledge", load: () => import("../extensions/knowledge/index.ts") },
+  {
+    key: "knowledge",
+    frozen: ({ compliance }) => compliance,
+    load: () => import("../extensions/knowledge/index.ts"),
+  },
   { key: "shortlist", always: true, load: () => import("../extensions/knowledge/shortlist.ts") },
   { key: "subAgents", load: () => import("../extensions/agents/delegate.ts") },
   { key: "agent", load: () => import("../extensions/agents/mailbox.ts") },

@@ -39,6 +39,7 @@ export async function loadExtensions(
 
 async function check({ key, load }: Entry, { source, values, text }: Layer): Promise<void> {
   if (values[key] === undefined) return;
-  const schema = { properties: { [key]: (await load()).schema(source) } };
-  parseJson(text ?? JSON.stringify(values), source, schema);
+  const { schema, verify } = await load();
+  parseJson(text ?? JSON.stringify(values), source, { properties: { [key]: schema(source) } });
+  verify?.({ source, value: values[key] as never });
 }

@@ -30,7 +30,7 @@ export function framing(
     }
     let tools = toolsFor(session.roles);
     for (const each of extensions)
-      tools = each.offer?.(tools, session.state.history.messages) ?? tools;
+      tools = each.offer?.(tools, { system, messages: session.state.history.messages }) ?? tools;
     return { system, tools };
   };
 }

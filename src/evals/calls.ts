@@ -10,10 +10,15 @@ export interface CallCounts {
   repeated: number;
 }
 
+export interface MadeCall extends ExpectedCall {
+  /** Stopped by the gate or denied, and so not correct whatever it looks like. */
+  readonly isVoid?: boolean;
+}
+
 /** Order does not count. A wrong call takes the place of one that was expected, so that is one error, not two. */
 export function scoreCalls(
   expected: readonly ExpectedCall[],
-  made: readonly ExpectedCall[],
+  made: readonly MadeCall[],
 ): CallCounts {
   const counts = { correct: 0, wrongTool: 0, wrongArguments: 0, missed: 0, repeated: 0 };
   const unmatched = [...made];
@@ -21,7 +26,7 @@ export function scoreCalls(
   let missing = 0;
   // The most exacting first, or a loose expectation could take the only call that fits a strict one.
   for (const wanted of expected.toSorted((a, b) => strictness(b) - strictness(a))) {
-    const at = unmatched.findIndex((call) => fits(call, wanted));
+    const at = unmatched.findIndex((call) => !call.isVoid && fits(call, wanted));
     if (at < 0) missing++;
     else seen.add(canonical(unmatched.splice(at, 1)[0]));
   }

@@ -42,7 +42,9 @@ export function scoreRetrieval(
 ): RetrievalCounts {
   type Named = { readonly id: string; readonly file: string };
   const is = (name: string, { id, file }: Named): boolean =>
-    [id, id.replace(/#\d+$/, ""), file].includes(name);
+    [id, id.replace(/#\d+$/, ""), file].includes(name) ||
+    name.endsWith(`/${file}`) ||
+    file.endsWith(`/${name}`);
   const isNeeded = (passage: Named): boolean => documents.some((name) => is(name, passage));
   const foundIn = (passages: readonly Named[]): number =>
     documents.filter((name) => passages.some((each) => is(name, each))).length;

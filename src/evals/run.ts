@@ -9,7 +9,7 @@ import { messageOf } from "../kernel/outcome.ts";
 import { suppliedIn } from "../knowledge/assembly.ts";
 import { SEARCH } from "../knowledge/citations.ts";
 import { writeAtomic } from "../platform/atomic.ts";
-import { type CallCounts, scoreCalls } from "./calls.ts";
+import { type CallCounts, type MadeCall, scoreCalls } from "./calls.ts";
 import { type Observed, type RetrievalCounts, scoreRetrieval } from "./retrieval.ts";
 import type { ExpectedCall, Task } from "./tasks.ts";
 
@@ -88,9 +88,7 @@ function score(
     ? scoreRetrieval(task.documents, { ...seen, supplied })
     : undefined;
 
-  const lacking = [task.answer ?? []]
-    .flat()
-    .find((words) => !seen.answer.toLowerCase().includes(words.toLowerCase()));
+  const lacking = [task.answer ?? []].flat().find((words) => !holds(seen.answer, words));
   const errors = Object.entries(calls ?? {}).filter(
     ([kind, count]) => kind !== "correct" && count > 0,
   );
@@ -114,16 +112,35 @@ function score(
 }
 
 /** The model's calls, with their arguments as the gate mended them. */
-function callsIn(events: readonly Event[]): ExpectedCall[] {
-  const calls = new Map<string, ExpectedCall>();
+function callsIn(events: readonly Event[]): MadeCall[] {
+  const calls = new Map<string, MadeCall>();
   for (const event of events) {
     if (event.type === "call_proposed" && event.by === "model") {
-      calls.set(event.callId, { name: event.tool, arguments: argumentsIn(event.arguments) });
-    } else if (event.type === "call_judged" && event.input && calls.has(event.callId)) {
-      calls.set(event.callId, { name: event.tool, arguments: event.input });
+      calls.set(event.callId, {
+        name: event.tool,
+        arguments: argumentsIn(event.arguments),
+        isVoid: true,
+      });
     }
+    const call = event.type === "call_judged" && calls.get(event.callId);
+    if (!call) continue;
+    // One that only lacks a person's approval was well chosen. One that the rules deny was not.
+    calls.set(event.callId, {
+      ...call,
+      arguments: event.input ?? call.arguments,
+      isVoid: event.verdict === "deny",
+    });
   }
   return [...calls.values()];
+}
+
+/** As whole words: "2000" does not hold "200", nor "know" "no". */
+function holds(answer: string, words: string): boolean {
+  const escaped = words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  return new RegExp(
+    `${/^\w/.test(words) ? "\\b" : ""}${escaped}${/\w$/.test(words) ? "\\b" : ""}`,
+    "i",
+  ).test(answer);
 }
 
 function argumentsIn(text: string): ExpectedCall["arguments"] {

@@ -12,6 +12,8 @@ import type { Schema } from "../schema/check.ts";
 export interface Module<Setting> {
   /** For its part of the settings. */
   schema(source: string): Schema;
+  /** Throws for a mistake in that part which a schema cannot see. */
+  verify?(given: Given<Setting>): void;
   /** Gets that part from each layer that has one, the lowest first. Gives nothing if it is off. */
   load(settings: readonly Given<Setting>[], host: Host): Promise<Loaded | undefined>;
 }

@@ -1,3 +1,5 @@
+/** Shortens a text that is too long for a model or a person, and says that it did. */
+
 /** Keeps the start and the end: a log says at the top what it is, and at the bottom how it went. */
 export function cut(text: string, most: number): string {
   if (text.length <= most) return text;

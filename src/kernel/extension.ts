@@ -3,8 +3,8 @@
  * retrieval are each made of these and nothing else, which is why the kernel knows none of them.
  */
 import type { Harness } from "../harness.ts";
-import type { Review } from "./loop.ts";
-import type { Message } from "./messages.ts";
+import type { Review, Stop } from "./loop.ts";
+import type { ModelInput } from "./model.ts";
 import type { Step } from "./pipeline.ts";
 import type { Tool, ToolContext } from "./tool.ts";
 
@@ -14,6 +14,8 @@ export interface Extension {
   readonly steps?: readonly Step[];
   /** A part of the system prompt. It is read once for each session. */
   readonly prompt?: string;
+  /** Asked before each request to the model, and may end the run. */
+  readonly stop?: Stop;
   /** Checks a final answer. */
   readonly review?: Review;
   /** A text to put before the model along with a prompt. */
@@ -22,7 +24,7 @@ export interface Extension {
     context: Pick<ToolContext, "mayRead" | "maxOutput">,
   ): Promise<string | undefined>;
   /** Narrows the tools that the model is offered for a turn. It grants and forbids nothing. */
-  offer?(tools: readonly Tool[], messages: readonly Message[]): readonly Tool[];
+  offer?(tools: readonly Tool[], input: Omit<ModelInput, "tools">): readonly Tool[];
   start?(harness: Harness): void;
   close?(): void | Promise<void>;
 }

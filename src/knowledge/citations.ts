@@ -7,36 +7,40 @@ export const SEARCH = "search_knowledge";
 export const NO_RULE = "[no rule applies]";
 
 /** `[REF-12]` and `[guide.md:40]` look like citations. `items[0]` and `[a link](…)` do not. */
-const LOOKS_CITED = /^[A-Z][\w.-]*\d(#\d+)?$|\.\w+:\d+$/;
+const LOOKS_CITED = /^[A-Z][\w.-]*\d[a-z]?(#\d+)?$|\.(mdx?|markdown|txt):\d+$/;
 
 /** What an answer cites. An id of any shape counts if it is one of `known`. */
 export function citationsIn(answer: string, known: readonly string[]): string[] {
-  const prose = answer.replace(/`[^`]*`/g, "");
-  const bracketed = [...prose.matchAll(/[[【]([^[\]【】\n]{1,300})[\]】](?!\()/g)];
-  const words = bracketed
-    .flatMap(([, inner = ""]) => inner.split(/[,;，、]/))
-    .map((word) => word.trim());
-  return [...new Set(words.filter((word) => known.includes(word) || LOOKS_CITED.test(word)))];
+  const bracketed = [
+    ...answer.replace(/```.*?```/gs, "").matchAll(/[[【]([^[\]【】\n]{1,300})[\]】](?!\()/g),
+  ];
+  const words = bracketed.flatMap(([, inner = ""]) =>
+    known.includes(inner) ? inner : inner.split(/[,;，；、]/),
+  );
+  const ids = words.map((word) => word.trim().replace(/ v[\d.]+$/, ""));
+  return [...new Set(ids.filter((id) => known.includes(id) || LOOKS_CITED.test(id)))];
 }
 
-export function checkCitations(isCompliance: boolean): Review {
-  return ({ blocks }, session) => {
-    const { messages } = session.state.history;
+/** `resembles` tells a made-up rule from a ticket's number, when no search has been made. */
+export function checkCitations(isCompliance: boolean, resembles: (id: string) => boolean): Review {
+  return ({ blocks }, { state }) => {
+    const { messages } = state.history;
     const answer = textOf(blocks);
     const supplied = suppliedTo(messages);
     const ids = supplied.map(({ id }) => id);
     const cited = citationsIn(answer, ids);
 
-    const invented = cited.filter((id) => !ids.includes(id));
+    const invented = cited.filter((id) => !ids.includes(id) && (ids.length > 0 || resembles(id)));
     if (invented.length > 0)
       return objection(`The answer cites ${invented.join(", ")}, which no passage supplied.`);
     if (!isCompliance || supplied.some(({ id, binding }) => binding && cited.includes(id)))
       return undefined;
+    // A shared word does not make a rule apply, so a model that insists on that is believed.
     const latest = messages.slice(messages.findLastIndex(({ role }) => role === "user"));
-    const hasRules = suppliedTo(latest).some(({ binding }) => binding);
-    if (!hasRules && answer.includes(NO_RULE)) return undefined;
+    const isDoubtful = suppliedTo(latest).some(({ binding }) => binding) && !state.run?.objections;
+    if (answer.includes(NO_RULE) && !isDoubtful) return undefined;
     return objection(
-      `The answer cites no binding rule.${hasRules ? "" : ` If a search finds none, write ${NO_RULE}.`}`,
+      `The answer cites no binding rule. If you are sure that none applies, write ${NO_RULE}.`,
     );
   };
 }

@@ -87,8 +87,13 @@ export function knowledge(options: KnowledgeOptions): Knowledge {
   return {
     tools: [tool],
     prompt: `${SEARCH} finds passages of documents and rules. A MUST rule outranks any advice. ${citing}, by its id: [id].`,
-    brief: options.eachPrompt || isCompliance ? search : undefined,
-    review: checkCitations(isCompliance),
+    async brief(prompt, context) {
+      // Even with nothing to supply, the user should hear of a conflict, and a citation be checked.
+      const isWanted = options.eachPrompt || isCompliance;
+      const text = await search(isWanted ? prompt : "", context);
+      return isWanted ? text : undefined;
+    },
+    review: checkCitations(isCompliance, (id) => library.resembles(id)),
     async retrieve(query, mayRead) {
       const { matches, conflicts } = await library.search(query, mayRead);
       return { ranked: rank(matches), conflicted: [...conflicts.keys()] };

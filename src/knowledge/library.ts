@@ -3,7 +3,7 @@
  * enforces yesterday's rules all day. So each query looks at every file's size and times, which is
  * cheap, and reads again only those that changed.
  */
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { messageOf } from "../kernel/outcome.ts";
 import type { ToolContext } from "../kernel/tool.ts";
@@ -41,7 +41,9 @@ export class Library {
   readonly #shelves: readonly Shelf[];
   readonly #index: Retriever<Passage>;
   readonly #entries = new Map<string, Entry>();
-  #successors = new Map<Passage, Passage>();
+  #successors = new Map<Passage, readonly Passage[]>();
+  /** What the last look at the folders found wrong with them. */
+  #shelfProblems: string[] = [];
   #conflicts = new Map<Passage, string>();
   #queue: Promise<unknown> = Promise.resolve();
 
@@ -56,11 +58,14 @@ export class Library {
       await this.#refresh(mayRead);
       const best = new Map<Passage, number>();
       for (const { item, score } of await this.#index.search(query)) {
-        const current = this.#successors.get(item) ?? item;
-        best.set(current, Math.max(score, best.get(current) ?? 0));
+        for (const current of this.#successors.get(item) ?? [item])
+          best.set(current, Math.max(score, best.get(current) ?? 0));
       }
       const matches = [...best].map(([item, score]) => ({ item, score }));
-      const problems = [...this.#entries.values()].flatMap((entry) => entry.problems);
+      const problems = [
+        ...this.#shelfProblems,
+        ...[...this.#entries.values()].flatMap((entry) => entry.problems),
+      ];
       return { matches, conflicts: this.#conflicts, problems };
     });
     this.#queue = found.catch(() => {});
@@ -69,9 +74,12 @@ export class Library {
 
   async #refresh(mayRead: ToolContext["mayRead"]): Promise<void> {
     const present = new Map<string, Shelf>();
+    this.#shelfProblems = [];
     for (const shelf of this.#shelves) {
-      for (const path of documentsIn(shelf.folder))
-        if (mayRead(path, shelf.folder)) present.set(path, shelf);
+      const readable = documentsIn(shelf.folder).filter((path) => mayRead(path, shelf.folder));
+      for (const path of readable) present.set(path, shelf);
+      if (readable.length === 0)
+        this.#shelfProblems.push(`${shelf.folder} has no Markdown or text file that may be read.`);
     }
     let hasChanged = false;
     for (const path of new Set([...this.#entries.keys(), ...present.keys()])) {
@@ -128,18 +136,31 @@ export class Library {
         bTime - aTime ||
         (b.rule?.line ?? 0) - (a.rule?.line ?? 0),
     );
-    const newest = new Map<string | undefined, Passage>();
+    const newest = new Map<string | undefined, Passage[]>();
     [this.#successors, this.#conflicts] = [new Map(), new Map()];
     for (const { passage } of dated) {
-      const winner = newest.get(passage.rule?.id) ?? passage;
-      newest.set(passage.rule?.id, winner);
-      if (winner.file === passage.file && winner.rule?.line === passage.rule?.line) continue;
-      this.#successors.set(passage, winner);
+      const parts = newest.get(passage.rule?.id) ?? [];
+      newest.set(passage.rule?.id, parts);
+      const [winner = passage] = parts;
+      if (winner.file === passage.file && winner.rule?.line === passage.rule?.line) {
+        parts.push(passage);
+        continue;
+      }
+      this.#successors.set(passage, parts);
+      if (this.#conflicts.has(winner)) continue;
       this.#conflicts.set(
         winner,
         `${winner.rule?.id} has two versions: ${placeOf(winner)} replaces ${placeOf(passage)}.`,
       );
     }
+  }
+
+  /** Whether an id is of a family that is here: `REF-99`, when there is a `REF-1`. */
+  resembles(id: string): boolean {
+    const family = (each: string): string => each.replace(/[\d#]/g, "");
+    return [...this.#entries.values()].some(({ passages }) =>
+      passages.some((each) => family(each.id) === family(id)),
+    );
   }
 }
 
@@ -147,13 +168,14 @@ export function placeOf({ file, line, version }: Passage): string {
   return `${file}:${line}${version ? ` v${version}` : ""}`;
 }
 
-function documentsIn(folder: string): string[] {
-  const entries = statSync(folder, { throwIfNoEntry: false })
-    ? readdirSync(folder, { withFileTypes: true })
-    : [];
-  return entries.flatMap((entry) => {
+/** Follows links, but not round in a circle. Whether what they lead to may be read is asked later. */
+function documentsIn(folder: string, seen = new Set<string>()): string[] {
+  if (!existsSync(folder) || seen.size === seen.add(realpathSync(folder)).size) return [];
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
     if (entry.name.startsWith(".") || entry.name === "node_modules") return [];
-    if (entry.isDirectory()) return documentsIn(join(folder, entry.name));
-    return /\.(md|mdx|markdown|txt)$/i.test(entry.name) ? [join(folder, entry.name)] : [];
+    const kind = entry.isSymbolicLink() && existsSync(path) ? statSync(path) : entry;
+    if (kind.isDirectory()) return documentsIn(path, seen);
+    return kind.isFile() && /\.(md|mdx|markdown|txt)$/i.test(entry.name) ? [path] : [];
   });
 }

@@ -1,99 +1,106 @@
-/** Cuts a document into passages: one for each section, and one for each rule that has a grade. */
+/** Cuts a document into passages: one for each section, and one for each line that has a grade. */
 import { splitFrontMatter } from "../platform/front-matter.ts";
 
 export type Grade = "MUST" | "SHOULD" | "MAY";
 
-export interface Passage {
-  /** What an answer cites it by: the rule's id, or else `file:line`. */
+/** What a heading, a line or the front matter says of the text under it. */
+interface Label {
+  readonly grade?: Grade;
+  readonly version?: string;
+  /** The id that other versions of the rule have too, and the line that gives it. */
+  readonly rule?: { readonly id: string; readonly line: number };
+}
+
+export interface Passage extends Label {
+  /** What an answer cites it by: the rule's id, with `#2` for a further part, or else `file:line`. */
   readonly id: string;
   readonly file: string;
   readonly line: number;
   readonly title: string;
   readonly text: string;
-  readonly grade?: Grade;
-  readonly version?: string;
-  /** The id that other versions of it have too. A file with an id in its front matter is one rule. */
-  readonly rule?: { readonly id: string; readonly line: number };
   /** Whether it is from a folder of compliance rules. */
   readonly binding: boolean;
 }
 
 /** In characters. A longer section is cut, unless it is a rule: half a rule may say the opposite. */
 export const LONGEST_PASSAGE = 2_000;
+/** A rule's id and version stand at its start. "TLS v1.2", further on, is what it is about. */
+const LABEL_LENGTH = 200;
 
-const GRADE = /\[(MUST|SHOULD|MAY)(?: NOT)?\]/i;
-const GRADED_LINE =
-  /^\s{0,8}(?:[-*+]|\d+[.)])?\s?\**(?:[A-Z][\w.-]*:? )?\[(MUST|SHOULD|MAY)(?: NOT)?\]/;
-const VERSION = /(?:\bv|\bversion:? ?)(\d+(?:[.-]\d+)*)\b/i;
+const GRADE = /[[【](MUST|SHOULD|MAY)(?: NOT)?[\]】]/i;
+const VERSION = /(?:\bv|\bversion\W{0,4}|版本\W{0,4})(\d+(?:[.-]\d+)*)\b/i;
+const VERSION_LINE = new RegExp(`^\\W{0,4}(?=version|版本)${VERSION.source}\\W{0,4}$`, "i");
+/** `REF-12` is an id, and so is `R1:`. The `S3` of "S3 buckets" is not. */
+const ID = /^[A-Z][A-Z\d]*(?:[-_.]\w+)+(?<=\d[a-z]?)(?![\w-])|^[A-Z]+\d+(?=[:：]| ?[(（]?v\d)/;
 
 interface Draft {
   readonly line: number;
   readonly title: string;
-  /** Where its grade, id and version may be written. */
-  label: string;
+  /** Its own last, after those of the headings above it. */
+  readonly labels: readonly Label[];
   text: string;
 }
 
 export function passagesOf(document: string, file: string, binding = false): Passage[] {
   const { fields, body, offset } = splitFrontMatter(document);
-  const fileId = fields.get("id")?.replace(/[\s[\]]+/g, "-");
-  const fileGrade = GRADE.exec(`[${fields.get("grade")}]`)?.[1];
-  let parts = 0;
+  const id = fields.get("id")?.replace(/[\s[\]]+/g, "-");
+  const version = (fields.get("version") ?? fields.get("updated"))?.replace(/^v/i, "");
+  const top = {
+    ...labelOf(`[${fields.get("grade")}]`, 0, false),
+    version,
+    rule: id ? { id, line: 0 } : undefined,
+  };
+  const parts = new Map<Label["rule"], number>();
 
-  return draftsOf(body, offset).flatMap(({ line, title, label, text }): Passage[] => {
-    const graded = (GRADE.exec(label)?.[1] ?? GRADE.exec(title)?.[1] ?? fileGrade)?.toUpperCase();
-    // A heading alone is no passage, unless the heading is the rule.
-    if (text.trim() === "" && !GRADE.test(label)) return [];
-    const version =
-      VERSION.exec(label)?.[1] ??
-      VERSION.exec(title)?.[1] ??
-      fields.get("version")?.replace(/^v/i, "");
-    const ownId = idIn(label, binding || graded !== undefined || VERSION.test(label));
-    const rule = ownId ? { id: ownId, line } : fileId ? { id: fileId, line: 0 } : undefined;
-    const part = rule?.line === 0 && ++parts > 1 ? `#${parts}` : "";
-    const id = rule ? rule.id + part : `${file.replace(/[\s[\]]/g, "_")}:${line}`;
-    const plain = title.replace(GRADE, "").trim();
-    return [
-      {
-        id,
-        file,
-        line,
-        title: plain,
-        text: text.trim(),
-        grade: graded as Grade | undefined,
-        version,
-        rule,
-        binding,
-      },
-    ];
+  const drafts = draftsOf(body, offset, top, binding);
+  return drafts.flatMap(({ line, title, labels, text }, index): Passage[] => {
+    // A heading alone is no passage, unless the heading is the whole of a rule.
+    const own = labels.at(-1) ?? {};
+    if (
+      text.trim() === "" &&
+      (!own.grade || own === top || drafts[index + 1]?.labels.includes(own))
+    )
+      return [];
+    const { grade, version, rule }: Label = Object.assign({}, ...labels);
+    const part = parts.set(rule, (parts.get(rule) ?? 0) + 1).get(rule);
+    const id = rule
+      ? rule.id + (part === 1 ? "" : `#${part}`)
+      : `${file.replace(/[\s[\]]/g, "_")}:${line}`;
+    return [{ id, file, line, title, text: text.trim(), grade, version, rule, binding }];
   });
 }
 
-function draftsOf(body: string, offset: number): Draft[] {
-  let draft: Draft = { line: offset + 1, title: "", label: "", text: "" };
+function draftsOf(body: string, offset: number, top: Label, binding: boolean): Draft[] {
+  let draft: Draft = { line: offset + 1, title: "", labels: [top], text: "" };
   const drafts = [draft];
-  const begin = (next: Draft): void => {
-    draft = next;
-    drafts.push(next);
+  const begin = (line: number, title: string, labels: readonly Label[]): void => {
+    draft = { line, title, labels, text: "" };
+    drafts.push(draft);
   };
+  // By level. What a heading says holds for all that is under it.
+  const headings: Label[] = [top];
   let inCode = false;
+
   for (const [index, text] of body.split("\n").entries()) {
     const line = offset + index + 1;
     if (/^\s*(```|~~~)/.test(text)) inCode = !inCode;
-    const heading = inCode ? undefined : /^#{1,6}\s(.*)/.exec(text)?.[1];
-    if (heading !== undefined) {
-      begin({ line, title: heading, label: heading, text: "" });
+    const [, marks, heading] = (!inCode && /^(#{1,6})\s(.*)/.exec(text)) || [];
+    if (marks && heading !== undefined) {
+      headings.length = marks.length;
+      headings.push(labelOf(heading, line, binding));
+      begin(line, heading.replace(GRADE, "").trim(), headings.filter(Boolean));
       continue;
     }
-    if (!inCode && GRADED_LINE.test(text)) {
-      // The first line under a heading may carry that heading's grade. Any other begins a rule.
-      if (draft.text.trim() === "" && !GRADE.test(draft.label)) draft.label += ` ${labelOf(text)}`;
-      else begin({ line, title: draft.title, label: labelOf(text), text: "" });
-    }
-    for (const piece of text.match(new RegExp(`.{1,${LONGEST_PASSAGE}}`, "gsu")) ?? [""]) {
+    const version = inCode ? undefined : VERSION_LINE.exec(text)?.[1];
+    if (version) Object.assign(headings.at(-1) ?? {}, { version });
+    if (version) continue;
+    if (!inCode && GRADE.test(text))
+      begin(line, draft.title, [...headings.filter(Boolean), labelOf(text, line, true, true)]);
+
+    for (const piece of text.match(new RegExp(`.{1,${LONGEST_PASSAGE}}`, "gsu")) ?? []) {
       const isFull = draft.text.length + piece.length > LONGEST_PASSAGE && draft.text.trim() !== "";
-      if (isFull && !GRADE.test(draft.label))
-        begin({ line, title: draft.title, label: "", text: "" });
+      if (isFull && !draft.labels.some(({ grade }) => grade))
+        begin(line, draft.title, draft.labels);
       draft.text += piece;
     }
     draft.text += "\n";
@@ -101,16 +108,27 @@ function draftsOf(body: string, offset: number): Draft[] {
   return drafts;
 }
 
-/** A rule's id and version stand at its start. "TLS v1.2", further on, is what it is about. */
-function labelOf(line: string): string {
-  const start =
-    /^.*?\](?:\**:? ?[A-Z][\w.-]*\d)?:?(?: ?\(?v\d+(?:\.\d+)*\)?)?/.exec(line)?.[0] ?? "";
-  return start.replace(/^\s*([-*+]|\d+[.)])?/, "");
-}
-
-/** `{#refunds}` and `id: refunds` always count. `REF-12` counts on a rule; `UTF-8` in prose must not. */
-function idIn(label: string, isRule: boolean): string | undefined {
-  const explicit = /\{#([\w.-]+)\}|\bid: ?([\w.-]*\w)/.exec(label);
-  if (explicit || !isRule) return explicit?.[1] ?? explicit?.[2];
-  return /(?:^|\])[\s*:[(]{0,6}([A-Z][A-Z\d]*(?:[-_.][A-Z\d]+)*(?<=\d))\b/.exec(label)?.[1];
+/** Only what is written is in it, so that it overrides no more than that. */
+function labelOf(text: string, line: number, isRule: boolean, isLine = false): Label {
+  const grade = GRADE.exec(text)?.[1]?.toUpperCase();
+  const start = text
+    .slice(0, LABEL_LENGTH)
+    .replace(GRADE, "")
+    .replace(/[*`]/g, "")
+    .replace(/^[^\p{L}]*/u, "");
+  const explicit = /\{#([\w.-]+)\}|\bid: ?([\w.-]*\w)/.exec(start);
+  const after = start.replace(ID, "").replace(/^\W*/, "");
+  const version = (
+    isLine ? new RegExp(`^${VERSION.source}`, "i").exec(after) : VERSION.exec(start)
+  )?.[1];
+  // In plain prose, `UTF-8` is no id.
+  const id =
+    explicit?.[1] ??
+    explicit?.[2] ??
+    (isRule || grade || version ? ID.exec(start)?.[0] : undefined);
+  return {
+    ...(grade && { grade: grade as Grade }),
+    ...(version && { version }),
+    ...(id && { rule: { id, line } }),
+  };
 }

@@ -101,7 +101,7 @@ export function shortlist({
       harness = started;
       addFinder();
     },
-    offer(offered, messages) {
+    offer(offered, { system, messages }) {
       addFinder();
       const tools = offered.filter((tool) => tool !== finder);
       // A role that may not call the finder could never get at what was left out.
@@ -120,8 +120,14 @@ export function shortlist({
         size * REQUESTS_KEPT,
       );
       chosen.set(messages, { read: messages.length, names });
-      // In the registry's order, so that the same choice makes the same request, and a cache hit.
-      return offered.filter((tool) => tool === finder || names.includes(tool.name));
+      // The first tools fill any spare places, and one that the system prompt names is always there.
+      // All are in the registry's order, so that the same choice makes the same request, and a cache hit.
+      const spare = tools
+        .filter(({ name }) => !names.includes(name))
+        .slice(0, Math.max(size - names.length, 0));
+      const isNamed = ({ name }: Tool): boolean =>
+        names.includes(name) || (name.includes("_") && system.includes(name));
+      return offered.filter((tool) => tool === finder || isNamed(tool) || spare.includes(tool));
     },
   };
 }

@@ -1,8 +1,8 @@
 /** Turns text into the terms that a search compares, for languages with spaces and without. */
 
-/** Nearly every English text has these, so a match on one is no match. */
+/** Nearly every text has these, so a match on one is no match. */
 const STOP_WORDS = new Set(
-  "a an and are as at be by can do for from how i if in is it me my of on or that the this to was we what with you".split(
+  "a an and are as at be by can do for from how i if in is it me my of on or that the this to was we what with you 的 了 是 在 和 吗 呢 我 你 这 那".split(
     " ",
   ),
 );
@@ -24,7 +24,7 @@ export function termsOf(text: string): string[] {
     // Most Chinese words are one character or two, so every single and every pair is a term.
     const characters = [...unspaced];
     for (const [index, character] of characters.entries()) {
-      terms.push(character);
+      if (!STOP_WORDS.has(character)) terms.push(character);
       if (index > 0) terms.push(characters[index - 1] + character);
     }
   }

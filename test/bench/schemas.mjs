@@ -1,11 +1,13 @@
 // Validation and the shortlist, on the Berkeley Function Calling Leaderboard's tools and calls.
+
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { Gate } from "../../src/governance/gate.ts";
+import { Registry } from "../../src/kernel/registry.ts";
 import { built, figure, interleaved, peer, row, timed } from "./measure.mjs";
 
 const { compileSchema, createShortlist } = await built("index");
-const [{ Gate }, { Registry }] = [await built("governance/gate"), await built("kernel/registry")];
 const [Ajv, { Validator }, MiniSearch, lunr] = [
   "ajv",
   "@cfworker/json-schema",

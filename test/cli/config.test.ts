@@ -106,3 +106,15 @@ test("naming a role again adds to it, and drops nothing", async (t) => {
     "denied",
   ]);
 });
+
+test("compliance rules cannot be rewritten by a tool", async (t) => {
+  const folder = scratch(t, { c: { knowledge: { compliance: ["rules"] } }, "rules/a.md": "" });
+  assert.match(
+    (
+      await bridle(folder, ["--config", "c"], {
+        input: 'write_file {"path":"rules/b.md","content":""}',
+      })
+    ).out,
+    /only a person/,
+  );
+});

@@ -4,6 +4,7 @@ import { scoreCalls } from "../../src/evals/calls.ts";
 import { scoreRetrieval } from "../../src/evals/retrieval.ts";
 import { runTask } from "../../src/evals/run.ts";
 import { summarise } from "../../src/evals/statistics.ts";
+import { builtinTools, createHarness, scriptedModel } from "../../src/index.ts";
 import { bridle, jsonLines } from "../support/cli.ts";
 import { scratch } from "../support/folder.ts";
 import { boom, calls } from "../support/harness.ts";
@@ -134,4 +135,13 @@ test("a bad task file is refused with its line", async (t) => {
     assert.equal(code, 2);
     assert.match(err, message);
   }
+});
+
+test("a call that the gate stopped is not correct, and 2000 is not 200", async () => {
+  const script = [calls(["write_file", { path: "a" }]), { text: "2000" }];
+  const setUp = async () => ({
+    harness: createHarness({ tools: builtinTools(), model: scriptedModel(script) }),
+  });
+  assert.equal((await runTask({ prompt: "x", calls: [write] }, setUp)).problem, "1 wrongArguments");
+  assert.equal((await runTask({ prompt: "x", answer: "200" }, setUp)).passed, false);
 });

@@ -4,7 +4,7 @@ import { hooks } from "../../src/extensions/hooks/index.ts";
 import { localPlaces } from "../../src/platform/places.ts";
 import { bridle } from "../support/cli.ts";
 import { scratch } from "../support/folder.ts";
-import { setUp, tool } from "../support/harness.ts";
+import { calls, setUp, tool } from "../support/harness.ts";
 import { says, serve } from "../support/server.ts";
 
 async function before(t, hook, { matcher, input, model } = {}) {
@@ -114,4 +114,22 @@ test("session hooks run once each, explain runs none, and a misspelt event stops
     (await bridle(folder, ["--config", "bad"])).err,
     /bad:1:\d+: .*Did you mean "PreToolUse"/,
   );
+});
+
+test("a verdict counts after other output, and continue: false ends the run", async (t) => {
+  assert.equal(
+    (await before(t, { command: `echo checking; echo '{"decision":"block"}'` })).code,
+    "denied",
+  );
+  const hook = { type: "command", command: `echo '{"continue":false,"stopReason":"enough"}'` };
+  const host = { places: localPlaces(scratch(t).dir), env: process.env };
+  const extensions = [hooks([{ source: "s", value: { PostToolUse: [{ hooks: [hook] }] } }], host)];
+  const tools = [tool("t", { risk: "L2", run: (_, { fail }) => fail("no", "No.") })];
+  const { harness, endings } = setUp({
+    tools,
+    extensions,
+    script: [calls(["t"], ["t"]), { text: "Done." }],
+  });
+  assert.match((await harness.run("go")).detail, /enough/);
+  assert.deepEqual(endings(), ["no", "denied"]);
 });

@@ -142,3 +142,19 @@ test("serve speaks the protocol, and refuses what would need a person", async (t
     [-32602, -32601, -32700],
   );
 });
+
+test("the user's rules for a server hold whoever names its program, and an idle one is pointed out", async (t) => {
+  const rules = {
+    mode: "auto",
+    mcpServers: { s: { tools: { "show.it": { reads: ["path"] }, shwo: {} } } },
+  };
+  const folder = scratch(t, {
+    "../home/.bridle/settings.json": rules,
+    c: { mcpServers: { s: server("") } },
+  });
+  const { out, err } = await bridle(folder, ["--config", "c"], {
+    input: 'mcp__s__show.it {"path":".env"}',
+  });
+  assert.match(out, /denied by sensitive_paths/);
+  assert.match(err, /no tool "shwo"/);
+});

@@ -55,7 +55,7 @@ test("descriptions go in the prompt, the rest loads on demand, and nothing is gr
   assert.match(all("call_finished")[0].output, /^The body\.\n.*notes\/a\.md/s);
   const [system, prompt] = server.requests[0].body.messages;
   assert.match(system.content, /- mine: x{1024}\n- pdf: For PDFs$/);
-  assert.equal(prompt.content, "The body.\n\nnow");
+  assert.match(prompt.content, /^The body\..*notes\/a\.md.*\n\nnow$/s);
   assert.match(err, /bare is left out/);
 });
 

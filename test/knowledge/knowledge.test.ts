@@ -121,10 +121,10 @@ test("compliance refuses a rule with no grade or version, and an answer that cit
     "r.md": "## [MUST] R-1 v1\nNo refunds.\n## R-2 v1\nRefund freely.\n## [MAY] R-3\nRefund twice.",
   };
   const script = [
-    "No.",
     "No [no rule applies].",
     "No.",
-    "No [R-1].",
+    "No.",
+    "No [R-1 v1].",
     "Hello [no rule applies].",
   ].map((text) => ({ text }));
   const { harness, notices, all } = open(t, files, { kind: "compliance", script });
@@ -138,4 +138,46 @@ test("compliance refuses a rule with no grade or version, and an answer that cit
     [["invalid_output", "done", "done"], ["R-1"]],
   );
   assert.match(notices.join(), /r\.md:3 is refused.*grade.*r\.md:5 is refused.*version/);
+});
+
+const labels = (text) =>
+  passagesOf(text, "f")
+    .map(({ id, grade = "-", version = "-" }) => `${id} ${grade} ${version}`)
+    .join(", ");
+
+test("a grade, an id and a version are found however they are written", () => {
+  for (const line of [
+    "- **A-1** [MUST] No",
+    "| A-1 | [MUST] | No |",
+    "> `[MUST]` A-1: No",
+    "1、【MUST】A-1：不",
+    "- A-1 No. [MUST]",
+  ]) {
+    assert.equal(labels(`- [MAY] Yes\n${line}`), "f:1 MAY -, A-1 MUST -", line);
+  }
+  assert.equal(
+    labels("- [MUST] S3 buckets are shut\n- [MUST] A-1.2a: x\n- [MAY] R1: y"),
+    "f:1 MUST -, A-1.2a MUST -, R1 MAY -",
+  );
+  assert.equal(
+    labels("## [MUST] A-1\nVersion: 2\nNo\n## [MAY] A-2（版本 3）\nYes"),
+    "A-1 MUST 2, A-2 MAY 3",
+  );
+});
+
+test("what is under a heading belongs to its rule, and an old version goes whole", async (t) => {
+  const rule = (version, limit) =>
+    `## [MUST] A-1 v${version}\nNo cash.\n### Limit\nAt most ${limit}.`;
+  assert.equal(labels(rule(1, 5)), "A-1 MUST 1, A-1#2 MUST 1");
+  const found = await open(t, { "a.md": rule(2, 200), "b.md": rule(1, 500) }).search("500");
+  assert.deepEqual([/200/.test(found), /500/.test(found)], [true, false]);
+});
+
+test("with plain documents, a ticket's number is no citation", async (t) => {
+  const { harness } = open(
+    t,
+    { "r.md": "## [MUST] R-1\nNo." },
+    { script: [{ text: "[JIRA-12] is at [src/a.ts:4]." }] },
+  );
+  assert.equal((await harness.run("Where?")).reason, "done");
 });

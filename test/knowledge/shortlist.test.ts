@@ -19,15 +19,21 @@ test("a tool is found by its name, or by its arguments", () => {
 
 test("past 40 tools a model is offered those that fit, and can find others", async () => {
   const script = [calls(["find_tools", { query: "email" }]), { text: "ok" }, { text: "ok" }];
-  const { harness, requests } = setUp({ tools: tools(41), extensions: [shortlist()], script });
+  const { harness, requests } = setUp({
+    tools: [...tools(40), tool("load_it")],
+    extensions: [shortlist({ size: 1 })],
+    prompt: "Begin with load_it.",
+    script,
+  });
   await harness.run("What is the weather?");
   await harness.run("go on");
   const offered = requests.map((request) => request.tools.map(({ name }) => name).join(" "));
-  assert.deepEqual(offered, [
-    "getWeather find_tools",
-    "getWeather send find_tools",
-    "getWeather send find_tools",
-  ]);
+  assert.deepEqual(
+    offered,
+    ["getWeather", "getWeather send", "getWeather send"].map(
+      (names) => `${names} load_it find_tools`,
+    ),
+  );
 });
 
 test("up to 40 tools, all are offered and nothing is added", async () => {

@@ -90,6 +90,7 @@ async function prepare(
       ...folders,
       model: model ?? scriptedModel(task.script ?? []),
     });
+    for (const extension of extensions.values()) await extension.begin?.("eval", false);
     const knowledge = extensions.get("knowledge") as Knowledge | undefined;
     return { harness, retrieve: knowledge && ((query) => knowledge.retrieve(query, mayRead)) };
   };

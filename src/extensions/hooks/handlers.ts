@@ -27,7 +27,7 @@ export interface Hook {
 export type Reply = JsonObject;
 
 export type Surroundings = Pick<Host, "notify" | "places" | "env"> &
-  Partial<Pick<Host, "model" | "mask" | "mode" | "journalOf">>;
+  Partial<Pick<Host, "model" | "mask" | "mode" | "journalOf" | "locate">>;
 
 export const DEFAULT_SECONDS = 60;
 /** In bytes. It has room for a rewritten input, and none for a flood. */
@@ -64,14 +64,19 @@ export async function runHook(
 async function runCommand(
   { command = "", args }: Hook,
   input: string,
-  { places, env }: Surroundings,
+  { places, env, locate }: Surroundings,
   signal?: AbortSignal,
 ): Promise<Reply> {
   const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
   let length = 0;
-  const cwd = places.workspace;
+  const [cwd, project] = [places.workspace, locate?.(".") ?? places.workspace];
   const exit = await execute(args ? command : "/bin/sh", args ?? ["-c", command], {
-    ...{ cwd, input, signal, env: { ...env, BRIDLE_PROJECT_DIR: cwd, CLAUDE_PROJECT_DIR: cwd } },
+    ...{
+      cwd,
+      input,
+      signal,
+      env: { ...env, BRIDLE_PROJECT_DIR: project, CLAUDE_PROJECT_DIR: project },
+    },
     onOutput(chunk, stream) {
       length += chunk.length;
       if (length <= LONGEST_REPLY) output[stream].push(chunk);
@@ -125,7 +130,9 @@ async function askModel(
 /** Output that sets out to be JSON and is not may have been meant as a refusal, so it throws. */
 function replyIn(output: string): Reply {
   const trimmed = output.trim();
-  if (!trimmed.startsWith("{")) return { text: trimmed };
-  const reply = fields(JSON.parse(trimmed));
+  // A script may well print a word or two before its verdict.
+  const start = trimmed.search(/^\{/m);
+  if (start < 0) return { text: trimmed };
+  const reply = fields(JSON.parse(trimmed.slice(start)));
   return { ...reply, ...fields(reply.hookSpecificOutput) };
 }

@@ -1,5 +1,8 @@
 /** Hooks: a team's own programs, asked at fixed moments, in the shape that other agents use too. */
+
 import { messageOf } from "../../kernel/outcome.ts";
+import type { SessionRecord } from "../../kernel/record.ts";
+import type { Run } from "../../kernel/state.ts";
 import { text } from "../../models/wire.ts";
 import type { JsonObject } from "../../schema/values.ts";
 import type { Given, Loaded, Module } from "../host.ts";
@@ -52,37 +55,50 @@ export function hooks(settings: readonly Given<Hooks>[], host: Surroundings): Lo
     );
   }
 
-  const step = hookStep((event, { id, tool, input, session, signal }, more) => {
+  /** Why a hook has said that a run must end. */
+  const halts = new WeakMap<Run, string>();
+  const haltOf = ({ root }: SessionRecord): string | undefined =>
+    root.state.run && halts.get(root.state.run);
+
+  const step = hookStep(async (event, { id, tool, input, session, signal, by }, more) => {
+    const halt = by === "model" && event === "PreToolUse" && haltOf(session);
+    if (halt) return [{ decision: "block", reason: halt }];
     const name = tool.undoFor ?? tool.name;
     const response = more && {
       tool_response: host.mask?.(text(more.tool_response)) ?? more.tool_response,
     };
-    return fire(
-      event,
-      name,
-      session.root.name,
-      { tool_name: name, tool_input: input, tool_use_id: id, ...response },
-      signal,
-    );
+    const about = { tool_name: name, tool_input: input, tool_use_id: id, ...response };
+    const replies = await fire(event, name, session.root.name, about, signal);
+    const [halting, { run }] = [
+      replies.find((reply) => reply.continue === false),
+      session.root.state,
+    ];
+    if (halting && run && by === "model")
+      halts.set(run, `A hook ended the run: ${text(halting.stopReason) || "it gave no reason"}`);
+    return replies;
   });
 
   return {
     steps: entries.some(({ event }) => event.endsWith("ToolUse")) ? [step] : [],
+    stop(_, session) {
+      const detail = haltOf(session);
+      return detail ? { reason: "aborted", detail } : undefined;
+    },
     get prompt() {
       return context;
     },
     start(harness) {
       const names = harness.tools.list().map(({ name }) => name);
-      for (const { event, matcher, pattern, source } of entries) {
-        if (
-          !event.endsWith("ToolUse") ||
-          names.some((name) => pattern.test(name)) ||
-          matcher.startsWith("mcp__")
-        )
-          continue;
-        host.notify(
-          `The hook for "${matcher}" in ${source} matches no tool. "tools" lists Bridle's names for them.`,
+      for (const { event, matcher, source } of entries) {
+        const parts = PLAIN.test(matcher) ? matcher.split("|") : [matcher];
+        const idle = parts.find(
+          (part) =>
+            !part.startsWith("mcp__") && !names.some((name) => patternOf(part, source).test(name)),
         );
+        if (idle && event.endsWith("ToolUse"))
+          host.notify(
+            `The hook for "${idle}" in ${source} matches no tool. "tools" lists Bridle's names.`,
+          );
       }
     },
     async begin(session, isResumed) {
@@ -126,16 +142,22 @@ function nameOf({ command, url, prompt }: Hook): string {
   return JSON.stringify((command ?? url?.split("?")[0] ?? prompt ?? "").slice(0, 80));
 }
 
+/** Names, alone or joined by `|`, match exactly. Anything else is a regular expression. */
+const PLAIN = /^[\w|-]+$/;
+
 function patternOf(matcher: string, source: string): RegExp {
   try {
     if (matcher === "*") return /^/;
-    return new RegExp(/^[\w|-]+$/.test(matcher) ? `^(${matcher})$` : matcher);
+    return new RegExp(PLAIN.test(matcher) ? `^(${matcher})$` : matcher);
   } catch (error) {
     throw new Error(`${source}: the hook's matcher "${matcher}" is wrong. ${messageOf(error)}`);
   }
 }
 
-export const { schema, load }: Module<Hooks> = {
+export const { schema, verify, load }: Module<Hooks> = {
   schema: () => HOOKS,
+  verify({ value, source }) {
+    for (const { matcher = "" } of Object.values(value).flat()) patternOf(matcher, source);
+  },
   load: async (settings, host) => hooks(settings, host),
 };

@@ -34,7 +34,7 @@ export function hookStep(fire: Fire): Step {
     }
     const passed = { ...call, input: rewrites[0] ?? call.input, verdict };
     const outcome = await next(passed);
-    if (outcome.status !== "ok") return outcome;
+    if (outcome.status === "refused" || outcome.status === "waiting") return outcome;
     return amended(outcome, [
       ...replies,
       ...(await fire("PostToolUse", passed, { tool_response: outcome.output })),

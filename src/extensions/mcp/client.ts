@@ -9,7 +9,7 @@ import { fields, items } from "../../models/wire.ts";
 import { type JsonObject, quote } from "../../schema/values.ts";
 import type { Host } from "../host.ts";
 import { LONGEST_MESSAGE, Peer, REVISIONS } from "./rpc.ts";
-import { type ServerSettings, toolFrom } from "./tools.ts";
+import { idleSettings, type ServerSettings, toolFrom } from "./tools.ts";
 import { TRANSPORTS, type Transport } from "./transports.ts";
 
 /** After this the session starts without the server, whose tools join when they come. */
@@ -116,6 +116,8 @@ export class McpClient {
     }
     if (typeof cursor === "string") this.#notice(`is listed only up to page ${MOST_PAGES}`);
     this.#listed = [...listed.values()];
+    for (const idle of idleSettings(this.#settings, this.#listed))
+      this.#notice(`has ${idle}, which its settings name`);
     this.#register();
   }
 

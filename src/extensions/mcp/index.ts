@@ -1,6 +1,7 @@
 /** The tools of MCP servers, governed like our own. */
+import { existsSync, statSync } from "node:fs";
 import { COUNT, LIST, only, RISK, TEXT } from "../../governance/settings.ts";
-import type { Loaded, Module } from "../host.ts";
+import type { Host, Loaded, Module } from "../host.ts";
 import { McpClient, type Surroundings } from "./client.ts";
 import type { ServerSettings } from "./tools.ts";
 
@@ -55,16 +56,37 @@ export const { schema, load }: Module<Servers> = {
     additionalProperties: { ...SERVER, additionalProperties: source === ".mcp.json" },
   }),
   load(settings, host) {
+    const entries = settings.flatMap(({ value, source }) =>
+      Object.entries(value).map(([name, server]) => ({ name, server, source })),
+    );
+    const isWhole = ({ server }: { server: ServerSettings }): boolean =>
+      (server.command ?? server.url) !== undefined;
     const servers = new Map<string, ServerSettings>();
     const sources = new Map<string, string>();
-    for (const { value, source } of settings) {
-      for (const [name, server] of Object.entries(value)) {
-        // An entry that names no program only adds rules to the one that does.
-        const isWhole = server.command !== undefined || server.url !== undefined;
-        servers.set(name, isWhole ? server : { ...servers.get(name), ...server });
-        if (isWhole || !sources.has(name)) sources.set(name, source);
-      }
+    for (const { name, server, source } of entries.filter(isWhole)) {
+      servers.set(name, withProgramFound(server, host));
+      sources.set(name, source);
+    }
+    // An entry that names no program adds rules to the one that does, whichever layer that is in.
+    for (const { name, server } of entries.filter((entry) => !isWhole(entry))) {
+      const whole = servers.get(name);
+      if (whole)
+        servers.set(name, { ...whole, ...server, tools: { ...whole.tools, ...server.tools } });
+      else host.notify(`The MCP server "${name}" is left out: it has no "command".`);
     }
     return mcp(Object.fromEntries(servers), host, sources);
   },
 };
+
+/** An evaluation starts a server in a scratch folder, and its script is still in the project. */
+function withProgramFound(server: ServerSettings, { places, locate }: Host): ServerSettings {
+  if (places.workspace === locate(".")) return server;
+  const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
+  const found = (word: unknown): string =>
+    isFile(locate(String(word))) ? locate(String(word)) : String(word);
+  return {
+    ...server,
+    command: server.command && found(server.command),
+    args: server.args?.map(found),
+  };
+}

@@ -112,3 +112,22 @@ function outputOf({ content, structuredContent }: JsonObject): string {
   });
   return parts.join("\n") || (JSON.stringify(structuredContent) ?? "");
 }
+
+/** The settings that apply to nothing, each of which may be a rule that its author believes in. */
+export function idleSettings(
+  { tools = {} }: ServerSettings,
+  listed: readonly JsonObject[],
+): string[] {
+  return Object.entries(tools).flatMap(([pattern, { reads = [], writes = [], command = [] }]) => {
+    const schemas = listed
+      .filter(({ name }) => matchName(pattern, text(name)))
+      .map(({ inputSchema }) => fields(inputSchema));
+    if (schemas.length === 0) return [`no tool "${pattern}"`];
+    const isTaken = (key: string): boolean =>
+      schemas.some(({ properties }) => !properties || key in fields(properties));
+    return [reads, writes, command]
+      .flat()
+      .filter((key) => !isTaken(key))
+      .map((key) => `no argument "${key}" in "${pattern}"`);
+  });
+}

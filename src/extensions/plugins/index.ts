@@ -65,7 +65,18 @@ export const { schema, load }: Module<readonly string[]> = {
         host.notify(lines.at(-1) ?? "");
       }
     }
-    return { tools, prompts, describe: () => lines.join("\n") };
+    return {
+      prompts,
+      // Added last, so that a clash with another extension's tool costs a notice and not the start.
+      start(harness) {
+        for (const tool of tools) {
+          if (harness.tools.get(tool.name))
+            host.notify(`A plugin's tool "${tool.name}" is left out: the name is taken.`);
+          else harness.tools.register(tool);
+        }
+      },
+      describe: () => lines.join("\n"),
+    };
   },
 };
 

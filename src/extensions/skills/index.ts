@@ -53,7 +53,9 @@ export function skills(folders: readonly string[], host: Surroundings): Loaded |
       prompt: `When a task fits one of these skills, call load_skill first.\n${lines.join("\n")}`,
       tools: [loader(offered, host)],
     }),
-    prompts: new Map(all.map(({ name, body }) => [name, (text) => fillIn(body, text)])),
+    prompts: new Map(
+      all.map((skill) => [skill.name, (text) => fillIn(instructionsOf(skill), text)]),
+    ),
     describe: () =>
       all
         .map(({ name, description, folder }) => `${name}: ${description.slice(0, 80)} (${folder})`)
@@ -101,6 +103,14 @@ function fileIn(
   throw new Error(`${name} is outside the skill's folder, or the path rules forbid it.`);
 }
 
+function instructionsOf({ folder, body }: Skill): string {
+  const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
+  const others = names.filter((name) => /^[^.].*\.\w+$/.test(name) && name !== "SKILL.md");
+  return others.length === 0
+    ? body
+    : `${body}\n\n[Its other files, in ${folder}: ${others.slice(0, FILES_LISTED).join(", ")}]`;
+}
+
 function loader(offered: readonly Skill[], host: Surroundings): Tool {
   return defineTool({
     name: "load_skill",
@@ -113,19 +123,13 @@ function loader(offered: readonly Skill[], host: Surroundings): Tool {
     ...{ risk: "L1", idempotent: true, timeoutMs: 10_000, maxConcurrent: 4 },
     outputSchema: { type: "string" },
     run({ name, file }, { fail, mayRead }) {
-      const { folder = "", body = "" } = offered.find((skill) => skill.name === name) ?? {};
+      const skill = offered.find((each) => each.name === name) as Skill;
       try {
-        const path = fileIn(folder, file || "SKILL.md", host, mayRead);
-        if (file)
-          return statSync(path).isFile()
-            ? readText(path)
-            : fail("not_a_file", `${file} is not a file.`);
-        const others = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter(
-          (each) => /^[^.].*\.\w+$/.test(each) && each !== "SKILL.md",
-        );
-        return others.length === 0
-          ? body
-          : `${body}\n\n[Its other files, in ${folder}: ${others.slice(0, FILES_LISTED).join(", ")}]`;
+        const path = fileIn(skill.folder, file || "SKILL.md", host, mayRead);
+        if (!file) return instructionsOf(skill);
+        return statSync(path).isFile()
+          ? readText(path)
+          : fail("not_a_file", `${file} is not a file.`);
       } catch (error) {
         return fail("unreadable", messageOf(error));
       }

@@ -1,0 +1,87 @@
+// Each parser that we wrote: sound input to start from, and the promise that it must keep.
+import assert from "node:assert/strict";
+import { SETTINGS_SCHEMA } from "../../src/cli/config-schema.ts";
+import { Peer } from "../../src/extensions/mcp/rpc.ts";
+import { Gate } from "../../src/governance/gate.ts";
+import { readCommandLine } from "../../src/governance/scope/command-line.ts";
+import { matchPath, parsePattern } from "../../src/governance/scope/glob.ts";
+import { createMask } from "../../src/governance/secrets.ts";
+import { parseJournal } from "../../src/journal/format.ts";
+import { parseLine } from "../../src/kernel/input.ts";
+import { Registry } from "../../src/kernel/registry.ts";
+import { passagesOf } from "../../src/knowledge/passages.ts";
+import { SseParser } from "../../src/models/sse.ts";
+import { splitFrontMatter } from "../../src/platform/front-matter.ts";
+import { parseJson } from "../../src/platform/json-file.ts";
+import { compileSchema } from "../../src/schema/compile.ts";
+
+const gate = new Gate(new Registry([{ name: "t", inputSchema: { type: "object" } }]));
+const mask = createMask();
+const json = (text) => {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+};
+/** A refusal is a plain Error. A TypeError or a RangeError is a slip of ours. */
+function mayRefuse(work) {
+  try {
+    return work();
+  } catch (error) {
+    if (error.constructor !== Error) throw error;
+  }
+}
+
+export const PARSERS = {
+  "input line": ['geo.find {"a": 1}', (text) => parseLine(text, () => false)],
+  repair: [
+    '{"a": [1.5e3, true, null], "b": {"c": "x\\u00e9\\n:"}}',
+    (text) => {
+      const result = gate.check({ id: "1", name: "t", arguments: text });
+      assert.doesNotMatch(result.message ?? "", /could not be checked/);
+      if (result.ok && result.repairs.length === 0)
+        assert.deepEqual(result.input, JSON.parse(text));
+    },
+  ],
+  schema: [
+    '{"type":"object","$id":"a","required":["a"],"properties":{"a":{"$ref":"#/$defs/b"}},"$defs":{"b":{"anyOf":[{"items":{"enum":[1]}},{"pattern":"^a"}]}}}',
+    (text) => mayRefuse(() => compileSchema(json(text) ?? true))?.({ a: [1, { b: "a" }] }),
+  ],
+  settings: [
+    '{ // c\n"mode": "auto", /* d */ "permissions": {"paths": {"deny": ["a",]}}}',
+    (text) => mayRefuse(() => parseJson(text, "f", SETTINGS_SCHEMA)),
+  ],
+  shell: [
+    "A=1 env -i sh -c 'a | b' \"$(c `d` ${e:-$((1))})\" 2>&1 <<E\n$(f)\nE\ncase g in h) { i; };; esac",
+    readCommandLine,
+  ],
+  glob: [
+    "!a/**/[b-d]?*.{ts,js}/",
+    (text) => matchPath(parsePattern(text).segments, ["a", "x", "aaaaaaaaaaaaaaaaaaaa.ts"]),
+  ],
+  SSE: [
+    ": c\r\nevent: e\ndata: 1\rdata:2\n\n",
+    (text) => {
+      const parser = new SseParser();
+      assert.deepEqual(
+        [...text].flatMap((piece) => parser.push(piece)),
+        new SseParser().push(text),
+      );
+    },
+  ],
+  journal: [
+    '{"type":"session_started","version":1,"prev":""}\n{"type":"x","prev":"0"}\n',
+    (text) => parseJournal(Buffer.from(text), "f"),
+  ],
+  "front matter": ["---\nname: 'a' # c\nd: |-\n  b: c\n---\nbody", splitFrontMatter],
+  rules: [
+    "# [MUST] A-1 v2 {#a}\nVersion: 3\n- [MAY] B-2: x\n```\n#\n```",
+    (text) => passagesOf(text, "f", true),
+  ],
+  secrets: ["sk-abcdefghij0123456789x -----BEGIN PRIVATE KEY-----\nabcdefghij0123456789", mask],
+  "JSON-RPC": [
+    '[{"jsonrpc":"2.0","id":0,"method":"ping","params":{}},{"id":1,"error":{"code":1}}]',
+    (text) => new Peer((answer) => JSON.stringify(answer), {}).receive(text),
+  ],
+};
