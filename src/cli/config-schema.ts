@@ -7,6 +7,7 @@ import {
   LIST,
   only,
   type Settings,
+  SWITCH,
   settingsProperties,
   TEXT,
 } from "../governance/settings.ts";
@@ -24,14 +25,21 @@ export interface Values
   readonly [key: string]: unknown;
 }
 
-const SWITCH = { type: "boolean" };
-
 const PROVIDER = only({
   wire: { enum: ["chat", "anthropic", "responses"] },
-  ...{ baseUrl: TEXT, keyEnv: TEXT, tokenEnv: TEXT, urlEnv: TEXT, keyless: SWITCH },
-  ...{ hosts: LIST, keyPrefix: TEXT, models: TEXT },
-  ...{ contextWindow: COUNT, truncates: SWITCH, strict: SWITCH },
-  ...{ foreignSignature: TEXT, capField: TEXT },
+  baseUrl: TEXT,
+  keyEnv: TEXT,
+  tokenEnv: TEXT,
+  urlEnv: TEXT,
+  keyless: SWITCH,
+  hosts: LIST,
+  keyPrefix: TEXT,
+  models: TEXT,
+  contextWindow: COUNT,
+  truncates: SWITCH,
+  strict: SWITCH,
+  foreignSignature: TEXT,
+  capField: TEXT,
   reasoning: { enum: ["never", "always"] },
   headers: { type: "object", additionalProperties: TEXT },
 });

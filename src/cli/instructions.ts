@@ -7,7 +7,7 @@ import { messageOf } from "../kernel/outcome.ts";
 import { readText } from "../platform/text.ts";
 
 /** In characters. The file goes with every request, so a long one costs on every turn. */
-export const LONGEST_INSTRUCTIONS = 32_000;
+const LONGEST_INSTRUCTIONS = 32_000;
 
 export function instructions({
   places,

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import type { Host, Loaded } from "../extensions/host.ts";
 import { parseJson } from "../platform/json-file.ts";
 import type { Config, Layer } from "./config.ts";
-import { type Entry, EXTENSIONS } from "./extensions.ts";
+import { EXTENSIONS } from "./extensions.ts";
 
 /** By settings key. Rejects for bad settings, before anything is started. */
 export async function loadExtensions(
@@ -13,11 +13,11 @@ export async function loadExtensions(
   const layers = [...config.layers];
   async function addSettings(source: string, values: Layer["values"]): Promise<void> {
     const layer = { source, values };
-    for (const entry of EXTENSIONS) await check(entry, layer);
+    await checkLayer(layer);
     // Below the user's own, so that they can overrule it.
     layers.unshift(layer);
   }
-  for (const layer of layers) for (const entry of EXTENSIONS) await check(entry, layer);
+  for (const layer of layers) await checkLayer(layer);
 
   const loaded = new Map<string, Loaded>();
   for (const { key, always, folders: places = [], load } of EXTENSIONS) {
@@ -37,9 +37,12 @@ export async function loadExtensions(
   return loaded;
 }
 
-async function check({ key, load }: Entry, { source, values, text }: Layer): Promise<void> {
-  if (values[key] === undefined) return;
-  const { schema, verify } = await load();
-  parseJson(text ?? JSON.stringify(values), source, { properties: { [key]: schema(source) } });
-  verify?.({ source, value: values[key] as never });
+/** Rejects if a layer's settings for some extension are wrong. Starts nothing. */
+export async function checkLayer({ source, values, text }: Layer): Promise<void> {
+  for (const { key, load } of EXTENSIONS) {
+    if (values[key] === undefined) continue;
+    const { schema, verify } = await load();
+    parseJson(text ?? JSON.stringify(values), source, { properties: { [key]: schema(source) } });
+    verify?.({ source, value: values[key] as never });
+  }
 }

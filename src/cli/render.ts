@@ -9,9 +9,14 @@ type Of<Type> = Extract<Event, { type: Type }>;
 
 /** The step that a code comes from, so that the screen can say where a call was stopped. */
 const STEPS: Readonly<Record<string, string>> = {
-  ...{ malformed_call: "gate", unknown_tool: "gate" },
-  ...{ malformed_arguments: "gate", invalid_arguments: "gate" },
-  ...{ denied: "permissions", rejected: "approval", rate_limited: "limits", repeated: "limits" },
+  malformed_call: "gate",
+  unknown_tool: "gate",
+  malformed_arguments: "gate",
+  invalid_arguments: "gate",
+  denied: "permissions",
+  rejected: "approval",
+  rate_limited: "limits",
+  repeated: "limits",
 };
 /** A person skims what a model reads in full. */
 const LINES_SHOWN = 4;
@@ -41,10 +46,7 @@ export class Renderer {
   #showRun(event: Event): void {
     const screen = this.#screen;
     // A sub-agent's lines belong under the call that started it.
-    if (event.type === "run_started" && event.agent)
-      this.#announce(
-        [...this.#calls.values()].findLast(({ callId }) => event.agent?.endsWith(callId)),
-      );
+    if (event.type === "run_started" && event.agent) this.#announce(this.#starterOf(event));
     if (event.type === "run_started" || event.type === "note_added") screen.spin("thinking");
     if (event.type === "text_delta" && screen.live && !event.agent) {
       screen.text(this.#hasStreamed ? event.text : event.text.trimStart());
@@ -79,6 +81,8 @@ export class Renderer {
     if (event.type === "notice") screen.aside(event.text, "yellow");
     if (event.type === "explained") screen.line(explanation(event));
     if (event.type === "run_finished" && !event.agent) this.#showEnding(event);
+    if (event.type === "run_finished" && event.agent)
+      this.#announced = this.#starterOf(event)?.callId ?? "";
   }
 
   #showEnding({ reason, text, detail }: Of<"run_finished">): void {
@@ -133,6 +137,11 @@ export class Renderer {
     const isTyped = call?.by === "user" || call?.by === "undo";
     if (!isTyped) this.#announce({ arguments: "", ...call, ...event });
     this.#say(event, isTyped ? text : indent(text), colour);
+  }
+
+  /** A sub-agent's name ends in the id of the call that started it. */
+  #starterOf({ agent }: Event): Of<"call_proposed"> | undefined {
+    return [...this.#calls.values()].find(({ callId }) => agent?.endsWith(callId));
   }
 
   #announce(call: (Event & { callId: string; tool: string; arguments: string }) | undefined): void {

@@ -66,7 +66,11 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
 
   const mask = createMask(secrets);
   const host: Omit<Host, "folders" | "addSettings"> = {
-    ...{ places, env, mask, home: config.home, version: options.version },
+    places,
+    env,
+    mask,
+    home: config.home,
+    version: options.version,
     mode: settings.mode ?? "default",
     roles: Object.keys({ ...ROLES, ...settings.roles }),
     toolNames: tools.map((tool) => tool?.name),
@@ -80,7 +84,14 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
   };
   const extensions = await loadExtensions(config, host);
   const harness: Harness = createHarness({
-    ...{ model, ask, settings, places, bounded, tools, secrets, outputSchema },
+    model,
+    ask,
+    settings,
+    places,
+    bounded,
+    tools,
+    secrets,
+    outputSchema,
     extensions: [...extensions.values()],
     prompt: instructions(host),
     journal: options.unrecorded ? undefined : fileJournal(sessions, { workspace }),

@@ -1,8 +1,10 @@
 /** Runs one task in a workspace of its own, and scores it from its events. */
+
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { readArguments } from "../governance/repair.ts";
+import { literally } from "../governance/wildcard.ts";
 import type { Harness } from "../harness.ts";
 import type { Event } from "../kernel/events.ts";
 import { messageOf } from "../kernel/outcome.ts";
@@ -136,7 +138,7 @@ function callsIn(events: readonly Event[]): MadeCall[] {
 
 /** As whole words: "2000" does not hold "200", nor "know" "no". */
 function holds(answer: string, words: string): boolean {
-  const escaped = words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const escaped = literally(words);
   return new RegExp(
     `${/^\w/.test(words) ? "\\b" : ""}${escaped}${/\w$/.test(words) ? "\\b" : ""}`,
     "i",

@@ -22,7 +22,9 @@ export function summarise(trials: readonly Trial[]): Summary {
   const [retrieval, tasks] = [total(retrievals), retrievals.length];
   const judged = Object.values<number>({ ...calls }).reduce((a, b) => a + b, 0);
   return {
-    ...{ tasks: trials.length, passed, passRate: passed / trials.length },
+    tasks: trials.length,
+    passed,
+    passRate: passed / trials.length,
     calls: calls && { ...calls, accuracy: judged === 0 ? 1 : calls.correct / judged },
     retrieval: retrieval && {
       ...retrieval,
@@ -59,7 +61,9 @@ export function difference(trials: readonly Trial[], baseline: readonly Trial[])
   const centre = (won - lost) / padded;
   const margin = (Z_95 * Math.sqrt(won + lost + 1 - (won - lost) ** 2 / padded)) / padded;
   return {
-    ...{ tasks: trials.length, passed: both + won, baselinePassed: both + lost },
+    tasks: trials.length,
+    passed: both + won,
+    baselinePassed: both + lost,
     gain: (won - lost) / trials.length,
     interval: [Math.max(centre - margin, -1), Math.min(centre + margin, 1)],
     worse: lost > won,

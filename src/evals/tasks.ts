@@ -28,7 +28,10 @@ export interface Task {
 
 const TASK = {
   ...only({
-    ...{ id: TEXT, prompt: TEXT, scenario: TEXT, documents: LIST },
+    id: TEXT,
+    prompt: TEXT,
+    scenario: TEXT,
+    documents: LIST,
     files: {
       type: "object",
       additionalProperties: { type: "string" },

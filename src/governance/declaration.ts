@@ -6,24 +6,24 @@ import { didYouMean } from "../kernel/suggest.ts";
 import type { Tool } from "../kernel/tool.ts";
 import { compileSchema } from "../schema/compile.ts";
 import { advise } from "./advice.ts";
+import { COUNT, RISK } from "./settings.ts";
 
 const positive = { type: "number", exclusiveMinimum: 0 };
-const count = { type: "integer", minimum: 1 };
 
 const validate = compileSchema({
   type: "object",
   required: ["name", "inputSchema"],
   properties: {
     description: { type: "string" },
-    risk: { enum: ["L1", "L2", "L3"] },
+    risk: RISK,
     idempotent: { type: "boolean" },
     retries: { type: "integer", minimum: 0 },
     timeoutMs: positive,
-    maxConcurrent: count,
+    maxConcurrent: COUNT,
     rateLimit: {
       type: "object",
       required: ["calls", "perMs"],
-      properties: { calls: count, perMs: positive },
+      properties: { calls: COUNT, perMs: positive },
     },
     fallback: { type: "string" },
   },

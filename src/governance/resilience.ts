@@ -51,7 +51,8 @@ export function fallback(govern: Handler<Proposal>): Step {
     }
     const label = `[${spare} stood in for ${tool.name}. ${output}]`;
     // The stand-in is a call of its own, and what it changed is undone under its own id.
-    return { ...second, output: `${label}\n${second.output}`, ...{ undo: undefined } };
+    const shown = `${label}\n${second.output}`;
+    return second.status === "ok" ? { status: "ok", output: shown } : { ...second, output: shown };
   }
 }
 

@@ -2,7 +2,9 @@
  * Keeps secrets out of what a model reads and a log holds. It knows the values that it is given
  * and the shapes of common keys. A secret in another encoding gets past it: this is a net, not a wall.
  */
+
 import { setOwn } from "../schema/values.ts";
+import { literally } from "./wildcard.ts";
 
 export const MASK = "[masked]";
 /** Masking a short value, such as "true" or "admin", would garble ordinary text. */
@@ -21,7 +23,7 @@ export function createMask(secrets: readonly string[] = []): (text: string) => s
     // Arguments are JSON text, in which a secret is spelt with escapes.
     .flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)])
     .sort((a, b) => b.length - a.length)
-    .map((secret) => secret.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    .map(literally);
   const pattern = new RegExp([...known, ...SHAPES.map((shape) => shape.source)].join("|"), "g");
   return (text) => (text.length < SHORTEST_SECRET ? text : text.replace(pattern, MASK));
 }

@@ -66,7 +66,11 @@ export class Sessions {
     const journal = parent ? undefined : this.#shared.journal;
     const writer = journal && new JournalWriter(journal, name);
     const record = new SessionRecord({
-      ...{ ...options, name, role, parent, clock },
+      ...options,
+      name,
+      role,
+      parent,
+      clock,
       publish: (event) => this.#publish(event, writer),
       flush: () => writer?.flush(),
     });

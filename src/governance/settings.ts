@@ -34,6 +34,7 @@ export function only(properties: JsonObject): JsonObject {
 
 export const COUNT = { type: "integer", minimum: 1 };
 export const TEXT = { type: "string", minLength: 1 };
+export const SWITCH = { type: "boolean" };
 export const LIST = { type: "array", items: TEXT };
 export const RISK = { enum: ["L1", "L2", "L3"] };
 

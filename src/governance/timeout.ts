@@ -8,7 +8,7 @@ import { amend, type Call, type Step } from "../kernel/pipeline.ts";
 import { riskOf } from "../kernel/tool.ts";
 
 /** Long enough for a slow service, short enough that a person is still watching. */
-export const DEFAULT_TIMEOUT_MS = 30_000;
+const DEFAULT_TIMEOUT_MS = 30_000;
 
 export const timeout: Step = async (call, next) => {
   const { tool, session, signal } = call;

@@ -29,9 +29,10 @@ export interface Contents {
 }
 
 const NEWLINE = 0x0a;
+const decoder = new TextDecoder();
 
 /** Never throws. */
-export function parseJournal(bytes: Buffer, path: string): Contents {
+export function parseJournal(bytes: Uint8Array, path: string): Contents {
   const records: JournalRecord[] = [];
   let lastHash = "";
   let start = 0;
@@ -50,9 +51,9 @@ export function parseJournal(bytes: Buffer, path: string): Contents {
   return { records, lastHash, wholeBytes: start };
 }
 
-export function parseRecord(line: Buffer): JournalRecord | undefined {
+export function parseRecord(line: Uint8Array): JournalRecord | undefined {
   try {
-    const record: unknown = JSON.parse(line.toString());
+    const record: unknown = JSON.parse(decoder.decode(line));
     return isObject(record) ? (record as unknown as JournalRecord) : undefined;
   } catch {
     return undefined;

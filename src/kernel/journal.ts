@@ -3,8 +3,7 @@
  * writer that hands them over in order. A listener may fail unnoticed; the journal may not.
  */
 import type { Event } from "./events.ts";
-
-type Eventually<T> = T | Promise<T>;
+import type { Eventually } from "./tool.ts";
 
 export interface Journal {
   /** Claims the session for this writer, and returns its past events with their exact values. */

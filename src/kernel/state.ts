@@ -52,6 +52,10 @@ export class State {
   run?: Run;
   lastCallNumber = 0;
 
+  constructor(past: Iterable<Event> = []) {
+    for (const event of past) this.apply(event);
+  }
+
   apply(event: Event): void {
     if (event.type === "turn_finished") this.usage.turns++;
     if ("usage" in event && event.usage) this.#spend(event.usage);

@@ -12,7 +12,7 @@ export type Risk = "L1" | "L2" | "L3";
 /** Who is asking. The application sets it; a model never can. */
 export type Principal = Readonly<JsonObject>;
 
-type Eventually<T> = T | Promise<T>;
+export type Eventually<T> = T | Promise<T>;
 
 export interface Tool<Input = JsonObject> {
   readonly name: string;

@@ -4,7 +4,7 @@ import { callsOf, type Message, textOf } from "../kernel/messages.ts";
 import { type Supplied, suppliedIn } from "./assembly.ts";
 
 export const SEARCH = "search_knowledge";
-export const NO_RULE = "[no rule applies]";
+const NO_RULE = "[no rule applies]";
 
 /** `[REF-12]` and `[guide.md:40]` look like citations. `items[0]` and `[a link](…)` do not. */
 const LOOKS_CITED = /^[A-Z][\w.-]*\d[a-z]?(#\d+)?$|\.(mdx?|markdown|txt):\d+$/;

@@ -75,7 +75,10 @@ export function knowledge(options: KnowledgeOptions): Knowledge {
       properties: { query: { type: "string", minLength: 1 } },
       required: ["query"],
     },
-    ...{ risk: "L1", idempotent: true, timeoutMs: 120_000, maxConcurrent: 4 },
+    risk: "L1",
+    idempotent: true,
+    timeoutMs: 120_000,
+    maxConcurrent: 4,
     outputSchema: { type: "string" },
     run: async ({ query }, context) =>
       (await search(query, context)) || "No passage matches. Try other words.",

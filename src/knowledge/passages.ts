@@ -23,10 +23,11 @@ export interface Passage extends Label {
 }
 
 /** In characters. A longer section is cut, unless it is a rule: half a rule may say the opposite. */
-export const LONGEST_PASSAGE = 2_000;
+const LONGEST_PASSAGE = 2_000;
 /** A rule's id and version stand at its start. "TLS v1.2", further on, is what it is about. */
 const LABEL_LENGTH = 200;
 
+const PIECES = new RegExp(`.{1,${LONGEST_PASSAGE}}`, "gsu");
 const GRADE = /[[【](MUST|SHOULD|MAY)(?: NOT)?[\]】]/i;
 const VERSION = /(?:\bv|\bversion\W{0,4}|版本\W{0,4})(\d+(?:[.-]\d+)*)\b/i;
 const VERSION_LINE = new RegExp(`^\\W{0,4}(?=version|版本)${VERSION.source}\\W{0,4}$`, "i");
@@ -97,10 +98,10 @@ function draftsOf(body: string, offset: number, top: Label, binding: boolean): D
     if (!inCode && GRADE.test(text))
       begin(line, draft.title, [...headings.filter(Boolean), labelOf(text, line, true, true)]);
 
-    for (const piece of text.match(new RegExp(`.{1,${LONGEST_PASSAGE}}`, "gsu")) ?? []) {
-      const isFull = draft.text.length + piece.length > LONGEST_PASSAGE && draft.text.trim() !== "";
-      if (isFull && !draft.labels.some(({ grade }) => grade))
-        begin(line, draft.title, draft.labels);
+    for (const piece of text.match(PIECES) ?? []) {
+      const isRule = draft.labels.some(({ grade }) => grade);
+      const isFull = !isRule && draft.text.length + piece.length > LONGEST_PASSAGE;
+      if (isFull) begin(line, draft.title, draft.labels);
       draft.text += piece;
     }
     draft.text += "\n";

@@ -81,7 +81,10 @@ export function shortlist({
     description:
       "There are more tools than you see. Say what you need, and those that fit are added.",
     inputSchema: { type: "object", properties: { query: { type: "string" } }, required: ["query"] },
-    ...{ risk: "L1", idempotent: true, timeoutMs: 10_000, maxConcurrent: 4 },
+    risk: "L1",
+    idempotent: true,
+    timeoutMs: 10_000,
+    maxConcurrent: 4,
     outputSchema: { type: "string" },
     run: ({ query }) =>
       find(

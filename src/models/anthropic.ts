@@ -33,7 +33,10 @@ export const anthropic: Wire = {
       input_schema: inputSchema,
     }));
     return {
-      ...{ model: id, max_tokens: maxOutputTokens, stream: true, messages },
+      model: id,
+      max_tokens: maxOutputTokens,
+      stream: true,
+      messages,
       system: input.system ? [{ type: "text", text: input.system, ...CACHE }] : undefined,
       tools: tools.length > 0 ? tools : undefined,
     };
@@ -48,7 +51,9 @@ function frameOf({ system, tools }: ModelInput): string {
 function contentOf(message: Message, frame: string): JsonObject[] {
   if (message.role === "results") {
     return message.results.map(({ callId, output, isError }) => ({
-      ...{ type: "tool_result", tool_use_id: callId, content: output },
+      type: "tool_result",
+      tool_use_id: callId,
+      content: output,
       ...(isError && { is_error: true }),
     }));
   }

@@ -62,7 +62,9 @@ function assistant(
     extra_content: { google: { thought_signature: foreignSignature } },
   };
   const calls = callsOf(blocks).map(({ id, name, arguments: text, native }, index) => ({
-    ...{ id, type: "function", function: { name, arguments: text } },
+    id,
+    type: "function",
+    function: { name, arguments: text },
     ...fields(native ?? (index === 0 && signature)),
   }));
   return {

@@ -11,9 +11,9 @@ import { SseParser } from "./sse.ts";
 import { fields, items, type TurnReader, type Wire } from "./wire.ts";
 
 /** A model may think in silence for minutes. This is just short of when `fetch` itself gives up. */
-export const IDLE_TIMEOUT_MS = 290_000;
+const IDLE_TIMEOUT_MS = 290_000;
 /** In characters. The longest real turn, with all its framing, is a fraction of this. */
-export const LONGEST_RESPONSE = 100_000_000;
+const LONGEST_RESPONSE = 100_000_000;
 
 export interface Exchange {
   readonly wire: Wire;

@@ -22,8 +22,11 @@ export const responses: Wire = {
       tools.length === 0
         ? undefined
         : tools.map(({ name, description, inputSchema }) => ({
-            ...{ type: "function", name, description },
-            ...{ parameters: inputSchema, strict: false },
+            type: "function",
+            name,
+            description,
+            parameters: inputSchema,
+            strict: false,
           })),
   }),
 };

@@ -3,11 +3,11 @@ import { backoff, type Clock, sleep, systemClock } from "../kernel/clock.ts";
 import { type Model, ModelError } from "../kernel/model.ts";
 import { isRetryable } from "./errors.ts";
 
-export const RETRIES = 3;
+const RETRIES = 3;
 const FIRST_WAIT_MS = 500;
 const LONGEST_BACKOFF_MS = 8_000;
 /** If a server asks for more than this, it is better to say so, or to fail over, than to hang. */
-export const LONGEST_WAIT_MS = 60_000;
+const LONGEST_WAIT_MS = 60_000;
 
 export function retrying(model: Model, clock: Clock = systemClock): Model {
   return {

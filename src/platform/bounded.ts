@@ -6,13 +6,11 @@ import { createContext, Script } from "node:vm";
 import { codeOf } from "./atomic.ts";
 
 /** A sane pattern takes microseconds. */
-export const BOUND_MS = 1_000;
-
-export class TooSlow extends Error {}
+const BOUND_MS = 1_000;
 
 let runner: { script: Script; context: { work?: () => unknown } } | undefined;
 
-/** Throws `TooSlow` if `work` overruns. */
+/** Throws if `work` overruns. */
 export function bounded<T>(work: () => T, ms = BOUND_MS): T {
   runner ??= { script: new Script("work()"), context: createContext({}) };
   runner.context.work = work;
@@ -20,7 +18,7 @@ export function bounded<T>(work: () => T, ms = BOUND_MS): T {
     return runner.script.runInContext(runner.context, { timeout: ms });
   } catch (error) {
     if (codeOf(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-    throw new TooSlow(`a pattern ran for more than ${ms} ms, and was stopped`);
+    throw new Error(`a pattern ran for more than ${ms} ms, and was stopped`);
   } finally {
     runner.context.work = undefined;
   }

@@ -6,7 +6,7 @@ import { codeOf } from "./atomic.ts";
 export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
 
 /** Enough of a file's start to tell text from binary by, as git does. */
-export const SAMPLE_BYTES = 8_000;
+const SAMPLE_BYTES = 8_000;
 
 /** Gives nothing for a binary file. */
 export function encodingOf(bytes: Uint8Array): Encoding | undefined {

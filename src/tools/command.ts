@@ -4,9 +4,9 @@ import { execute } from "../platform/processes.ts";
 
 /** Time for a build or a test suite. A call may ask for more, up to the longest. */
 const DEFAULT_MS = 120_000;
-export const LONGEST_MS = 3_600_000;
+const LONGEST_MS = 3_600_000;
 /** Linux takes no longer argument. */
-export const LONGEST_COMMAND = 100_000;
+const LONGEST_COMMAND = 100_000;
 /** Kept of each end of the output: more than the pipeline's cut will leave, even in Chinese. */
 const KEPT_BYTES = 128 * 1024;
 
@@ -37,7 +37,9 @@ export function runCommand(workspace: string, env: NodeJS.ProcessEnv): Tool {
       soFar(() => output.text());
       // With one pipe for both streams, errors stay in their place among the output.
       const exit = await execute("/bin/sh", ["-c", 'exec /bin/sh -c -- "$0" 2>&1', command], {
-        ...{ cwd: workspace, env: { ...env, CDPATH: undefined }, signal },
+        cwd: workspace,
+        env: { ...env, CDPATH: undefined },
+        signal,
         onOutput: (chunk) => output.add(chunk),
       });
       const text = output.text();

@@ -3,7 +3,7 @@ import type { Places } from "../governance/scope/places.ts";
 import { defineTool, type Tool } from "../kernel/tool.ts";
 import { fileLines, onFile, PATH } from "./files.ts";
 
-export const PAGE_LINES = 2_000;
+const PAGE_LINES = 2_000;
 /** Left free on a page for the remark at its end. */
 const REMARK_LENGTH = 100;
 

@@ -10,8 +10,8 @@ import { toRegExp } from "../schema/keywords.ts";
 import { fileLines, onFile } from "./files.ts";
 import { Walk } from "./walk.ts";
 
-export const MOST_FILES = 1_000;
-export const MOST_MATCHES = 200;
+const MOST_FILES = 1_000;
+const MOST_MATCHES = 200;
 /** A pattern that is too slow for this many files is at fault itself. */
 const MOST_SLOW = 3;
 /** Of a minified file's one line, this much is shown around the match. */

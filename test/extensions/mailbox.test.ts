@@ -67,3 +67,15 @@ test("of eight senders of 500, some killed, no acknowledged message is lost, dou
   assert.ok(delivered.every((id) => /^\d:\d+$/.test(id)));
   t.diagnostic(`${acknowledged.length} acknowledged, ${delivered.length} delivered`);
 });
+
+test("a message is at most 8,000 characters, a wait ten minutes, and a name no path", async (t) => {
+  const input = [
+    `send_message {"to":"b","text":"${"x".repeat(8001)}"}`,
+    'send_message {"to":"../b","text":"x"}',
+    'read_messages {"waitMs":600001}',
+  ];
+  assert.deepEqual(
+    (await bridle(scratch(t), ["--json", "--agent", "a"], { input })).endings(),
+    Array(3).fill("invalid_arguments"),
+  );
+});

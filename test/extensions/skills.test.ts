@@ -79,3 +79,20 @@ test("memory outlasts a session, within a bounded index, and can be forgotten", 
   assert.match(server.requests[0].body.messages[0].content, /- n39: long.*There are 9 older ones/s);
   assert.match(out, /Detail\.\nForgot "n3".*no note "n3"/s);
 });
+
+test("the descriptions of many skills share 16,000 characters", async (t) => {
+  const files = Array.from({ length: 20 }, (_, n) => [
+    `.agents/skills/s${n}/SKILL.md`,
+    skill("x".repeat(1000)),
+  ]);
+  const server = await serve(t, [says("ok")]);
+  await bridle(scratch(t, Object.fromEntries(files)), [
+    "-p",
+    "hi",
+    "--model",
+    "vllm/x",
+    "--base-url",
+    server.url,
+  ]);
+  assert.equal(server.requests[0].body.messages[0].content.match(/: x{800}$/gm).length, 20);
+});

@@ -23,6 +23,11 @@ test("an ask outranks an allow, in either order", async () => {
   assert.equal(await outcome("ask", "allow"), "ask by link0");
 });
 
+test("of two equal answers, the first stands", async () => {
+  assert.equal(await outcome("allow", "allow"), "allow by link0");
+  assert.equal(await outcome("ask", "ask"), "ask by link0");
+});
+
 test("an allow waives the question of a waivable link", async () => {
   assert.equal(await outcome("allow", "mode"), "allow by link0");
   assert.equal(await outcome(undefined, "mode"), "ask by link1");

@@ -24,6 +24,7 @@ test("it is retried twice unless it says otherwise, with a wait that doubles", a
     all("call_started").map(({ at }) => at),
     [0, 200, 600],
   );
+  assert.equal(all("call_retried")[0].reason, "t broke: boom");
   assert.equal((await attempt({ idempotent: true, retries: 0, run: boom })).runs, 1);
 });
 

@@ -27,7 +27,7 @@ test("it stays open for 60 seconds, then admits one probe at a time", () => {
   const record = breaker.admit();
   assert.equal(breaker.admit(), undefined);
   record("neither");
-  assert.notEqual(breaker.admit(), undefined);
+  assert.ok(breaker.admit(), 'after a probe that ends in "neither", the next must be admitted');
 });
 
 test("three good probes close it", () => {

@@ -34,7 +34,7 @@ test("a document is cut by heading and by graded line, each with its id, line an
   const found = passagesOf(text, "f.md").map(
     ({ id, line, grade = "-", version }) => `${id} ${line} ${grade} ${version}`,
   );
-  assert.deepEqual(found, ["f.md:4 4 - 3", "A-1 9 MUST 2", "B-2 11 SHOULD 3", "f.md:13 13 MAY 3"]);
+  assert.deepEqual(found, ["f.md:4 4 - 3", "A-1 9 MUST 2", "B-2 12 SHOULD 3", "f.md:13 13 MAY 3"]);
   assert.equal(passagesOf("x".repeat(4001), "f.txt").length, 3);
 });
 

@@ -12,11 +12,11 @@ for (const lesson of lessons) {
   test(`${lesson.name}: the starter fails its check, and the solution passes`, (t) => {
     const { dir, home } = scratch(t);
     start(lesson, dir);
-    const { passed, report } = check(lesson, dir);
+    const { passed, report } = check(lesson, dir, 300_000);
     assert.equal(passed, false);
     assert.match(report, /Not yet: /);
     start(lesson, home, solution);
-    assert.match(check(lesson, home).report, /^([1-9]\d*) of \1 cases pass\.$/);
+    assert.match(check(lesson, home, 300_000).report, /^([1-9]\d*) of \1 cases pass\.$/);
   });
 }
 

@@ -78,3 +78,9 @@ test("a lesson imports only what it or an earlier one introduces", () => {
     );
   }
 });
+
+test("every example of code or JSON is one that is run", () => {
+  for (const page of allPages()) {
+    assert.deepEqual(read(page).match(/(?<!-->\n)^```(ts|js|json\w*|markdown)\n.*/gm), null, page);
+  }
+});

@@ -136,3 +136,8 @@ test("a fallback whose window is too small does not end the chain", async () => 
     "c",
   );
 });
+
+test("an answer without end is given up at 100 MB", async (t) => {
+  const { detail, count } = await ask(t, [{ chunks: Array(101).fill(`: ${"x".repeat(1e6)}\n`) }]);
+  assert.deepEqual([count, detail], [1, "vllm/x sent an endless answer."]);
+});

@@ -15,8 +15,7 @@ export const sessions: Run = async (app) => {
   const folder = sessionsFolder(app.config);
   const listed = listSessions(folder).map(({ name, workspace = "", modified }) => {
     const { records, damage } = readSession(folder, name);
-    const state = new State();
-    for (const record of records) state.apply(record);
+    const state = new State(records);
     const isWaiting = [...state.open.values()].some(({ question }) => question);
     const status = damage
       ? "unreadable"

@@ -126,10 +126,8 @@ function existing(app: App, name?: string): string {
   return app.sessionName;
 }
 
-export function stateOf(folder: string, name: string): State {
-  const state = new State();
-  for (const record of readSession(folder, name).records) state.apply(record);
-  return state;
+function stateOf(folder: string, name: string): State {
+  return new State(readSession(folder, name).records);
 }
 
 function exitCodeOfCall({ status }: CallResult): number {

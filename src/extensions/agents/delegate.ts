@@ -9,7 +9,7 @@ import { defineTool, type ToolContext } from "../../kernel/tool.ts";
 import type { Loaded, Module } from "../host.ts";
 
 /** A sub-agent may have helpers of its own, and they may not. */
-export const DEFAULT_DEPTH = 2;
+const DEFAULT_DEPTH = 2;
 const TASK_MS = 30 * 60_000;
 
 export function subAgents(roles: readonly string[], maxDepth = DEFAULT_DEPTH): Loaded {

@@ -21,8 +21,8 @@ export interface Letter {
   readonly text: string;
 }
 
-export const LONGEST_TEXT = 8_000;
-export const LONGEST_WAIT_MS = 600_000;
+const LONGEST_TEXT = 8_000;
+const LONGEST_WAIT_MS = 600_000;
 const LOCK_MS = 5_000;
 const POLL_MS = 200;
 
@@ -75,7 +75,10 @@ export function mailbox(folder: string, me: string): Loaded {
       properties: { to: NAME, text: { type: "string", minLength: 1, maxLength: LONGEST_TEXT } },
       required: ["to", "text"],
     },
-    ...{ ...GUARDS, risk: "L2", idempotent: false, timeoutMs: 10_000 },
+    ...GUARDS,
+    risk: "L2",
+    idempotent: false,
+    timeoutMs: 10_000,
     run({ to, text }) {
       const known = namesIn(folder);
       send(folder, me, to, text);
@@ -91,7 +94,10 @@ export function mailbox(folder: string, me: string): Loaded {
       type: "object",
       properties: { waitMs: { type: "integer", minimum: 0, maximum: LONGEST_WAIT_MS } },
     },
-    ...{ ...GUARDS, risk: "L1", idempotent: true, timeoutMs: LONGEST_WAIT_MS + 2 * LOCK_MS },
+    ...GUARDS,
+    risk: "L1",
+    idempotent: true,
+    timeoutMs: LONGEST_WAIT_MS + 2 * LOCK_MS,
     async run({ waitMs = 0 }, { callId, maxOutput, signal }) {
       for (
         const until = Date.now() + waitMs;

@@ -29,9 +29,9 @@ export type Reply = JsonObject;
 export type Surroundings = Pick<Host, "notify" | "places" | "env"> &
   Partial<Pick<Host, "model" | "mask" | "mode" | "journalOf" | "locate">>;
 
-export const DEFAULT_SECONDS = 60;
+const DEFAULT_SECONDS = 60;
 /** In bytes. It has room for a rewritten input, and none for a flood. */
-export const LONGEST_REPLY = 16_000_000;
+const LONGEST_REPLY = 16_000_000;
 
 type Handler = (
   hook: Hook,
@@ -71,12 +71,10 @@ async function runCommand(
   let length = 0;
   const [cwd, project] = [places.workspace, locate?.(".") ?? places.workspace];
   const exit = await execute(args ? command : "/bin/sh", args ?? ["-c", command], {
-    ...{
-      cwd,
-      input,
-      signal,
-      env: { ...env, BRIDLE_PROJECT_DIR: project, CLAUDE_PROJECT_DIR: project },
-    },
+    cwd,
+    input,
+    signal,
+    env: { ...env, BRIDLE_PROJECT_DIR: project, CLAUDE_PROJECT_DIR: project },
     onOutput(chunk, stream) {
       length += chunk.length;
       if (length <= LONGEST_REPLY) output[stream].push(chunk);

@@ -16,7 +16,12 @@ const needs = (type: string, key: string): JsonObject => ({
 const HOOK = {
   ...only({
     type: { enum: ["command", "http", "prompt"] },
-    ...{ command: TEXT, args: LIST, url: TEXT, prompt: TEXT, model: TEXT, statusMessage: TEXT },
+    command: TEXT,
+    args: LIST,
+    url: TEXT,
+    prompt: TEXT,
+    model: TEXT,
+    statusMessage: TEXT,
     headers: { type: "object", additionalProperties: TEXT },
     timeout: { type: "number", exclusiveMinimum: 0 },
     onFailure: { enum: ["block", "allow"] },

@@ -13,9 +13,9 @@ import { idleSettings, type ServerSettings, toolFrom } from "./tools.ts";
 import { TRANSPORTS, type Transport } from "./transports.ts";
 
 /** After this the session starts without the server, whose tools join when they come. */
-export const START_MS = 10_000;
+const START_MS = 10_000;
 /** A server whose cursors go round in a circle must not keep us for ever. */
-export const MOST_PAGES = 100;
+const MOST_PAGES = 100;
 
 export type Surroundings = Pick<Host, "notify"> & Partial<Pick<Host, "places" | "version">>;
 

@@ -1,6 +1,6 @@
 /** The tools of MCP servers, governed like our own. */
 import { existsSync, statSync } from "node:fs";
-import { COUNT, LIST, only, RISK, TEXT } from "../../governance/settings.ts";
+import { COUNT, LIST, only, RISK, SWITCH, TEXT } from "../../governance/settings.ts";
 import type { Host, Loaded, Module } from "../host.ts";
 import { McpClient, type Surroundings } from "./client.ts";
 import type { ServerSettings } from "./tools.ts";
@@ -28,7 +28,6 @@ export async function mcp(
   };
 }
 
-const SWITCH = { type: "boolean" };
 const WORD = { type: ["string", "number", "boolean"] };
 const RATE = { ...only({ calls: COUNT, perMs: COUNT }), required: ["calls", "perMs"] };
 const TOOL = only({
@@ -41,7 +40,12 @@ const TOOL = only({
   command: TEXT,
 });
 const SERVER = only({
-  ...{ type: TEXT, url: TEXT, headers: {}, command: TEXT, disabled: SWITCH, timeout: COUNT },
+  type: TEXT,
+  url: TEXT,
+  headers: {},
+  command: TEXT,
+  disabled: SWITCH,
+  timeout: COUNT,
   args: { type: "array", items: WORD },
   env: { type: "object", additionalProperties: WORD },
   risk: RISK,

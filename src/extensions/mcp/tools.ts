@@ -32,7 +32,7 @@ interface ToolSettings extends Pick<Tool, "risk" | "idempotent" | "maxConcurrent
 }
 
 /** As long as the official client waits. */
-export const CALL_MS = 60_000;
+const CALL_MS = 60_000;
 
 export interface Server {
   readonly name: string;

@@ -12,7 +12,7 @@ import { readText } from "../../platform/text.ts";
 import type { Loaded, Module } from "../host.ts";
 
 /** In characters. The index goes with every request. */
-export const LONGEST = { note: 8_000, line: 120, index: 4_000 };
+const LONGEST = { note: 8_000, line: 120, index: 4_000 };
 
 const NAME = { type: "string", pattern: "^[\\p{L}\\p{N}][\\p{L}\\p{N}_-]{0,63}$" } as const;
 const GUARDS = {
@@ -43,7 +43,8 @@ export function memory(folder: string, mask: (text: string) => string = (text) =
       properties: { name: NAME, text: { type: "string", minLength: 1, maxLength: LONGEST.note } },
       required: ["name", "text"],
     },
-    ...{ ...GUARDS, risk: "L2" },
+    ...GUARDS,
+    risk: "L2",
     run({ name, text }) {
       writeAtomic(pathOf(name), `${mask(text.trim())}\n`, { secret: true });
       return `Saved the note "${name}".`;
@@ -53,7 +54,8 @@ export function memory(folder: string, mask: (text: string) => string = (text) =
     name: "recall",
     description: "Reads a saved note. With no name, lists them all.",
     inputSchema: { type: "object", properties: { name: NAME } },
-    ...{ ...GUARDS, risk: "L1" },
+    ...GUARDS,
+    risk: "L1",
     run({ name }, { fail }) {
       if (name === undefined) return index().join("\n") || "There are no notes.";
       return existsSync(pathOf(name)) ? readText(pathOf(name)) : fail("not_found", missing(name));

@@ -25,8 +25,16 @@ interface Manifest {
 }
 
 const MANIFEST = only({
-  ...{ name: TEXT, description: TEXT, version: TEXT, author: {}, homepage: TEXT, license: TEXT },
-  ...{ tools: TEXT, skills: TEXT, hooks: {}, mcpServers: {} },
+  name: TEXT,
+  description: TEXT,
+  version: TEXT,
+  author: {},
+  homepage: TEXT,
+  license: TEXT,
+  tools: TEXT,
+  skills: TEXT,
+  hooks: {},
+  mcpServers: {},
   commands: { type: "object", additionalProperties: TEXT },
 });
 

@@ -24,7 +24,7 @@ interface Skill {
 type Surroundings = Pick<Host, "places" | "home" | "mayRead" | "notify">;
 
 /** In characters. The list goes with every request. The first is the format's own limit. */
-export const LONGEST = { description: 1_024, list: 16_000 };
+const LONGEST = { description: 1_024, list: 16_000 };
 const FILES_LISTED = 50;
 
 /** Each folder holds skills, or is one. Of two with one name, the later wins. */
@@ -120,7 +120,10 @@ function loader(offered: readonly Skill[], host: Surroundings): Tool {
       properties: { name: { enum: offered.map(({ name }) => name) }, file: { type: "string" } },
       required: ["name"],
     },
-    ...{ risk: "L1", idempotent: true, timeoutMs: 10_000, maxConcurrent: 4 },
+    risk: "L1",
+    idempotent: true,
+    timeoutMs: 10_000,
+    maxConcurrent: 4,
     outputSchema: { type: "string" },
     run({ name, file }, { fail, mayRead }) {
       const skill = offered.find((each) => each.name === name) as Skill;

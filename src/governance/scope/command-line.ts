@@ -16,7 +16,7 @@ export interface CommandLine {
 }
 
 /** Wrappers can multiply the readings of a line. No line that a person could review has this many. */
-export const MAX_COMMANDS = 1_000;
+const MAX_COMMANDS = 1_000;
 
 export function readCommandLine(text: string): CommandLine {
   const all: Invocation[] = [];

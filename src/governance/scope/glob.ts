@@ -43,7 +43,7 @@ export function hasWildcard(text: string): boolean {
 }
 
 /** `{a,b}{c,d}…` doubles with each pair, so there has to be an end. */
-export const MAX_ALTERNATIVES = 256;
+const MAX_ALTERNATIVES = 256;
 
 /** `*.{ts,js}` gives `*.ts` and `*.js`. Throws if there are too many. */
 export function expandBraces(text: string): string[] {

@@ -24,9 +24,23 @@ const inPlace: Changed = (operands, options) =>
 /** The everyday programs that change their operands. Any program can, so this is a help and no wall. */
 const CHANGES = new Map<string, Changed>(
   Object.entries({
-    ...{ rm: all, rmdir: all, unlink: all, shred: all, mv: all, tee: all, touch: all, mkdir: all },
-    ...{ chmod: afterFirst, chown: afterFirst, truncate: afterFirst, sed: inPlace, perl: inPlace },
-    ...{ cp: destination, ln: destination, install: destination, rsync: destination },
+    rm: all,
+    rmdir: all,
+    unlink: all,
+    shred: all,
+    mv: all,
+    tee: all,
+    touch: all,
+    mkdir: all,
+    chmod: afterFirst,
+    chown: afterFirst,
+    truncate: afterFirst,
+    sed: inPlace,
+    perl: inPlace,
+    cp: destination,
+    ln: destination,
+    install: destination,
+    rsync: destination,
   }),
 );
 

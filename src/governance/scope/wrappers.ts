@@ -22,7 +22,13 @@ const WRAPPERS = new Map<string, { valued?: string; operands?: number }>(
     chroot: { operands: 1 },
     taskset: { operands: 1 },
     strace: { valued: "eops" },
-    ...{ command: {}, builtin: {}, nohup: {}, setsid: {}, busybox: {}, coproc: {}, npx: {} },
+    command: {},
+    builtin: {},
+    nohup: {},
+    setsid: {},
+    busybox: {},
+    coproc: {},
+    npx: {},
   }),
 );
 const SHELLS = ["sh", "bash", "dash", "zsh", "ksh", "ash", "fish", "su"];
