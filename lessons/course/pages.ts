@@ -6,6 +6,9 @@
  *   <!-- change -->                  how this lesson's main.ts differs from the last
  *   <!-- transcript N ARGUMENTS -->  the block's "> " lines, typed into lesson N
  *   <!-- session FOLDER FLAGS -->    the same, typed into Bridle in a copy of FOLDER ("-" for none)
+ *   <!-- file NAME -->               a file for the "output" blocks below it
+ *   <!-- output COMMAND -->          what a program or "bridle …" prints, among those files
+ *   <!-- settings -->                settings, which must be valid
  *   <!-- help -->, <!-- sizes -->    the output of --help; the lines in each folder of src/
  */
 
@@ -13,6 +16,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { usage } from "../../src/cli/help.ts";
 import { ROOT } from "../kit/folders.ts";
+import { checkSettingsExample, outputOf } from "./examples.ts";
 import type { Lesson } from "./lessons.ts";
 import { change, excerpt, sizes } from "./source.ts";
 import { inputsOf, transcribe, transcribeSession } from "./transcript.ts";
@@ -31,8 +35,15 @@ export function allPages(): string[] {
 export async function refreshed(page: string, lessons: readonly Lesson[]): Promise<string> {
   const text = readFileSync(page, "utf8");
   const contents: string[] = [];
+  const files = new Map<string, string>();
   for (const [, , kind = "", words = "", old = ""] of text.matchAll(BLOCK)) {
-    const fresh = `${await contentOf(kind, words.split(" "), old, page, lessons)}\n`;
+    if (kind === "file") files.set(words, old);
+    if (kind === "settings") await checkSettingsExample(old);
+    const isExample = kind === "file" || kind === "settings";
+    const making = kind === "output" ? outputOf(words.split(" "), files) : undefined;
+    const fresh = isExample
+      ? old
+      : `${await (making ?? contentOf(kind, words.split(" "), old, page, lessons))}\n`;
     contents.push(timeless(fresh) === timeless(old) ? old : fresh);
   }
   return text.replace(BLOCK, (_, opening) => `${opening}${contents.shift()}\`\`\``);

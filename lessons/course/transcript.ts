@@ -17,7 +17,7 @@ export function inputsOf(transcript: string): string[] {
 }
 
 /** Gives `work` an empty folder, and an environment that keeps everything in it. */
-async function inScratch<T>(
+export async function inScratch<T>(
   work: (folder: string, env: NodeJS.ProcessEnv) => Promise<T>,
 ): Promise<T> {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "bridle-page-")));

@@ -10,7 +10,7 @@ import type { Lesson } from "./lessons.ts";
 import { starter, UNWRITTEN } from "./source.ts";
 
 /** A check takes a second or two. One that takes this long is in a loop. */
-const CHECK_MS = 60_000;
+const CHECK_MS = 20_000;
 
 export function workFile(lesson: Lesson, work = WORK): string {
   return join(work, lesson.name, basename(lesson.file));
@@ -26,17 +26,24 @@ export function start(lesson: Lesson, work = WORK, make = starter): boolean {
   return true;
 }
 
-export function check(lesson: Lesson, work = WORK): { passed: boolean; report: string } {
+export function check(
+  lesson: Lesson,
+  work = WORK,
+  timeout = CHECK_MS,
+): { passed: boolean; report: string } {
   const reporter = `--test-reporter=${new URL("reporter.mjs", import.meta.url)}`;
   const { args, env } = swapping(lesson, work);
   const result = spawnSync(process.execPath, [...args, reporter, join(ROOT, lesson.test)], {
     env,
     encoding: "utf8",
-    timeout: CHECK_MS,
+    timeout,
     killSignal: "SIGKILL",
   });
   if (result.error)
-    return { passed: false, report: "The check did not finish. Is there an endless loop?" };
+    return {
+      passed: false,
+      report: "The check did not finish. Is there an endless loop, or an await that never ends?",
+    };
 
   const source = fs.readFileSync(workFile(lesson, work), "utf8");
   const unwritten = lesson.write.filter((name) => source.includes(`${name} ${UNWRITTEN}`));

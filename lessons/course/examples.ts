@@ -1,0 +1,44 @@
+/** Runs the manual's examples. Each throws if its example is wrong. */
+import { execFileSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { SETTINGS_SCHEMA, type Values } from "../../src/cli/config-schema.ts";
+import { checkLayer } from "../../src/cli/load-extensions.ts";
+import { parseJson } from "../../src/platform/json-file.ts";
+import { ROOT } from "../kit/folders.ts";
+import { inScratch } from "./transcript.ts";
+
+export async function checkSettingsExample(text: string): Promise<void> {
+  await checkLayer({
+    source: "the example",
+    text,
+    values: parseJson<Values>(text, "the example", SETTINGS_SCHEMA),
+  });
+}
+
+/** Runs a program in a folder that holds `files`, and gives what it prints. */
+export function outputOf(
+  command: readonly string[],
+  files: ReadonlyMap<string, string>,
+): Promise<string> {
+  return inScratch(async (scratch, env) => {
+    const cwd = join(scratch, "shop");
+    mkdirSync(cwd);
+    for (const [name, text] of files) {
+      mkdirSync(dirname(join(cwd, name)), { recursive: true });
+      writeFileSync(
+        join(cwd, name),
+        text.replaceAll('"bridle-kernel"', JSON.stringify(join(ROOT, "src/index.ts"))),
+      );
+    }
+    const args = command.map((word) => (word === "bridle" ? join(ROOT, "src/main.ts") : word));
+    const options = { cwd, env, encoding: "utf8", stdio: "pipe" } as const;
+    return execFileSync(
+      process.execPath,
+      ["--import", import.meta.resolve("tsx"), ...args],
+      options,
+    )
+      .replaceAll(scratch, "")
+      .trimEnd();
+  });
+}
