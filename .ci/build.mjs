@@ -3,13 +3,12 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 
 const require = createRequire(import.meta.url);
-const { buildSync } = createRequire(require.resolve("tsx"))("esbuild");
+const { build } = createRequire(require.resolve("tsx"))("esbuild");
 
-rmSync("dist", { recursive: true, force: true });
-buildSync({
+const options = {
   entryPoints: ["src/index.ts", "src/core.ts", "src/main.ts"],
   outdir: "dist",
   chunkNames: "parts/[name]-[hash]",
@@ -19,6 +18,27 @@ buildSync({
   platform: "node",
   target: "node20",
   charset: "utf8",
+};
+
+// Modules share a file if the same entry points reach them. Each lazily loaded part reaches another
+// subset of the library, which would cut that into thirty files, so here each imports all of it.
+const { metafile } = await build({ ...options, write: false, metafile: true });
+const lazy = Object.values(metafile.outputs)
+  .flatMap(({ entryPoint }) => entryPoint ?? [])
+  .filter((path) => !options.entryPoints.includes(path))
+  .map((path) => resolve(path));
+const library = `import ${JSON.stringify(resolve("src/index.ts"))};`;
+const withLibrary = ({ path }) =>
+  lazy.includes(path)
+    ? { contents: readFileSync(path, "utf8") + library, loader: "ts" }
+    : undefined;
+
+rmSync("dist", { recursive: true, force: true });
+await build({
+  ...options,
+  plugins: [
+    { name: "one-library", setup: (hooks) => hooks.onLoad({ filter: /\.ts$/ }, withLibrary) },
+  ],
 });
 
 const tsc = join(dirname(require.resolve("typescript/package.json")), "bin/tsc");

@@ -14,6 +14,7 @@ test("a programmer's mistake throws at start-up, and names the thing", () => {
       { settings: { permissions: { commands: { deny: ["curl * | sh"] } } } },
       /not one simple command/,
     ],
+    [{ outputSchema: { type: "text" } }, /output schema is broken/],
     [{ settings: { role: "reviwer" } }, /Did you mean "reviewer"/],
   ];
   for (const [options, message] of mistakes) assert.throws(() => createHarness(options), message);

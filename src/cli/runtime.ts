@@ -61,7 +61,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
   ];
   const schemaFile = flags["output-schema"];
   const outputSchema = schemaFile
-    ? readJsonFile<Schema>(schemaFile, { type: ["object", "boolean"] })
+    ? readJsonFile<Schema>(schemaFile, { type: "object", minProperties: 1 })
     : undefined;
 
   const mask = createMask(secrets);

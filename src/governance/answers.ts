@@ -3,13 +3,13 @@ import type { Objection, Review } from "../kernel/loop.ts";
 import { textOf } from "../kernel/messages.ts";
 import { messageOf } from "../kernel/outcome.ts";
 import type { Schema } from "../schema/check.ts";
-import { compileSchema } from "../schema/compile.ts";
+import { compileSchema, type Validator } from "../schema/compile.ts";
 import { advise } from "./advice.ts";
 import { readJson } from "./repair.ts";
 
 /** Throws if the schema is broken. An answer that passes comes out ready for `JSON.parse`. */
 export function checkedAnswer(schema: Schema): { prompt: string; review: Review } {
-  const validate = compileSchema(schema, { assertFormats: true });
+  const validate = compiled(schema);
   return {
     prompt: `Give your final answer as JSON alone, fitting this schema: ${JSON.stringify(schema)}`,
     review({ blocks }) {
@@ -24,6 +24,14 @@ export function checkedAnswer(schema: Schema): { prompt: string; review: Review 
       }
     },
   };
+}
+
+function compiled(schema: Schema): Validator {
+  try {
+    return compileSchema(schema, { assertFormats: true });
+  } catch (error) {
+    throw new Error(`The output schema is broken: ${messageOf(error)}.`);
+  }
 }
 
 function misfit(problem: string): Objection {

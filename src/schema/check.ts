@@ -47,7 +47,7 @@ export function report(visit: Visit, keyword: string, fault: string, expected?: 
   for (let at: Visit | undefined = visit; at?.key !== undefined; at = at.parent) path.push(at.key);
   path.reverse();
   const message = `${path.length > 0 ? `"${formatPath(path)}"` : "The value"} ${fault}.`;
-  visit.issues.push({ path, keyword, message, ...(expected && { expected }) });
+  visit.issues.push({ path, keyword, message, ...(expected && { expected: [...expected] }) });
 }
 
 /** Steps into a property or an item, which thereby counts as evaluated. */

@@ -30,17 +30,25 @@ const TYPES = new Map<unknown, (value: unknown) => boolean>([
 
 function typeKeyword(argument: unknown, site: Site): Check {
   const names: unknown[] = Array.isArray(argument) ? argument : [argument];
-  const tests = names.map((name) => {
-    const test = TYPES.get(name);
-    if (test) return test;
-    throw new Error(`"type" is ${quote(name)}, but the types are ${[...TYPES.keys()].join(", ")}`);
-  });
-  demand(tests.length > 0, site, "a type, or a list of types");
+  const unknown = names.findIndex((name) => !TYPES.has(name));
+  if (unknown >= 0) {
+    const known = [...TYPES.keys()].join(", ");
+    throw new Error(`"type" is ${quote(names[unknown])}, but the types are ${known}`);
+  }
+  demand(names.length > 0, site, "a type, or a list of types");
+  return ONE_TYPE.get(argument) ?? typeCheck(names);
+}
+
+function typeCheck(names: unknown[]): Check {
+  const tests = names.flatMap((name) => TYPES.get(name) ?? []);
   return (value, visit) => {
     for (const test of tests) if (test(value)) return;
     report(visit, "type", wrongType(names, value), names);
   };
 }
+
+/** Nearly every schema has a single type, so they all share these seven checks. */
+const ONE_TYPE = new Map([...TYPES.keys()].map((name) => [name, typeCheck([name])]));
 
 function requiredKeyword(names: unknown, site: Site): Check {
   demand(isNameList(names), site, "a list of property names");

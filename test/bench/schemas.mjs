@@ -3,11 +3,13 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Gate } from "../../src/governance/gate.ts";
-import { Registry } from "../../src/kernel/registry.ts";
+import { tsImport } from "tsx/esm/api";
 import { built, figure, interleaved, peer, row, timed } from "./measure.mjs";
 
 const { compileSchema, createShortlist } = await built("index");
+// The gate is no export of the package, so it is taken from the source.
+const { Gate } = await tsImport("../../src/governance/gate.ts", import.meta.url);
+const { Registry } = await tsImport("../../src/kernel/registry.ts", import.meta.url);
 const [Ajv, { Validator }, MiniSearch, lunr] = [
   "ajv",
   "@cfworker/json-schema",
