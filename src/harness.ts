@@ -123,11 +123,8 @@ export function createHarness(options: HarnessOptions = {}): Harness {
     turnCap(settings.maxTurns ?? DEFAULT_MAX_TURNS),
   ];
   if (settings.tokenBudget) stops.push(window.budget(settings.tokenBudget));
-  const isTool = (name: string): boolean =>
-    suggest(
-      name,
-      registry.list().map((tool) => tool.name),
-    ).length > 0;
+  const names = (): string[] => registry.list().map((tool) => tool.name);
+  const isTool = (name: string): boolean => suggest(name, names()).length > 0;
   const reviews = [wholeTurn, noLeakedCall(isTool)];
   // These are about the answer that the user gets, which a sub-agent's is not.
   const finalReviews = [...extensions, answer].flatMap((each): Review[] =>

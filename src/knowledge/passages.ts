@@ -32,7 +32,8 @@ const GRADE = /[[【](MUST|SHOULD|MAY)(?: NOT)?[\]】]/i;
 const VERSION = /(?:\bv|\bversion\W{0,4}|版本\W{0,4})(\d+(?:[.-]\d+)*)\b/i;
 const VERSION_LINE = new RegExp(`^\\W{0,4}(?=version|版本)${VERSION.source}\\W{0,4}$`, "i");
 /** `REF-12` is an id, and so is `R1:`. The `S3` of "S3 buckets" is not. */
-const ID = /^[A-Z][A-Z\d]*(?:[-_.]\w+)+(?<=\d[a-z]?)(?![\w-])|^[A-Z]+\d+(?=[:：]| ?[(（]?v\d)/;
+const ID =
+  /^[A-Z][A-Z\d]*(?:[-_.][A-Za-z\d]+)+(?<=\d[a-z]?)(?![\w-])|^[A-Z]+\d+(?=[:：]| ?[(（]?v\d)/;
 
 interface Draft {
   readonly line: number;

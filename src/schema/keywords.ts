@@ -135,11 +135,14 @@ export function isNameList(value: unknown): value is string[] {
 
 /** The standard asks for Unicode mode, which rejects escapes like `\_` that real schemas use. */
 export function toRegExp(source: string): RegExp {
-  try {
-    return new RegExp(source, "u");
-  } catch {
-    return new RegExp(source);
+  for (const flags of ["u", ""]) {
+    try {
+      return new RegExp(source, flags);
+    } catch {
+      // Try the other mode.
+    }
   }
+  throw new Error(`${quote(source)} is not a regular expression`);
 }
 
 /** A list of every country or currency would bury the rest of the message. */

@@ -107,7 +107,11 @@ export class References {
 /** The absolute URI of a reference, and its fragment. */
 function split(reference: string, base: string): [uri: string, fragment: string] {
   const [address = "", fragment = ""] = reference.split("#");
-  return [address === "" ? base : new URL(address, base).href, decodeURIComponent(fragment)];
+  try {
+    return [address === "" ? base : new URL(address, base).href, decodeURIComponent(fragment)];
+  } catch {
+    throw new Error(`"${reference}" is not a URI that can be resolved against ${base}`);
+  }
 }
 
 /** What a JSON Pointer such as `/$defs/price` points at. */

@@ -6,6 +6,7 @@ import { knowledge } from "../../src/index.ts";
 import { Bm25 } from "../../src/knowledge/bm25.ts";
 import { LARGEST_DOCUMENT } from "../../src/knowledge/library.ts";
 import { passagesOf } from "../../src/knowledge/passages.ts";
+import { bounded } from "../../src/platform/bounded.ts";
 import { scratch } from "../support/folder.ts";
 import { calls, setUp } from "../support/harness.ts";
 
@@ -180,4 +181,15 @@ test("with plain documents, a ticket's number is no citation", async (t) => {
     { script: [{ text: "[JIRA-12] is at [src/a.ts:4]." }] },
   );
   assert.equal((await harness.run("Where?")).reason, "done");
+});
+
+test("a heading that only looks like a long id is no id, and no trouble", () => {
+  assert.equal(
+    bounded(() => labels(`# [MUST] A${"__x".repeat(60)}\nNo`), 20_000),
+    "f:1 MUST -",
+  );
+  assert.equal(
+    bounded(() => labels(`# [MUST] A${"_x".repeat(90)}\nNo`), 20_000),
+    "f:1 MUST -",
+  );
 });

@@ -85,3 +85,8 @@ test("of several alternatives, the one of the right type is explained", () => {
 test("a schema that refers to itself forever is an issue, not a crash", () => {
   assert.match(compileSchema({ $ref: "#" })(1)[0].message, /forever/);
 });
+
+test("a pattern or a reference that cannot be read is named", () => {
+  assert.throws(() => compileSchema({ pattern: "[a" }), /"\[a" is not a regular expression/);
+  assert.throws(() => compileSchema({ $ref: "#/%" }), /"#\/%" is not a URI/);
+});

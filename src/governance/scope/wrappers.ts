@@ -80,7 +80,7 @@ function programStarts(texts: readonly string[], valued: string, operands: numbe
       const letters = text.startsWith("--") ? [] : [...text.slice(1)];
       const valuedAt = letters.findIndex((letter) => valued.includes(letter));
       if (valuedAt >= 0 && valuedAt === letters.length - 1) index++;
-    } else if (!/^\w+=/.test(text)) {
+    } else if (!text.includes("=")) {
       if (index + operands < texts.length) starts.push(index + operands);
       if (!/^--[^=]+$/.test(texts[index - 1] ?? "")) break;
     }

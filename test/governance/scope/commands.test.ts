@@ -34,6 +34,7 @@ test("a deny rule catches every spelling of its command, and nothing else", (t) 
         ...[
           "sudo -u me env -i A=1 timeout -s KILL 5 git tag",
           "xargs -n 1 git tag",
+          "env a-b=1 git tag",
           "bash -lc 'ls && git tag'",
         ],
         ...[
