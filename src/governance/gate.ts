@@ -4,7 +4,7 @@
  */
 import { argumentText } from "../kernel/messages.ts";
 import { messageOf, type Refusal, refused } from "../kernel/outcome.ts";
-import { amend, type Call, type Proposal, type Step } from "../kernel/pipeline.ts";
+import type { Call, Proposal, Step } from "../kernel/pipeline.ts";
 import type { Registry } from "../kernel/registry.ts";
 import { didYouMean, suggest } from "../kernel/suggest.ts";
 import type { Tool } from "../kernel/tool.ts";
@@ -48,7 +48,8 @@ export class Gate {
   readonly step: Step<Proposal, Call> = (call, next) => {
     const result = this.check(call);
     if (!result.ok) return Promise.resolve(refused(result.code, result.message));
-    return next(amend(call, { tool: result.tool, input: result.input, repairs: result.repairs }));
+    const { tool, input, repairs } = result;
+    return next(Object.assign({}, call, { tool, input, repairs }));
   };
 
   /** Wraps a step that may rewrite a call, so that what it passes on has been checked too. */
