@@ -162,7 +162,9 @@ export class Session {
   }
 
   /** An approval that a crash kept from taking effect may be given again. */
-  #waits({ id, stage }: OpenCall): boolean {
+  #waits({ id, stage, agent }: OpenCall): boolean {
+    // A sub-agent's call, if decided here, would run with this session's wider role.
+    if (agent !== undefined) return false;
     return (stage === "waiting" || stage === "approved") && !this.#record.deciding.has(id);
   }
 

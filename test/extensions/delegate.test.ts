@@ -57,3 +57,17 @@ test("a sub-agent that stops short is a failed call, and it spends its parent's 
   const { endings, reason } = await play([delegate(), ...work], { tokenBudget: 2000 });
   assert.deepEqual([endings().at(-1), reason], ["budget", "budget"]);
 });
+
+test("a question about its call is not one that its parent can answer", async () => {
+  const seen = [];
+  const ask = async () => ({ approved: seen.push(harness.session().pending()) > 0 });
+  const script = [delegate(), calls(["send"]), found, done];
+  const { harness, endings } = setUp({
+    ask,
+    script,
+    tools: [tool("send", { risk: "L3" })],
+    extensions: [subAgents(["developer"])],
+  });
+  await harness.run("go");
+  assert.deepEqual([seen, endings()], [[[]], ["ok", "ok"]]);
+});
