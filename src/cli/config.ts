@@ -77,7 +77,8 @@ export function withLayer(config: Config, top: Layer | string): Config {
 }
 
 export function coreSettings({ values, layers }: Config): Settings {
-  const own = Object.entries(values).filter(([key]) => key in settingsProperties());
+  const known = settingsProperties();
+  const own = Object.entries(values).filter(([key]) => key in known);
   const setsOf = (pick: (values: Values) => Permissions | undefined): Permissions[] =>
     layers.map(({ source, values }) => ({ ...pick(values), source }));
   const roles = Object.entries(values.roles ?? {}).map(([name, role]) => [

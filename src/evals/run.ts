@@ -3,7 +3,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { readArguments } from "../governance/repair.ts";
+import { argumentsIfReadable } from "../governance/repair.ts";
 import { literally } from "../governance/wildcard.ts";
 import type { Harness } from "../harness.ts";
 import type { Event } from "../kernel/events.ts";
@@ -13,7 +13,7 @@ import { SEARCH } from "../knowledge/citations.ts";
 import { writeAtomic } from "../platform/atomic.ts";
 import { type CallCounts, type MadeCall, scoreCalls } from "./calls.ts";
 import { type Observed, type RetrievalCounts, scoreRetrieval } from "./retrieval.ts";
-import type { ExpectedCall, Task } from "./tasks.ts";
+import type { Task } from "./tasks.ts";
 
 /** Makes the harness under test. `state` is a scratch folder for what it would keep. */
 export type SetUp = (
@@ -120,7 +120,7 @@ function callsIn(events: readonly Event[]): MadeCall[] {
     if (event.type === "call_proposed" && event.by === "model") {
       calls.set(event.callId, {
         name: event.tool,
-        arguments: argumentsIn(event.arguments),
+        arguments: argumentsIfReadable(event.arguments) ?? { unreadable: event.arguments },
         isVoid: true,
       });
     }
@@ -143,12 +143,4 @@ function holds(answer: string, words: string): boolean {
     `${/^\w/.test(words) ? "\\b" : ""}${escaped}${/\w$/.test(words) ? "\\b" : ""}`,
     "i",
   ).test(answer);
-}
-
-function argumentsIn(text: string): ExpectedCall["arguments"] {
-  try {
-    return readArguments(text, []);
-  } catch {
-    return { unreadable: text };
-  }
 }

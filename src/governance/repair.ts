@@ -47,6 +47,15 @@ export function readArguments(text: string, repairs: string[]): JsonObject {
   throw new JsonError(`they are ${describe(value)}`, 0);
 }
 
+/** The same, for a call that has had its outcome. Gives nothing if they cannot be read. */
+export function argumentsIfReadable(text: string): JsonObject | undefined {
+  try {
+    return readArguments(text, []);
+  } catch {
+    return undefined;
+  }
+}
+
 /**
  * Mends in `input` what an issue complains of, if that is certain, and names the repair. Starting
  * from issues means that the schema decides: "20" becomes 20 only where a string will not do.

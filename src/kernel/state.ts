@@ -56,6 +56,11 @@ export class State {
     for (const event of past) this.apply(event);
   }
 
+  /** Whether some open call has been put to a person. */
+  get hasQuestion(): boolean {
+    return [...this.open.values()].some(({ question }) => question);
+  }
+
   apply(event: Event): void {
     if (event.type === "turn_finished") this.usage.turns++;
     if ("usage" in event && event.usage) this.#spend(event.usage);

@@ -1,6 +1,6 @@
 /** A model chooses worse among many tools, so past a point it is offered the few that fit. */
 
-import { readArguments } from "../governance/repair.ts";
+import { argumentsIfReadable } from "../governance/repair.ts";
 import type { Harness } from "../harness.ts";
 import type { Extension } from "../kernel/extension.ts";
 import { callsOf, type Message } from "../kernel/messages.ts";
@@ -136,9 +136,6 @@ export function shortlist({
 }
 
 function queryIn(text: string): string {
-  try {
-    return String(readArguments(text, []).query);
-  } catch {
-    return "";
-  }
+  const input = argumentsIfReadable(text);
+  return input ? String(input.query) : "";
 }

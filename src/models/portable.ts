@@ -2,7 +2,7 @@
  * Makes a conversation acceptable to any provider, whichever models wrote it. Our history keeps
  * what really happened: broken JSON, dotted names, repeated ids. No provider would take that back.
  */
-import { readArguments } from "../governance/repair.ts";
+import { argumentsIfReadable } from "../governance/repair.ts";
 import { type Block, callsOf, type Message } from "../kernel/messages.ts";
 import type { ModelInput } from "../kernel/model.ts";
 import { sha256 } from "../platform/vault.ts";
@@ -34,7 +34,15 @@ export function portable(
     ids.set(block.id, id);
     used.add(id);
     const name = names.get(block.name) ?? block.name;
-    return [{ type: "call", id, name, arguments: objectText(block.arguments), native }];
+    return [
+      {
+        type: "call",
+        id,
+        name,
+        arguments: JSON.stringify(argumentsIfReadable(block.arguments) ?? {}),
+        native,
+      },
+    ];
   }
 
   const messages = input.messages.map((message): Message => {
@@ -77,14 +85,6 @@ function legalNames(names: readonly string[]): Map<string, string> {
     taken.add(spelling);
   }
   return legal;
-}
-
-function objectText(text: string): string {
-  try {
-    return JSON.stringify(readArguments(text, []));
-  } catch {
-    return "{}";
-  }
 }
 
 /** Providers want a plain object at the root. The gate still holds calls to the whole schema. */

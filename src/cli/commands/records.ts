@@ -16,10 +16,9 @@ export const sessions: Run = async (app) => {
   const listed = listSessions(folder).map(({ name, workspace = "", modified }) => {
     const { records, damage } = readSession(folder, name);
     const state = new State(records);
-    const isWaiting = [...state.open.values()].some(({ question }) => question);
     const status = damage
       ? "unreadable"
-      : isWaiting
+      : state.hasQuestion
         ? "waiting"
         : state.run
           ? "unfinished"

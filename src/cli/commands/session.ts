@@ -97,10 +97,8 @@ async function decide(
 function waitingSession(app: App, id: string): string | undefined {
   if (app.inRepl || app.flags.session || app.flags.continue) return undefined;
   const waiting = app.ownSessions().flatMap((name) => {
-    const { open } = stateOf(sessionsFolder(app.config), name);
-    return [...open.values()].some(({ question }) => question)
-      ? [{ name, holdsId: open.has(id) }]
-      : [];
+    const { open, hasQuestion } = stateOf(sessionsFolder(app.config), name);
+    return hasQuestion ? [{ name, holdsId: open.has(id) }] : [];
   });
   const holder = waiting.find(({ holdsId }) => holdsId);
   if (holder || waiting.length <= 1) return (holder ?? waiting[0])?.name;

@@ -30,8 +30,9 @@ export async function serve({ harness, session, input, send, version }: Service)
       serverInfo: { name: "bridle", version },
     }),
     "tools/list": () => {
-      announced = JSON.stringify(list());
-      return { tools: list() };
+      const tools = list();
+      announced = JSON.stringify(tools);
+      return { tools };
     },
     "tools/call": async ({ name, arguments: input }, signal) => {
       const tool = typeof name === "string" ? name : "";
