@@ -30,7 +30,7 @@ import type { Extension } from "./kernel/extension.ts";
 import type { Journal } from "./kernel/journal.ts";
 import type { Loop, Review } from "./kernel/loop.ts";
 import type { Model } from "./kernel/model.ts";
-import { amend, compose, type Handler, type Proposal } from "./kernel/pipeline.ts";
+import { compose, type Handler, type Proposal } from "./kernel/pipeline.ts";
 import type { SessionRecord } from "./kernel/record.ts";
 import { Registry } from "./kernel/registry.ts";
 import { report } from "./kernel/report.ts";
@@ -38,7 +38,7 @@ import { runTool } from "./kernel/run-tool.ts";
 import type { Session } from "./kernel/session.ts";
 import { noLeakedCall, turnCap, wholeTurn } from "./kernel/stops.ts";
 import { suggest } from "./kernel/suggest.ts";
-import type { Tool } from "./kernel/tool.ts";
+import type { Allowance, Tool } from "./kernel/tool.ts";
 import type { Schema } from "./schema/check.ts";
 
 export interface HarnessOptions extends Pick<Extension, "tools" | "steps" | "prompt"> {
@@ -64,7 +64,7 @@ export interface Harness extends Pick<Session, "call" | "run">, Pick<Emitter<Eve
   /** Opens a session, or gives the one of that name that is open. */
   session(name?: string, options?: SessionOptions): Session;
   /** The tools that a role may call. The default is the role in the settings. */
-  offered(role?: string): Tool[];
+  offered(role?: string): readonly Tool[];
   close(): Promise<void>;
 }
 
@@ -88,8 +88,12 @@ export function createHarness(options: HarnessOptions = {}): Harness {
   for (const tool of extensions.flatMap(({ tools }) => tools ?? [])) registry.register(tool);
   const policy = new Policy(settings, options.places);
   const circles = repetition();
-  const offered = (roles: SessionRecord["roles"]): Tool[] =>
-    registry.list().filter((tool) => policy.offers(tool, roles));
+  const offered = (roles: SessionRecord["roles"]): readonly Tool[] =>
+    policy.offered(registry.list(), roles);
+  const allowanceOf = ({ roles }: SessionRecord): Allowance => ({
+    mayRead: policy.reader(roles),
+    maxOutput: window.maxOutput,
+  });
   const window = new ContextWindow({
     frame: framing(extensions, offered, (role) => policy.role(role).prompt, answer?.prompt),
     model: () => harness.model,
@@ -110,7 +114,7 @@ export function createHarness(options: HarnessOptions = {}): Harness {
       checkResult,
       timeout,
     ],
-    (call) => runTool(amend(call, { mayRead: policy.reader(call.session.roles) })),
+    (call) => runTool(call, allowanceOf(call.session)),
   );
   const govern: Handler<Proposal> = compose(
     [report, circles.step, maskAndCut(mask, () => window.maxOutput)],
@@ -123,8 +127,7 @@ export function createHarness(options: HarnessOptions = {}): Harness {
     turnCap(settings.maxTurns ?? DEFAULT_MAX_TURNS),
   ];
   if (settings.tokenBudget) stops.push(window.budget(settings.tokenBudget));
-  const names = (): string[] => registry.list().map((tool) => tool.name);
-  const isTool = (name: string): boolean => suggest(name, names()).length > 0;
+  const isTool = (name: string): boolean => suggest(name, registry.names()).length > 0;
   const reviews = [wholeTurn, noLeakedCall(isTool)];
   // These are about the answer that the user gets, which a sub-agent's is not.
   const finalReviews = [...extensions, answer].flatMap((each): Review[] =>
@@ -150,8 +153,8 @@ export function createHarness(options: HarnessOptions = {}): Harness {
         skippedHooks: addedSteps.length > 0,
       }),
       async brief(prompt) {
-        const context = { mayRead: policy.reader(record.roles), maxOutput: window.maxOutput };
-        const briefs = await Promise.all(extensions.map((each) => each.brief?.(prompt, context)));
+        const allowance = allowanceOf(record);
+        const briefs = await Promise.all(extensions.map((each) => each.brief?.(prompt, allowance)));
         return briefs.flatMap((text) => (text ? [mask(text)] : []));
       },
       compact: (signal) => window.compact(record, signal),

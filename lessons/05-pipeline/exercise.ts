@@ -5,7 +5,7 @@ export default {
   write: ["judge", "outranks"],
   test: "test/governance/permissions.test.ts",
   hints: [
-    "Keep two things as you go down the links: the verdict so far (it starts as call.verdict), and the list of what was heard.",
+    "Keep the verdict so far as you go down the links. It starts as call.verdict.",
     "Await link.answer(call) inside a try. In the catch, make up an answer of your own: a deny.",
     "An answer replaces the verdict if there is none yet, if it is a deny, or if it is an ask over an allow from a link that is not waivable.",
   ],

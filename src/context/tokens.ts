@@ -19,8 +19,19 @@ export function estimateTokens(text: string): number {
   return Math.ceil(quarters / 4);
 }
 
-export function inputTokens({ system, tools, messages }: ModelInput): number {
-  return estimateTokens(system) + sum(tools, toolTokens) + historyTokens(messages);
+export function inputTokens(input: ModelInput): number {
+  return frameTokens(input) + historyTokens(input.messages);
+}
+
+const frames = new WeakMap<ModelInput["tools"], { system: string; tokens: number }>();
+
+/** The system prompt and the tools are the same from turn to turn, so they are counted once. */
+export function frameTokens({ system, tools }: ModelInput): number {
+  const known = frames.get(tools);
+  if (known?.system === system) return known.tokens;
+  const tokens = estimateTokens(system) + sum(tools, toolTokens);
+  frames.set(tools, { system, tokens });
+  return tokens;
 }
 
 const tallies = new WeakMap<readonly Message[], { counted: number; tokens: number }>();
@@ -29,8 +40,9 @@ const tallies = new WeakMap<readonly Message[], { counted: number; tokens: numbe
 export function historyTokens(messages: readonly Message[]): number {
   const tally = tallies.get(messages) ?? { counted: 0, tokens: 0 };
   if (tally.counted === 0) tallies.set(messages, tally);
-  tally.tokens += sum(messages.slice(tally.counted), messageTokens);
-  tally.counted = messages.length;
+  while (tally.counted < messages.length) {
+    tally.tokens += messageTokens(messages[tally.counted++] as Message);
+  }
   return tally.tokens;
 }
 
@@ -45,14 +57,8 @@ export function blockTokens(blocks: readonly Block[]): number {
   return sum(blocks, (block) => OVERHEAD + estimateTokens(String(textIn(block))));
 }
 
-const toolSizes = new WeakMap<object, number>();
-
-function toolTokens(tool: ModelInput["tools"][number]): number {
-  const { name, description, inputSchema } = tool;
-  const size =
-    toolSizes.get(tool) ?? estimateTokens(JSON.stringify([name, description, inputSchema]));
-  toolSizes.set(tool, size);
-  return size;
+function toolTokens({ name, description, inputSchema }: ModelInput["tools"][number]): number {
+  return estimateTokens(JSON.stringify([name, description, inputSchema]));
 }
 
 function sum<T>(items: readonly T[], measure: (item: T) => number): number {

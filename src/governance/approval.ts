@@ -24,7 +24,7 @@ export function approval(ask?: Ask): Step {
       if (outcome) return outcome;
     }
     call.onAdmitted?.();
-    return next(call);
+    return await next(call);
   };
 }
 

@@ -1,8 +1,10 @@
 /** What would happen to a call: the real gate and the real chain, with nothing behind them. */
+
 import type { Explanation } from "../kernel/events.ts";
 import type { Proposal } from "../kernel/pipeline.ts";
 import { isGranted } from "./approval.ts";
 import type { Gate } from "./gate.ts";
+import type { Heard } from "./permissions.ts";
 import type { Policy } from "./policy.ts";
 
 export async function explain(
@@ -16,8 +18,9 @@ export async function explain(
     return { tool, verdict: "deny", step: "gate", reason: checked.message, links: [] };
 
   const call = { ...proposal, ...checked };
-  const judgement = await policy.judge(call);
-  if (judgement.verdict !== "ask" || !isGranted(call, judgement)) return { tool, ...judgement };
+  const links: Heard = [];
+  const verdict = await policy.judge(call, links);
+  if (verdict.verdict !== "ask" || !isGranted(call, verdict)) return { tool, links, ...verdict };
   const reason = "it was approved for the rest of this session";
-  return { tool, verdict: "allow", step: "approval", reason, links: judgement.links };
+  return { tool, links, verdict: "allow", step: "approval", reason };
 }

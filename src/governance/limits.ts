@@ -4,7 +4,7 @@
  */
 import { within } from "../kernel/clock.ts";
 import { interrupted, type Outcome, refused } from "../kernel/outcome.ts";
-import type { Call, Step } from "../kernel/pipeline.ts";
+import type { Call, Handler, Step } from "../kernel/pipeline.ts";
 
 export function rateLimit(): Step {
   const startsByTool = new Map<string, number[]>();
@@ -43,24 +43,21 @@ export function concurrencyLimit(): Step {
   };
 }
 
-async function inSlot(
-  slots: Slots,
-  most: number,
-  call: Call,
-  next: (call: Call) => Promise<Outcome>,
-): Promise<Outcome> {
+async function inSlot(slots: Slots, most: number, call: Call, next: Handler): Promise<Outcome> {
   if (slots.taken < most) {
     slots.taken++;
   } else {
     const refusal = await queue(slots, call);
     if (refusal) return refusal;
   }
-  // A timeout ends the waiting and not the work, which still loads the service behind the tool.
-  let lingering: Promise<unknown> | undefined;
+  let outcome: Outcome | undefined;
   try {
-    return await next({ ...call, holdSlot: (work) => (lingering = work) });
+    outcome = await next(call);
+    return outcome;
   } finally {
-    if (lingering) void releaseAfter(slots, lingering);
+    // A timeout ends the waiting and not the work, which still loads the service behind the tool.
+    if (outcome?.status === "error" && outcome.lingering)
+      void releaseAfter(slots, outcome.lingering);
     else release(slots);
   }
 }

@@ -5,7 +5,7 @@
  */
 import type { Explanation } from "../kernel/events.ts";
 import { messageOf, refused } from "../kernel/outcome.ts";
-import { amend, type Call, type Step, type Verdict } from "../kernel/pipeline.ts";
+import type { Call, Step, Verdict } from "../kernel/pipeline.ts";
 import { type Answer, riskOf } from "../kernel/tool.ts";
 
 export interface Link {
@@ -16,12 +16,14 @@ export interface Link {
   readonly waivable?: boolean;
 }
 
-export type Judgement = Omit<Explanation, "tool">;
+/** What each link that was asked had to say. */
+export type Heard = Explanation["links"][number][];
+
+const NO_OBJECTION: Verdict = { step: "permissions", verdict: "allow", reason: "no rule objects" };
 
 /** Has no effects, so `explain` and `replay` run the very code that a real call does. */
-export async function judge(links: readonly Link[], call: Call): Promise<Judgement> {
-  const heard: Judgement["links"][number][] = [];
-  let verdict: Verdict | undefined = call.verdict;
+export async function judge(links: readonly Link[], call: Call, heard?: Heard): Promise<Verdict> {
+  let verdict = call.verdict;
   for (const link of links) {
     if (verdict?.verdict === "deny") break;
     let answer: Answer | undefined;
@@ -31,11 +33,10 @@ export async function judge(links: readonly Link[], call: Call): Promise<Judgeme
     } catch (error) {
       answer = { verdict: "deny", reason: `the check broke (${messageOf(error)})` };
     }
-    heard.push(answer ? { step: link.name, ...answer } : { step: link.name });
+    heard?.push({ step: link.name, ...answer });
     if (answer && outranks(answer, verdict, link)) verdict = { step: link.name, ...answer };
   }
-  verdict ??= { verdict: "allow", step: "permissions", reason: "no rule objects" };
-  return { links: heard, ...verdict };
+  return verdict ?? NO_OBJECTION;
 }
 
 function outranks(answer: Answer, verdict: Verdict | undefined, link: Link): boolean {
@@ -44,26 +45,15 @@ function outranks(answer: Answer, verdict: Verdict | undefined, link: Link): boo
 }
 
 /** Records the verdict and stops a denied call. An ask is passed on, for the approval step. */
-export function permissions(judgeCall: (call: Call) => Promise<Judgement>): Step {
+export function permissions(judgeCall: (call: Call) => Promise<Verdict>): Step {
   return async (call, next) => {
-    const { verdict, step, reason } = await judgeCall(call);
-    const { id: callId, name: tool, repairs } = call;
+    const verdict = await judgeCall(call);
+    const { id: callId, name: tool, repairs, session } = call;
     const input = repairs.length > 0 ? call.input : undefined;
     const risk = riskOf(call.tool);
-    call.session.emit({
-      type: "call_judged",
-      callId,
-      tool,
-      risk,
-      repairs,
-      input,
-      verdict,
-      step,
-      reason,
-    });
-    if (verdict === "deny")
-      return refused("denied", `${tool} was denied by ${step}: ${sentence(reason)}`);
-    return next(amend(call, { verdict: { verdict, step, reason } }));
+    session.emit({ type: "call_judged", callId, tool, risk, repairs, input, ...verdict });
+    if (verdict.verdict !== "deny") return await next({ ...call, verdict });
+    return refused("denied", `${tool} was denied by ${verdict.step}: ${sentence(verdict.reason)}`);
   };
 }
 

@@ -2,11 +2,11 @@
  * The standard permission chain, built from settings. There is one chain for each role, and a
  * sub-agent's call is put to its parents' chains as well as its own, so it can never do more.
  */
-import type { Call } from "../kernel/pipeline.ts";
+import type { Call, Verdict } from "../kernel/pipeline.ts";
 import { riskOf, type Tool, type ToolContext } from "../kernel/tool.ts";
 import type { JsonObject } from "../schema/values.ts";
 import { modeLink, type Role, roleLink, roleNamed, roleObjection } from "./modes.ts";
-import { type Judgement, judge, type Link } from "./permissions.ts";
+import { type Heard, judge, type Link } from "./permissions.ts";
 import { allowedTools, deniedTools, type Permissions, ruleFor } from "./rules.ts";
 import { createScope, type Scope } from "./scope/links.ts";
 import type { Places } from "./scope/places.ts";
@@ -21,6 +21,8 @@ interface Chain {
   readonly sets: readonly Permissions[];
   readonly scope: Scope;
   readonly links: readonly Link[];
+  /** Kept, since every turn asks and the tools seldom change. */
+  offer?: { readonly from: readonly Tool[]; readonly tools: readonly Tool[] };
 }
 
 const STRICTNESS = { allow: 0, ask: 1, deny: 2 };
@@ -37,25 +39,26 @@ export class Policy {
     for (const name of [settings.role, ...Object.keys(settings.roles ?? {})]) this.#chain(name);
   }
 
-  async judge(call: Call): Promise<Judgement> {
-    const [first, ...others] = call.session.roles;
-    let strictest = await judge(this.#chain(first).links, call);
-    for (const name of others) {
-      const judgement = await judge(this.#chain(name).links, call);
-      if (STRICTNESS[judgement.verdict] > STRICTNESS[strictest.verdict]) strictest = judgement;
+  async judge(call: Call, heard?: Heard): Promise<Verdict> {
+    let strictest: Verdict | undefined;
+    for (const name of call.session.roles) {
+      const verdict = await judge(this.#chain(name).links, call, heard);
+      strictest = stricter(strictest ?? verdict, verdict);
     }
-    return strictest;
+    return strictest as Verdict;
   }
 
-  /** Whether any call of a tool could be allowed. A model is not offered the others. */
-  offers(tool: Tool, roles: Roles): boolean {
-    return roles.every((name) => {
-      const { role, sets } = this.#chain(name);
-      if (sets.some((set) => ruleFor(tool, set.denyTools))) return false;
-      if (!roleObjection(role, tool, riskOf(tool))) return true;
-      const mayBeCovered = sets.some((set) => set.commands?.allow?.length) && runsCommands(tool);
-      return mayBeCovered && !roleObjection(role, tool, "L2");
-    });
+  /** Those of `tools` of which some call could be allowed. A model is not offered the others. */
+  offered(tools: readonly Tool[], roles: Roles): readonly Tool[] {
+    let offered = tools;
+    for (const name of roles) {
+      const chain = this.#chain(name);
+      if (chain.offer?.from !== offered) {
+        chain.offer = { from: offered, tools: offered.filter((tool) => mayAllow(chain, tool)) };
+      }
+      offered = chain.offer.tools;
+    }
+    return offered;
   }
 
   /** The read rule under some roles. It looks at the disk only if it is used. */
@@ -98,6 +101,17 @@ export class Policy {
     this.#chains.set(name, { role, sets, scope, links });
     return this.#chain(name);
   }
+}
+
+function stricter(first: Verdict, second: Verdict): Verdict {
+  return STRICTNESS[second.verdict] > STRICTNESS[first.verdict] ? second : first;
+}
+
+function mayAllow({ role, sets }: Chain, tool: Tool): boolean {
+  if (sets.some((set) => ruleFor(tool, set.denyTools))) return false;
+  if (!roleObjection(role, tool, riskOf(tool))) return true;
+  const mayBeCovered = sets.some((set) => set.commands?.allow?.length) && runsCommands(tool);
+  return mayBeCovered && !roleObjection(role, tool, "L2");
 }
 
 function runsCommands(tool: Tool): boolean {

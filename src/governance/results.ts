@@ -6,7 +6,7 @@
 import { within } from "../kernel/clock.ts";
 import { cut } from "../kernel/cut.ts";
 import { broke, messageOf, type Outcome } from "../kernel/outcome.ts";
-import { amend, type Call, type Proposal, type Step } from "../kernel/pipeline.ts";
+import type { Call, Proposal, Step } from "../kernel/pipeline.ts";
 import type { Tool } from "../kernel/tool.ts";
 import { compileSchema, type Validator } from "../schema/compile.ts";
 import { advise } from "./advice.ts";
@@ -15,9 +15,8 @@ import { timeoutOf } from "./timeout.ts";
 /** Masks first, so that the cut cannot leave half a secret that no longer looks like one. */
 export function maskAndCut(mask: (text: string) => string, limit: () => number): Step<Proposal> {
   return async (call, next) => {
-    const maxOutput = limit();
-    const outcome = await next(amend(call, { maxOutput }));
-    const output = cut(mask(outcome.output), maxOutput).toWellFormed();
+    const outcome = await next(call);
+    const output = cut(mask(outcome.output), limit()).toWellFormed();
     return output === outcome.output ? outcome : { ...outcome, output };
   };
 }

@@ -3,8 +3,8 @@
  * step also stops waiting. What it cannot do is know whether the effect happened, and it says so.
  */
 import { TIME_UP, within } from "../kernel/clock.ts";
-import { broke, interrupted } from "../kernel/outcome.ts";
-import { amend, type Call, type Step } from "../kernel/pipeline.ts";
+import { interrupted } from "../kernel/outcome.ts";
+import type { Attempt, Call, Step } from "../kernel/pipeline.ts";
 import { riskOf } from "../kernel/tool.ts";
 
 /** Long enough for a slow service, short enough that a person is still watching. */
@@ -15,25 +15,19 @@ export const timeout: Step = async (call, next) => {
   if (signal?.aborted) return interrupted(tool.name);
 
   const ms = timeoutOf(call);
-  const controller = new AbortController();
-  let partial: (() => string) | undefined;
-  const soFar = (output: () => string): void => {
-    partial = output;
-  };
-  const work = next(amend(call, { controller, soFar }));
+  const attempt: Attempt = { controller: new AbortController() };
+  const work = next({ ...call, attempt });
   const waited = await within(session.clock, ms, signal, work);
   if (typeof waited !== "string") return waited.value;
 
-  controller.abort(waited === "timeout" ? TIME_UP : undefined);
-  call.holdSlot?.(work);
+  attempt.controller.abort(waited === "timeout" ? TIME_UP : undefined);
   const what = waited === "timeout" ? `timed out after ${ms} ms` : "was interrupted";
+  let output = `${tool.name} ${what}.`;
   const isHarmless = tool.idempotent || riskOf(tool) === "L1";
-  const warning = isHarmless ? "" : " It may have taken effect. Check before you try it again.";
-  const output = partial?.();
-  return broke(
-    waited,
-    `${tool.name} ${what}.${warning}${output ? ` Its output so far:\n${output}` : ""}`,
-  );
+  if (!isHarmless) output += " It may have taken effect. Check before you try it again.";
+  const soFar = attempt.outputSoFar?.();
+  if (soFar) output += ` Its output so far:\n${soFar}`;
+  return { status: "error", code: waited, output, lingering: work };
 };
 
 export function timeoutOf({ tool, input }: Call): number {

@@ -18,5 +18,5 @@ export const writeAhead: Step = async (call, next) => {
     const cause = `the journal cannot be written (${messageOf(error)})`;
     return refused("not_run", `${tool} did not run, because ${cause}. Mend that, and try again.`);
   }
-  return next(call);
+  return await next(call);
 };

@@ -61,17 +61,20 @@ export class Breaker {
 
   #record(health: Health): void {
     const state = this.#state;
-    const open: State = { name: "open", until: this.#clock.now() + this.#limits.cooldownMs };
     if (state.name === "closed") {
       if (health === "success") state.failures = 0;
-      if (health === "failure" && ++state.failures >= this.#limits.failures) this.#state = open;
+      if (health === "failure" && ++state.failures >= this.#limits.failures) this.#open();
     } else if (state.name === "half-open") {
       state.probing = false;
-      if (health === "failure") this.#state = open;
+      if (health === "failure") this.#open();
       if (health === "success" && ++state.successes >= this.#limits.successes) {
         this.#state = { name: "closed", failures: 0 };
       }
     }
+  }
+
+  #open(): void {
+    this.#state = { name: "open", until: this.#clock.now() + this.#limits.cooldownMs };
   }
 
   #current(): State {

@@ -34,12 +34,11 @@ export function within<T>(
   work: Promise<T>,
 ): Promise<Waited<T>> {
   return new Promise((resolve, reject) => {
-    const tidy = [
-      ms === Infinity ? undefined : clock.after(ms, () => end(resolve, "timeout")),
-      signal && onAbort(signal, () => end(resolve, "aborted")),
-    ];
+    const disarm = ms === Infinity ? undefined : clock.after(ms, () => end(resolve, "timeout"));
+    const unhook = signal && onAbort(signal, () => end(resolve, "aborted"));
     function end<V>(settle: (value: V) => void, value: V): void {
-      for (const cancel of tidy) cancel?.();
+      disarm?.();
+      unhook?.();
       settle(value);
     }
     work.then(

@@ -13,6 +13,8 @@ import type { Principal, Risk } from "./tool.ts";
 
 export type Event = Readonly<Happening & Stamp>;
 
+export type EventOf<Type> = Extract<Event, { type: Type }>;
+
 interface Stamp {
   session: string;
   /** Milliseconds since 1970. */

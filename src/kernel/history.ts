@@ -4,7 +4,7 @@
  * results wait until their turn has them all, and then go in together.
  */
 import { cut } from "./cut.ts";
-import type { Event, FinishedTurn } from "./events.ts";
+import type { Event, EventOf, FinishedTurn } from "./events.ts";
 import { callsOf, type Message, type Result } from "./messages.ts";
 
 /** What becomes of the messages before `upTo`. */
@@ -27,15 +27,21 @@ export class History {
   #missing = 0;
 
   apply(event: Event): void {
-    if (event.type === "run_started") this.messages.push({ role: "user", text: event.prompt });
-    if (event.type === "note_added") this.messages.push({ role: "note", text: event.text });
-    if (event.type === "turn_finished") this.#addTurn(event);
-    if (event.type === "call_finished" && this.#awaited.has(event.callId)) {
-      const { callId, output, status } = event;
-      this.#addResult({ callId, output: output || "(no output)", isError: status !== "ok" });
-    }
-    if (event.type === "compacted") {
-      this.messages = compacted(this.messages, event);
+    switch (event.type) {
+      case "run_started":
+        this.messages.push({ role: "user", text: event.prompt });
+        break;
+      case "note_added":
+        this.messages.push({ role: "note", text: event.text });
+        break;
+      case "turn_finished":
+        this.#addTurn(event);
+        break;
+      case "call_finished":
+        this.#addResult(event);
+        break;
+      case "compacted":
+        this.messages = compacted(this.messages, event);
     }
   }
 
@@ -46,8 +52,13 @@ export class History {
     this.#missing = this.#awaited.size;
   }
 
-  #addResult(result: Result): void {
-    this.#awaited.set(result.callId, result);
+  #addResult({ callId, output, status }: EventOf<"call_finished">): void {
+    if (!this.#awaited.has(callId)) return;
+    this.#awaited.set(callId, {
+      callId,
+      output: output || "(no output)",
+      isError: status !== "ok",
+    });
     if (--this.#missing > 0) return;
     const results = [...this.#awaited.values()].filter((each) => each !== undefined);
     this.messages.push({ role: "results", results });

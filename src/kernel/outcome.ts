@@ -27,10 +27,14 @@ export interface Undo {
 /** `output` is always the text that the model reads. */
 export type Outcome = { readonly output: string } & (
   | { readonly status: "ok"; readonly code?: never; readonly value?: unknown; readonly undo?: Undo }
-  | { readonly status: "failed"; readonly code: string } // ran, and reported a problem
-  | { readonly status: "error"; readonly code: Breakage } // ran, or may have, and broke
-  | { readonly status: "waiting"; readonly code?: never } // needs an approval
-  | { readonly status: "refused"; readonly code: Refusal } // never ran
+  // It ran, and reported a problem.
+  | { readonly status: "failed"; readonly code: string }
+  // It ran, or may have, and broke. If we only gave up waiting, `lingering` ends when it does.
+  | { readonly status: "error"; readonly code: Breakage; readonly lingering?: Promise<unknown> }
+  // It needs an approval.
+  | { readonly status: "waiting"; readonly code?: never }
+  // It never ran.
+  | { readonly status: "refused"; readonly code: Refusal }
 );
 
 export function refused(code: Refusal, output: string): Outcome {

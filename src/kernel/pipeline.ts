@@ -8,7 +8,7 @@
 import type { JsonObject } from "../schema/values.ts";
 import type { Outcome } from "./outcome.ts";
 import type { SessionRecord } from "./record.ts";
-import type { Answer, Tool, ToolContext } from "./tool.ts";
+import type { Answer, Tool } from "./tool.ts";
 
 export type Handler<C = Call> = (call: C) => Promise<Outcome>;
 export type Step<In = Call, Out = In> = (call: In, next: Handler<Out>) => Promise<Outcome>;
@@ -29,7 +29,6 @@ export interface Proposal {
   readonly signal?: AbortSignal;
   /** The call that this one stands in for, or takes back. */
   readonly parent?: string;
-  readonly maxOutput?: number;
   /** Called once the call is sure not to wait for a person. */
   readonly onAdmitted?: () => void;
 }
@@ -41,12 +40,7 @@ export interface Call extends Proposal {
   readonly repairs: readonly string[];
   /** The verdict so far. A step ahead of the permission chain may set one, for it to weigh. */
   readonly verdict?: Verdict;
-  readonly mayRead?: ToolContext["mayRead"];
-  /** Its signal is the one that the tool gets. */
-  readonly controller?: AbortController;
-  readonly soFar?: (output: () => string) => void;
-  /** Keeps the call's concurrency slot taken until `work` ends. */
-  readonly holdSlot?: (work: Promise<unknown>) => void;
+  readonly attempt?: Attempt;
 }
 
 /** An answer, and the step or link that gave it. */
@@ -54,10 +48,9 @@ export interface Verdict extends Answer {
   readonly step: string;
 }
 
-/** `{ ...call, ...more }`, which Node 20 runs many times slower when `more` has new fields. */
-export function amend<C extends Proposal, More extends Partial<Call>>(
-  call: C,
-  more: More,
-): C & More {
-  return Object.assign({}, call, more);
+/** What a running tool and its timeout have to tell each other. */
+export interface Attempt {
+  /** Its signal is the one that the tool gets. */
+  readonly controller: AbortController;
+  outputSoFar?: () => string;
 }

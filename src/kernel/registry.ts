@@ -8,6 +8,7 @@ export class Registry {
   readonly #tools = new Map<string, Tool>();
   readonly #disabled = new Set<string>();
   readonly #vet: ((tool: Tool) => void) | undefined;
+  #listed: readonly Tool[] | undefined;
 
   /** `vet` sees each tool as it is registered, and may throw to keep it out. */
   constructor(tools: readonly Tool[] = [], vet?: (tool: Tool) => void) {
@@ -25,10 +26,12 @@ export class Registry {
     }
     this.#vet?.(tool);
     this.#tools.set(tool.name, tool);
+    this.#listed = undefined;
   }
 
   remove(name: string): void {
     this.#tools.delete(name);
+    this.#listed = undefined;
   }
 
   /** Finds a disabled tool too, so that a refusal can tell "off" from "unknown". */
@@ -36,9 +39,16 @@ export class Registry {
     return this.#tools.get(name);
   }
 
-  /** The tools that can be called by name, in the order of registration. */
-  list(): Tool[] {
-    return [...this.#tools.values()].filter((tool) => this.isEnabled(tool.name) && !tool.undoFor);
+  /** The tools that can be called by name, in order. It is the same list until they change. */
+  list(): readonly Tool[] {
+    this.#listed ??= Object.freeze(
+      [...this.#tools.values()].filter((tool) => this.isEnabled(tool.name) && !tool.undoFor),
+    );
+    return this.#listed;
+  }
+
+  names(): string[] {
+    return this.list().map((tool) => tool.name);
   }
 
   isEnabled(name: string): boolean {
@@ -47,10 +57,12 @@ export class Registry {
 
   enable(name: string): void {
     this.#disabled.delete(this.#known(name));
+    this.#listed = undefined;
   }
 
   disable(name: string): void {
     this.#disabled.add(this.#known(name));
+    this.#listed = undefined;
   }
 
   #known(name: string): string {

@@ -4,14 +4,16 @@
  */
 import { broke, messageOf, type Outcome, ToolFailure, type Undo } from "./outcome.ts";
 import type { Call } from "./pipeline.ts";
-import type { ToolContext } from "./tool.ts";
+import type { Allowance, ToolContext } from "./tool.ts";
 
 /** Only the tool and its input are needed. The steps of a pipeline fill in the rest. */
 type Runnable = Pick<Call, "tool" | "input"> & Partial<Call>;
 
-export async function runTool(call: Runnable): Promise<Outcome> {
+const UNLIMITED: Allowance = { maxOutput: Infinity, mayRead: () => true };
+
+export async function runTool(call: Runnable, allowance = UNLIMITED): Promise<Outcome> {
   let undo: Undo | undefined;
-  const context = contextFor(call, (name, input) => {
+  const context = contextFor(call, allowance, (name, input) => {
     undo = { name, input: JSON.parse(JSON.stringify(input)) };
   });
   try {
@@ -35,20 +37,35 @@ function succeeded(name: string, value: unknown, undo: Undo | undefined): Outcom
   }
 }
 
-function contextFor(call: Runnable, undoWith: ToolContext["undoWith"]): ToolContext {
-  return {
-    // A signal is costly to make, and most tools never look at it.
-    get signal() {
-      return call.controller?.signal ?? call.signal ?? new AbortController().signal;
-    },
-    callId: call.id ?? "",
-    session: call.session?.root.name ?? "",
-    agent: call.session?.root === call.session ? undefined : call.session?.name,
-    principal: call.session?.principal,
-    maxOutput: call.maxOutput ?? Infinity,
-    mayRead: call.mayRead ?? (() => true),
-    soFar: call.soFar ?? (() => {}),
-    fail: (code, message) => new ToolFailure(code, message),
+function contextFor(
+  { id = "", session, attempt = { controller: new AbortController() } }: Runnable,
+  { maxOutput, mayRead }: Allowance,
+  undoWith: ToolContext["undoWith"],
+): ToolContext {
+  const context: Omit<ToolContext, "signal"> & Controlled = {
+    callId: id,
+    session: session?.root.name ?? "",
+    agent: session?.root === session ? undefined : session?.name,
+    principal: session?.principal,
+    maxOutput,
+    mayRead,
     undoWith,
+    fail: (code, message) => new ToolFailure(code, message),
+    soFar(output) {
+      attempt.outputSoFar = output;
+    },
+    [CONTROLLER]: attempt.controller,
   };
+  return Object.defineProperty(context, "signal", LAZY_SIGNAL) as Controlled & ToolContext;
 }
+
+const CONTROLLER = Symbol("controller");
+type Controlled = { readonly [CONTROLLER]: AbortController };
+
+/** A signal costs more to make than the whole of the gate, and most tools never look at theirs. */
+const LAZY_SIGNAL = {
+  enumerable: true,
+  get(this: Controlled): AbortSignal {
+    return this[CONTROLLER].signal;
+  },
+};

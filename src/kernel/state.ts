@@ -3,7 +3,7 @@
  * live session applies each event as it happens and a resumed one applies the journal, so there is
  * no "restore" code that could get it differently.
  */
-import type { Event, FinishedTurn, Question } from "./events.ts";
+import type { Event, EventOf, FinishedTurn, Question } from "./events.ts";
 import { History } from "./history.ts";
 import { callsOf } from "./messages.ts";
 import type { Usage } from "./model.ts";
@@ -62,82 +62,108 @@ export class State {
   }
 
   apply(event: Event): void {
-    if (event.type === "turn_finished") this.usage.turns++;
-    if ("usage" in event && event.usage) this.#spend(event.usage);
-    if ("callId" in event) this.#applyToCall(event);
+    this.#applyToWork(event);
     // A sub-agent spends our budget and changes our world, but its conversation is its own.
-    if (event.agent === undefined) this.#applyToConversation(event);
-  }
-
-  #applyToConversation(event: Event): void {
+    if (event.agent !== undefined) return;
     this.history.apply(event);
-    if (event.type === "session_started") this.started = event;
-    if (event.type === "run_started") this.run = { turns: 0, objections: 0 };
-    if (event.type === "run_finished" && event.reason !== "awaiting_approval") this.run = undefined;
-    if (!this.run) return;
+    this.#applyToRun(event);
+  }
 
-    if (event.type === "note_added" && event.objection) {
-      this.run.objections++;
-      this.run.turn = undefined;
-    }
-    if (event.type === "turn_finished") {
-      this.run.turns++;
-      this.run.turn = event;
-      for (const { id, name, arguments: text } of callsOf(event.blocks)) {
-        this.#openCall({ id, name, arguments: text, by: "model", stage: "queued" });
-        if (event.finish === "complete") this.run.objections = 0;
+  #applyToWork(event: Event): void {
+    switch (event.type) {
+      case "turn_finished":
+        this.usage.turns++;
+        this.#spend(event.usage);
+        break;
+      case "compacted":
+        this.#spend(event.usage);
+        break;
+      case "call_proposed": {
+        const { callId: id, tool: name, arguments: text, by, parent, agent } = event;
+        this.#openCall({ id, name, arguments: text, by, parent, agent, stage: "proposed" });
+        break;
       }
+      case "approval_requested":
+      case "approval_answered":
+      case "call_started":
+      case "call_finished":
+        this.#advance(event);
+        break;
+      case "undo_skipped":
+        this.#forgetChange(event.callId);
     }
   }
 
-  #applyToCall(event: Extract<Event, { callId: string }>): void {
-    const { callId } = event;
-    if (event.type === "undo_skipped") this.#forgetChange(callId);
-    if (event.type === "call_proposed") {
-      const { tool: name, arguments: text, by, parent, agent } = event;
-      this.#openCall({ id: callId, name, arguments: text, by, parent, agent, stage: "proposed" });
+  #applyToRun(event: Event): void {
+    const { run } = this;
+    switch (event.type) {
+      case "session_started":
+        this.started = event;
+        break;
+      case "run_started":
+        this.run = { turns: 0, objections: 0, turn: undefined };
+        break;
+      case "turn_finished":
+        if (run) this.#addTurn(run, event);
+        break;
+      case "note_added":
+        if (!run || !event.objection) break;
+        run.objections++;
+        run.turn = undefined;
+        break;
+      case "run_finished":
+        if (event.reason !== "awaiting_approval") this.run = undefined;
     }
-    const call = this.open.get(callId);
-    if (!call) return;
+  }
 
-    if (event.type === "approval_requested") {
-      const { tool, input, step, reason, preview } = event;
+  #addTurn(run: Run, turn: FinishedTurn): void {
+    run.turns++;
+    run.turn = turn;
+    for (const { id, name, arguments: text } of callsOf(turn.blocks)) {
+      this.#openCall({ id, name, arguments: text, by: "model", stage: "queued" });
+      if (turn.finish === "complete") run.objections = 0;
+    }
+  }
+
+  #advance(event: Extract<Event, { callId: string }>): void {
+    const call = this.open.get(event.callId);
+    if (!call) return;
+    if (event.type === "call_started") {
+      call.stage = "started";
+      call.started = event;
+      // Whatever a stand-in does is done in the name of the call that it stands in for.
+      const served = call.by === "fallback" ? this.open.get(call.parent ?? "") : undefined;
+      if (!served) return;
+      const { risk = "L1", idempotent = false } = served.started ?? {};
+      served.started = { risk, idempotent: idempotent && event.idempotent };
+    } else if (event.type === "call_finished") {
+      this.open.delete(call.id);
+      this.#noteChange(call, event);
+    } else if (event.type === "approval_requested") {
+      const { callId, tool, input, step, reason, preview } = event;
       call.question = { callId, tool, input, step, reason, preview };
       call.stage = "waiting";
     } else if (event.type === "approval_answered" && event.approved) {
       call.stage = "approved";
       if (event.grant) this.grants.add(event.grant);
-    } else if (event.type === "call_started") {
-      call.stage = "started";
-      call.started = event;
-      // Whatever a stand-in does is done in the name of the call that it stands in for.
-      const served = call.by === "fallback" ? this.open.get(call.parent ?? "") : undefined;
-      const { risk = "L1", idempotent = false } = served?.started ?? {};
-      if (served) served.started = { risk, idempotent: idempotent && event.idempotent };
-    } else if (event.type === "call_finished") {
-      this.open.delete(callId);
-      this.#noteChange(call, event);
     }
   }
 
-  #noteChange(
-    { id, by, parent, started }: OpenCall,
-    end: Extract<Event, { type: "call_finished" }>,
-  ): void {
+  #noteChange({ id, by, parent, started }: OpenCall, end: EventOf<"call_finished">): void {
     if (by === "undo") {
       if (end.status === "ok") this.#forgetChange(parent);
       return;
     }
+    if (!started || started.risk === "L1" || end.status === "refused") return;
     // A write that reports a problem has changed nothing. A command that does may well have.
-    const didNothing =
-      end.status === "refused" || (end.status === "failed" && started?.risk === "L2");
-    if (!started || started.risk === "L1" || didNothing) return;
+    if (end.status === "failed" && started.risk === "L2") return;
     this.changes.push({ callId: id, tool: end.tool, undo: end.undo });
   }
 
   #openCall(call: OpenCall): void {
+    if (!this.open.has(call.id))
+      this.lastCallNumber = Math.max(this.lastCallNumber, callNumber(call.id));
     this.open.set(call.id, call);
-    this.lastCallNumber = Math.max(this.lastCallNumber, callNumber(call.id));
   }
 
   #forgetChange(callId: string | undefined): void {
@@ -145,7 +171,8 @@ export class State {
     if (index >= 0) this.changes.splice(index, 1);
   }
 
-  #spend(usage: Usage): void {
+  #spend(usage: Usage | undefined): void {
+    if (!usage) return;
     this.usage.input += usage.input;
     this.usage.output += usage.output;
     this.usage.estimated ||= usage.estimated === true;

@@ -83,6 +83,9 @@ export interface ToolContext {
   undoWith(name: string, input: JsonObject): void;
 }
 
+/** What a session may read, and how much of it a model may be shown. */
+export type Allowance = Pick<ToolContext, "mayRead" | "maxOutput">;
+
 /** Adds only types: `input` is inferred from the schema literal. */
 export function defineTool<const S extends Schema>(
   tool: Tool<FromSchema<S>> & { readonly inputSchema: S },

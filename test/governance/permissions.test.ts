@@ -34,8 +34,9 @@ test("an allow waives the question of a waivable link", async () => {
 });
 
 test("a deny ends the chain, and each link that was asked is listed", async () => {
-  const { links } = await judge([undefined, "deny", "allow"].map(link), {});
-  assert.deepEqual(links, [
+  const heard = [];
+  await judge([undefined, "deny", "allow"].map(link), {}, heard);
+  assert.deepEqual(heard, [
     { step: "link0" },
     { step: "link1", verdict: "deny", reason: "because" },
   ]);
