@@ -11,7 +11,7 @@ export type { Settings } from "./governance/settings.ts";
 export { createHarness, type Harness, type HarnessOptions } from "./harness.ts";
 export type { Clock } from "./kernel/clock.ts";
 export type { Event, Explanation, Question, RunResult } from "./kernel/events.ts";
-export type { Extension } from "./kernel/extension.ts";
+export type { AddedStep as Step, Extension } from "./kernel/extension.ts";
 export type { Journal } from "./kernel/journal.ts";
 export type { Block, Message } from "./kernel/messages.ts";
 export {
@@ -23,7 +23,8 @@ export {
   type Turn,
 } from "./kernel/model.ts";
 export type { Outcome } from "./kernel/outcome.ts";
-export type { Call, Step } from "./kernel/pipeline.ts";
+export type { CallView } from "./kernel/pipeline.ts";
+export type { SessionView } from "./kernel/record.ts";
 export type { CallResult, Session } from "./kernel/session.ts";
 export {
   defineTool,

@@ -10,8 +10,9 @@ async function main(argv: readonly string[]): Promise<number> {
   const { flags, words } = parseFlags(argv);
   const manifest = new URL("../package.json", import.meta.url);
   const { version } = JSON.parse(readFileSync(manifest, "utf8")) as { version: string };
-  if (!flags.help && !flags.version)
+  if (!flags.help && !flags.version) {
     return (await import("./cli/start.ts")).start(flags, words, version);
+  }
   console.log(flags.help ? usage() : version);
   return 0;
 }

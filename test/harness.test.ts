@@ -83,6 +83,29 @@ test("a step that breaks refuses the call, or owns up that it ran", async () => 
   assert.equal((await createHarness({ tools: [a], steps: [after] }).call("a")).code, "exception");
 });
 
+test("a step that names another tool, or garbles its verdict, denies the call", async () => {
+  const [a, b] = [tool("a", { risk: "L3" }), tool("b")];
+  const wrongs = [
+    [{ name: "b" }, /another tool/],
+    [{ verdict: "ask" }, /a verdict is/],
+    [{ verdict: { step: "mine", verdict: "Deny", reason: "no" } }, /a verdict is/],
+    [{ verdict: null }, /a verdict is/],
+  ];
+  for (const [change, message] of wrongs) {
+    const steps = [(call, next) => next({ ...call, ...change })];
+    const { code, output } = await createHarness({ tools: [a, b], steps }).call("a");
+    assert.equal(code, "denied");
+    assert.match(output, message);
+  }
+  assert.deepEqual([a.ran, b.ran], [[], []]);
+});
+
+test("a step cannot change a call's tool or proposer", async () => {
+  const a = tool("a", { risk: "L3" });
+  const steps = [(call, next) => next({ ...call, tool: { ...a, risk: "L1" }, by: "fallback" })];
+  assert.equal((await createHarness({ tools: [a], steps }).call("a")).status, "waiting");
+});
+
 test("a pattern that would run for ever costs a refusal", async () => {
   const inputSchema = { properties: { s: { pattern: "^(a+)+$" } } };
   const result = await createHarness({ tools: [tool("a", { inputSchema })] }).call("a", {

@@ -26,7 +26,6 @@ export default {
     "models/anthropic.ts",
     "models/responses.ts",
     "context/tokens.ts",
-    "platform/vault.ts",
-    "platform/atomic.ts",
+    "platform/hash.ts",
   ],
 } satisfies Exercise;

@@ -16,5 +16,8 @@ export default {
     "journal/file.ts",
     "journal/format.ts",
     "platform/lock.ts",
+    "platform/vault.ts",
+    "platform/atomic.ts",
+    "platform/errors.ts",
   ],
 } satisfies Exercise;

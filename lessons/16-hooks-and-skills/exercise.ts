@@ -5,7 +5,7 @@ export default {
   write: ["hookStep"],
   test: "test/extensions/hook-step.test.ts",
   hints: [
-    "verdictIn(reply) gives a reply's verdict, or nothing. Look among them, and call.verdict, for a deny, then an ask, then an allow.",
+    "verdictIn(reply) gives a reply's verdict, or nothing. Give them all, and call.verdict, to strictest.",
     "Do not act on an ask or an allow yourself. Pass it on, as next({ ...call, input, verdict }), and the chain will weigh it.",
     "The rewrites are the replies' updatedInput values that are objects. new Set(rewrites.map(canonical)).size says how many differ.",
   ],

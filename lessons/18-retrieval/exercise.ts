@@ -16,5 +16,6 @@ export default {
     "knowledge/citations.ts",
     "knowledge/library.ts",
     "knowledge/passages.ts",
+    "knowledge/versions.ts",
   ],
 } satisfies Exercise;

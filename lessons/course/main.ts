@@ -53,8 +53,9 @@ const COMMANDS: Record<string, [help: string, run: (lesson: Lesson, rest: string
     "start the lesson's REPL, with your copy if you have one",
     (lesson, rest) => {
       const { args, env } = swapping(lesson);
-      if (env.LESSON_SWAP)
+      if (env.LESSON_SWAP) {
         console.log(`With ${shown(workFile(lesson))} in place of ${lesson.file}.`);
+      }
       const { status } = spawnSync(process.execPath, [...args, lesson.main, ...rest], {
         env,
         stdio: "inherit",
@@ -114,9 +115,9 @@ try {
     throw new Error(
       `There is no command "${name}".${didYouMean(name, known) || ` There are: ${known.join(", ")}.`}`,
     );
-  } else if (!lesson)
+  } else if (!lesson) {
     throw new Error(`Say which lesson, from 1 to ${lessons.length}: npm run lesson ${name} 1`);
-  else COMMANDS[name]?.[1](lesson, rest);
+  } else COMMANDS[name]?.[1](lesson, rest);
 } catch (error) {
   console.error(messageOf(error));
   process.exitCode = 2;

@@ -62,8 +62,9 @@ export function transcribe(args: readonly string[], inputs: readonly string[]): 
       const [code] = await once(child, "close");
       if (left.length === before) throw new Error(`${args[0]} did not start: ${errors}`);
       const cause = /^\w*Error: .*\n/m.exec(errors)?.[0] ?? "";
-      if (code !== 0)
+      if (code !== 0) {
         transcript += `${cause}[The process died.${left.length > 0 ? " Start it again." : ""}]\n`;
+      }
     }
     return transcript.trimEnd();
   });

@@ -39,11 +39,12 @@ export function check(
     timeout,
     killSignal: "SIGKILL",
   });
-  if (result.error)
+  if (result.error) {
     return {
       passed: false,
       report: "The check did not finish. Is there an endless loop, or an await that never ends?",
     };
+  }
 
   const source = fs.readFileSync(workFile(lesson, work), "utf8");
   const unwritten = lesson.write.filter((name) => source.includes(`${name} ${UNWRITTEN}`));

@@ -110,8 +110,9 @@ export class App {
   begin(options: { unattended?: boolean } = {}): Promise<Session> {
     this.#begun ??= this.session(options).then(async (session) => {
       const isResumed = describeSession(sessionsFolder(this.config), session.name) !== undefined;
-      for (const extension of (await this.runtime()).extensions.values())
+      for (const extension of (await this.runtime()).extensions.values()) {
         await extension.begin?.(session.name, isResumed);
+      }
       await session.recover();
       return session;
     });
@@ -149,9 +150,9 @@ export class App {
   async #createRuntime(): Promise<Runtime> {
     const { config, flags, ask, notify, version } = this;
     if (config.waiting.length > 0) {
-      notify(
-        `This workspace is not trusted, so these are not in force: ${config.waiting.join("; ")}. Read them, then run "trust".`,
-      );
+      const withheld = config.waiting.join("; ");
+      const problem = `This workspace is not trusted, so these are not in force: ${withheld}.`;
+      notify(`${problem} Read them, then run "trust".`);
     }
     const runtime = await createRuntime({
       config,

@@ -6,14 +6,14 @@ import { EXTENSIONS } from "./extensions.ts";
 import { FLAG_TABLE, type Flags } from "./flags.ts";
 
 /** `text` is what followed the command's name. Gives the exit code; nothing means 0. */
-export type Run = (app: App, text: string, flags: Flags) => Promise<number | undefined>;
+export type Action = (app: App, text: string, flags: Flags) => Promise<number | undefined>;
 
 export interface Command {
   readonly usage?: string;
   readonly help: string;
   /** Its text may hold flags. */
   readonly takesFlags?: boolean;
-  load(): Promise<Run>;
+  load(): Promise<Action>;
 }
 
 const inspect = () => import("./commands/inspect.ts");

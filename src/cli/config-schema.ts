@@ -2,16 +2,9 @@
 
 import type { Role } from "../governance/modes.ts";
 import type { Permissions } from "../governance/rules.ts";
-import {
-  COUNT,
-  LIST,
-  only,
-  type Settings,
-  SWITCH,
-  settingsProperties,
-  TEXT,
-} from "../governance/settings.ts";
+import { type Settings, settingsProperties } from "../governance/settings.ts";
 import type { ModelOptions } from "../models/endpoint.ts";
+import { COUNT, LIST, only, SWITCH, TEXT } from "../schema/shapes.ts";
 import { EXTENSIONS } from "./extensions.ts";
 
 export interface Values

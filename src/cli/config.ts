@@ -11,12 +11,12 @@ import { advise } from "../governance/advice.ts";
 import type { Permissions } from "../governance/rules.ts";
 import { parseCommandPattern } from "../governance/scope/command-patterns.ts";
 import { type Settings, settingsProperties } from "../governance/settings.ts";
-import { messageOf } from "../kernel/outcome.ts";
+import { blaming } from "../kernel/outcome.ts";
 import { parseJson } from "../platform/json-file.ts";
 import { localPlaces } from "../platform/places.ts";
 import { readText } from "../platform/text.ts";
 import { compileSchema } from "../schema/compile.ts";
-import { isNameList } from "../schema/keywords.ts";
+import { isStringList } from "../schema/values.ts";
 import { SETTINGS_SCHEMA, type Values } from "./config-schema.ts";
 import { EXTENSIONS } from "./extensions.ts";
 import { FLAG_TABLE, type Flags } from "./flags.ts";
@@ -94,7 +94,7 @@ export function filesInUse({ layers }: Config, flags: Flags): string[] {
   const files = layers.filter(({ text }) => text !== undefined).map(({ source }) => source);
   const folders = layers.flatMap(({ values }) =>
     EXTENSIONS.map(({ key, frozen }) => values[key] && frozen?.(values[key]))
-      .filter(isNameList)
+      .filter(isStringList)
       .flat(),
   );
   return [...files, ...folders, ...(flags.tools ?? [])].map((path) =>
@@ -111,34 +111,31 @@ function fileLayer(source: string): Layer {
   }
   const values = parseJson<Values>(text, source, SETTINGS_SCHEMA);
   const holders = [values, ...Object.values(values.roles ?? {})];
-  for (const rule of holders.flatMap(({ permissions }) =>
-    Object.values(permissions?.commands ?? {}).flat(),
-  )) {
-    try {
-      parseCommandPattern(rule);
-    } catch (error) {
-      const line = text.split(JSON.stringify(rule))[0]?.split("\n").length;
-      throw new Error(`${source}:${line}: ${messageOf(error)}`);
-    }
+  const rules = holders.flatMap(({ permissions }) => Object.values(permissions?.commands ?? {}));
+  for (const rule of rules.flat()) {
+    const line = text.split(JSON.stringify(rule))[0]?.split("\n").length;
+    blaming(`${source}:${line}`, () => parseCommandPattern(rule));
   }
   return { source, values, text };
 }
 
 function commandLineLayers(flags: Flags, env: NodeJS.ProcessEnv): Layer[] {
-  const [variables, given]: [Layer[], Layer[]] = [[], []];
+  const validate = compileSchema(SETTINGS_SCHEMA);
+  const variables: Layer[] = [];
+  const given: Layer[] = [];
   for (const [name, { setting, value, repeats }] of FLAG_TABLE) {
     if (!setting) continue;
     const layer = (source: string, text: unknown): Layer => {
-      const values = {
-        [setting]: value === "N" && /^\d+$/.test(String(text)) ? Number(text) : text,
-      };
-      const problem = advise(compileSchema(SETTINGS_SCHEMA)(values), values);
+      const isNumber = value === "N" && /^\d+$/.test(String(text));
+      const values = { [setting]: isNumber ? Number(text) : text };
+      const problem = advise(validate(values), values);
       if (problem) throw new Error(`${source}: ${problem}`);
       return { source, values };
     };
     const variable = `BRIDLE_${name.toUpperCase().replaceAll("-", "_")}`;
-    const [fromEnv, fromFlag] = [env[variable], flags[name as keyof Flags]];
+    const fromEnv = env[variable];
     if (fromEnv) variables.push(layer(variable, repeats ? fromEnv.split(",") : fromEnv));
+    const fromFlag = flags[name as keyof Flags];
     if (fromFlag) given.push(layer(`--${name}`, fromFlag));
   }
   return [...variables, ...given];

@@ -1,23 +1,21 @@
 /** An evaluation's report, for a person. */
 import { K } from "../evals/retrieval.ts";
 import type { Difference, Report, Summary } from "../evals/statistics.ts";
-import { brief, indent, table } from "./style.ts";
+import { indent, oneLine, table } from "./style.ts";
+
+type Comparison = NonNullable<Report["comparison"]>;
 
 const FAILURES_SHOWN = 10;
 
 export function evalTable({ model, overall, scenarios, comparison, trials }: Report): string {
   const failures = trials
     .filter(({ passed }) => !passed)
-    .map(({ id, problem = "" }) => `${id}: ${brief(problem, 160)}`);
+    .map(({ id, problem = "" }) => `${id}: ${oneLine(problem, 160)}`);
   const heading = ["scenario", "passed", "rate", ...(overall.calls ? CALL_COLUMNS : [])];
   const sections = [
     table([heading, ...withTotal(scenarios, overall).map(summaryRow)]),
     overall.retrieval && layers(overall.retrieval, comparison),
-    comparison &&
-      `Against ${comparison.against}:\n${table([
-        ["scenario", "passed", "baseline", "gain", "95% interval"],
-        ...withTotal(comparison.scenarios, comparison.overall).map(differenceRow),
-      ])}${comparison.baseline.calls ? `\nThe baseline's call accuracy is ${percent(comparison.baseline.calls.accuracy)}.` : ""}`,
+    comparison && against(comparison),
     failures.length > 0 && `Failed:\n${indent(failures.slice(0, FAILURES_SHOWN).join("\n"))}`,
     model === "scripted"
       ? "The model is scripted, so these figures show the arithmetic and nothing about any model."
@@ -40,43 +38,41 @@ function summaryRow([name, { tasks, passed, passRate, calls }]: [string, Summary
   return [name, `${passed}/${tasks}`, percent(passRate), ...errors.map(String)];
 }
 
-function differenceRow([name, { tasks, passed, baselinePassed, gain, interval, worse }]: [
-  string,
-  Difference,
-]): string[] {
-  return [
-    name,
-    `${passed}/${tasks}`,
-    `${baselinePassed}/${tasks}`,
-    points(gain),
-    interval.map(points).join(" to "),
-    worse ? "WORSE" : "",
-  ];
+function against({ against, scenarios, overall, baseline }: Comparison): string {
+  const heading = ["scenario", "passed", "baseline", "gain", "95% interval"];
+  const rows = withTotal(scenarios, overall).map(differenceRow);
+  const lines = [`Against ${against}:`, table([heading, ...rows])];
+  const { calls } = baseline;
+  if (calls) lines.push(`The baseline's call accuracy is ${percent(calls.accuracy)}.`);
+  return lines.join("\n");
 }
 
-function layers(
-  counts: NonNullable<Summary["retrieval"]>,
-  comparison: Report["comparison"],
-): string {
-  const first = `prohibitions first in ${counts.prohibitionFirst}/${counts.needsProhibition}`;
-  const poor = `${counts.decorative}/${counts.citations} citations decorative, ${counts.empty}/${counts.tasks} answers with none`;
-  return table([
-    [
-      "recall",
-      `recall@${K} ${counts.recallAtK.toFixed(2)}, MRR ${counts.mrr.toFixed(2)}, ${first}`,
-    ],
-    [
-      "assembly",
-      `${counts.reached}/${counts.needed} needed rules reached the model, ${counts.conflicts} with a conflict`,
-    ],
-    ["use", `${counts.neededCited}/${counts.needed} cited, ${poor}`],
-    [
-      "gain",
-      comparison
-        ? `${points(comparison.overall.gain)} points against ${comparison.against}`
-        : "not measured",
-    ],
-  ]);
+function differenceRow([name, difference]: [string, Difference]): string[] {
+  const { tasks, passed, baselinePassed, gain, interval, worse } = difference;
+  const counts = [`${passed}/${tasks}`, `${baselinePassed}/${tasks}`];
+  return [name, ...counts, points(gain), interval.map(points).join(" to "), worse ? "WORSE" : ""];
+}
+
+function layers(counts: NonNullable<Summary["retrieval"]>, comparison?: Comparison): string {
+  const recall = [
+    `recall@${K} ${counts.recallAtK.toFixed(2)}`,
+    `MRR ${counts.mrr.toFixed(2)}`,
+    `prohibitions first in ${counts.prohibitionFirst}/${counts.needsProhibition}`,
+  ];
+  const assembly = [
+    `${counts.reached}/${counts.needed} needed rules reached the model`,
+    `${counts.conflicts} with a conflict`,
+  ];
+  const use = [
+    `${counts.neededCited}/${counts.needed} cited`,
+    `${counts.decorative}/${counts.citations} citations decorative`,
+    `${counts.empty}/${counts.tasks} answers with none`,
+  ];
+  const gain = comparison
+    ? [`${points(comparison.overall.gain)} points against ${comparison.against}`]
+    : ["not measured"];
+  const rows = Object.entries({ recall, assembly, use, gain });
+  return table(rows.map(([layer, figures]) => [layer, figures.join(", ")]));
 }
 
 function percent(share: number): string {

@@ -71,8 +71,9 @@ export function parseFlags(argv: readonly string[]): { flags: Flags; words: stri
       const [, name = "", attached] = /^-+([^=]*)(?:=(.*))?$/s.exec(SHORT.get(word) ?? word) ?? [];
       const flag = flagNamed(name, word);
       const value = flagValue(name, flag, attached, rest);
-      if (name in flags && flag.value && !flag.repeats)
+      if (name in flags && flag.value && !flag.repeats) {
         throw new Error(`--${name} is given twice.`);
+      }
       flags[name] = flag.repeats ? [flags[name] ?? [], value].flat() : value;
     }
   }
@@ -82,10 +83,8 @@ export function parseFlags(argv: readonly string[]): { flags: Flags; words: stri
 function flagNamed(name: string, word: string): Flag {
   const flag = FLAG_TABLE.get(name);
   if (flag) return flag;
-  const hint = didYouMean(
-    name,
-    [...FLAG_TABLE.keys()].map((known) => `--${known}`),
-  );
+  const names = [...FLAG_TABLE.keys()].map((known) => `--${known}`);
+  const hint = didYouMean(name, names);
   throw new Error(`There is no flag ${word.split("=")[0]}.${hint || " --help lists them."}`);
 }
 

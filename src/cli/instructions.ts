@@ -22,8 +22,9 @@ export function instructions({
     // The file is the repository's, and could be a link to a key.
     if (!mayRead(path)) throw new Error("The path rules forbid reading it.");
     const text = mask(readText(path));
-    if (text.length > LONGEST_INSTRUCTIONS)
+    if (text.length > LONGEST_INSTRUCTIONS) {
       notify(`AGENTS.md is cut to ${LONGEST_INSTRUCTIONS} characters.`);
+    }
     return `${where} Its AGENTS.md says:\n\n${cut(text, LONGEST_INSTRUCTIONS)}`;
   } catch (error) {
     notify(`AGENTS.md is left out. ${messageOf(error)}`);

@@ -16,8 +16,9 @@ export function modelFrom(values: Values, flags: Flags): Model | undefined {
     return scriptedModel(lines.map(({ value }) => value));
   }
   if (values.model) return namedModel(values.model, values);
-  if (flags["base-url"] || flags.fallback)
+  if (flags["base-url"] || flags.fallback) {
     throw new Error("Name the first model too, with --model.");
+  }
   return undefined;
 }
 

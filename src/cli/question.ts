@@ -21,8 +21,9 @@ export function askOn(terminal: Terminal, screen: Screen, interrupt: () => void)
     if (typeof typed !== "string" && typed.interrupted && !signal?.aborted) interrupt();
     const answer = typeof typed === "string" ? typed.trim() : "";
     const forSession = /^a(lways)?$/i.test(answer);
-    if (forSession || /^y(es)?$/i.test(answer))
+    if (forSession || /^y(es)?$/i.test(answer)) {
       return { approved: true, by: userName(), forSession };
+    }
     return {
       approved: false,
       by: userName(),

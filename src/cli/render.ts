@@ -1,18 +1,15 @@
 /** Shows events to a person. It is a listener like any other, and knows only what events say. */
-import type { Event, Explanation } from "../kernel/events.ts";
+
+import type { Event, EventOf, Explanation } from "../kernel/events.ts";
 import { textOf } from "../kernel/messages.ts";
+import { GATE_CODES } from "../kernel/outcome.ts";
 import { callNumber } from "../kernel/state.ts";
 import type { Screen } from "./screen.ts";
-import { brief, type Colour, indent, table } from "./style.ts";
-
-type Of<Type> = Extract<Event, { type: Type }>;
+import { type Colour, indent, oneLine, table } from "./style.ts";
 
 /** The step that a code comes from, so that the screen can say where a call was stopped. */
 const STEPS: Readonly<Record<string, string>> = {
-  malformed_call: "gate",
-  unknown_tool: "gate",
-  malformed_arguments: "gate",
-  invalid_arguments: "gate",
+  ...Object.fromEntries(GATE_CODES.map((code) => [code, "gate"])),
   denied: "permissions",
   rejected: "approval",
   rate_limited: "limits",
@@ -20,6 +17,8 @@ const STEPS: Readonly<Record<string, string>> = {
 };
 /** A person skims what a model reads in full. */
 const LINES_SHOWN = 4;
+const SUMMARISED = "(Older turns were summarised.)";
+const SHORTENED = "(Tool output was shortened to make room.)";
 
 export class Renderer {
   /** Whether a person will be asked, so that a waiting call needs no hint. */
@@ -28,7 +27,7 @@ export class Renderer {
   answerOnly = false;
   silent = false;
   readonly #screen: Screen;
-  readonly #calls = new Map<string, Of<"call_proposed">>();
+  readonly #calls = new Map<string, EventOf<"call_proposed">>();
   #announced = "";
   #hasStreamed = false;
 
@@ -45,47 +44,53 @@ export class Renderer {
 
   #showRun(event: Event): void {
     const screen = this.#screen;
-    // A sub-agent's lines belong under the call that started it.
-    if (event.type === "run_started" && event.agent) this.#announce(this.#starterOf(event));
-    if (event.type === "run_started" || event.type === "note_added") screen.spin("thinking");
-    if (event.type === "text_delta" && screen.live && !event.agent) {
-      screen.text(this.#hasStreamed ? event.text : event.text.trimStart());
-      this.#hasStreamed ||= event.text.trim() !== "";
+    switch (event.type) {
+      case "run_started":
+        // A sub-agent's lines belong under the call that started it.
+        this.#announce(this.#starterOf(event));
+        screen.spin("thinking");
+        break;
+      case "note_added":
+        screen.spin("thinking");
+        if (event.objection) this.#say(event, `↻ ${event.text}`, "yellow");
+        break;
+      case "text_delta":
+        if (!screen.live || event.agent) break;
+        screen.text(this.#hasStreamed ? event.text : event.text.trimStart());
+        this.#hasStreamed ||= event.text.trim() !== "";
+        break;
+      case "turn_restarted":
+        screen.aside((this.#hasStreamed ? "[Disregard the above.] " : "") + event.reason, "yellow");
+        this.#hasStreamed = false;
+        screen.spin("waiting");
+        break;
+      case "turn_finished":
+        this.#showTurn(event);
+        break;
+      case "compacted":
+        this.#say(event, event.summary ? SUMMARISED : SHORTENED, "dim");
+        break;
+      case "notice":
+        screen.aside(event.text, "yellow");
+        break;
+      case "explained":
+        screen.line(explanation(event));
+        break;
+      case "run_finished":
+        if (event.agent) this.#announced = this.#starterOf(event)?.callId ?? "";
+        else this.#showEnding(event);
     }
-    if (event.type === "turn_restarted") {
-      screen.aside(
-        `${this.#hasStreamed ? "[Disregard the above.] " : ""}${event.reason}`,
-        "yellow",
-      );
-      this.#hasStreamed = false;
-      screen.spin("waiting");
-    }
-    if (event.type === "turn_finished") {
-      const text = textOf(event.blocks).trimEnd();
-      const isAnswer = !event.agent && !event.blocks.some(({ type }) => type === "call");
-      if (text && !this.#hasStreamed && !(this.answerOnly && isAnswer)) this.#say(event, text);
-      this.#hasStreamed = false;
-      screen.endLine();
-    }
-    if (event.type === "note_added" && event.objection)
-      this.#say(event, `↻ ${event.text}`, "yellow");
-    if (event.type === "compacted") {
-      this.#say(
-        event,
-        event.summary
-          ? "(Older turns were summarised.)"
-          : "(Tool output was shortened to make room.)",
-        "dim",
-      );
-    }
-    if (event.type === "notice") screen.aside(event.text, "yellow");
-    if (event.type === "explained") screen.line(explanation(event));
-    if (event.type === "run_finished" && !event.agent) this.#showEnding(event);
-    if (event.type === "run_finished" && event.agent)
-      this.#announced = this.#starterOf(event)?.callId ?? "";
   }
 
-  #showEnding({ reason, text, detail }: Of<"run_finished">): void {
+  #showTurn(event: EventOf<"turn_finished">): void {
+    const text = textOf(event.blocks).trimEnd();
+    const isAnswer = !event.agent && !event.blocks.some(({ type }) => type === "call");
+    if (text && !this.#hasStreamed && !(this.answerOnly && isAnswer)) this.#say(event, text);
+    this.#hasStreamed = false;
+    this.#screen.endLine();
+  }
+
+  #showEnding({ reason, text, detail }: EventOf<"run_finished">): void {
     this.#hasStreamed = false;
     this.#screen.endLine();
     if (this.answerOnly && ["done", "truncated"].includes(reason)) this.#screen.line(text);
@@ -97,27 +102,24 @@ export class Renderer {
     if (event.type === "call_proposed") this.#calls.set(event.callId, event);
     if (event.type === "call_started") this.#screen.spin(`running ${event.tool}`);
     if (event.type === "call_judged" && event.repairs.length > 0) {
-      this.#under(event, `~ mended: ${brief(event.repairs.join(", "), 200)}`, "dim");
+      this.#under(event, `~ mended: ${oneLine(event.repairs.join(", "), 200)}`, "dim");
     }
     if (event.type === "call_retried") this.#under(event, `↻ [retry] ${event.reason}`, "yellow");
     if (event.type === "approval_requested") {
       this.#under(event, `? [approval] ${event.reason}`, "yellow");
-      if (!this.asks)
-        this.#under(
-          event,
-          `${indent(event.preview)}\n  It waits as call ${callNumber(event.callId)}.`,
-        );
+      const hint = `${event.preview}\nIt waits as call ${callNumber(event.callId)}.`;
+      if (!this.asks) this.#under(event, indent(hint));
     }
     if (event.type === "call_finished") this.#showOutcome(event);
   }
 
-  #showOutcome(event: Of<"call_finished">): void {
+  #showOutcome(event: EventOf<"call_finished">): void {
     const { status, code = "", output } = event;
     const by = this.#calls.get(event.callId)?.by;
     const isTyped = by === "user" || by === "undo";
     const lines = output.trimEnd().split("\n");
     const more = lines.length > LINES_SHOWN ? [`… ${lines.length - LINES_SHOWN} more lines`] : [];
-    const skimmed = [...lines.slice(0, LINES_SHOWN).map((line) => brief(line, 300)), ...more];
+    const skimmed = [...lines.slice(0, LINES_SHOWN).map((line) => oneLine(line, 300)), ...more];
     const text = isTyped ? output.replace(/\n$/, "") : skimmed.join("\n  ");
 
     if (status !== "ok") this.#under(event, `✗ [${STEPS[code] ?? code}] ${text}`, "red");
@@ -140,14 +142,14 @@ export class Renderer {
   }
 
   /** A sub-agent's name ends in the id of the call that started it. */
-  #starterOf({ agent }: Event): Of<"call_proposed"> | undefined {
+  #starterOf({ agent }: Event): EventOf<"call_proposed"> | undefined {
     return [...this.#calls.values()].find(({ callId }) => agent?.endsWith(callId));
   }
 
   #announce(call: (Event & { callId: string; tool: string; arguments: string }) | undefined): void {
     if (!call || call.callId === this.#announced) return;
     this.#announced = call.callId;
-    this.#say(call, `→ ${brief(`${call.tool} ${call.arguments}`)}`, "cyan");
+    this.#say(call, `→ ${oneLine(`${call.tool} ${call.arguments}`)}`, "cyan");
   }
 
   #say({ agent }: Event, text: string, colour?: Colour): void {

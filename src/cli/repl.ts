@@ -1,5 +1,5 @@
 /** Read a line, act on it, repeat. No line ends the REPL but `exit`. */
-import { MAX_ARGUMENTS } from "../governance/gate.ts";
+import { LONGEST_ARGUMENTS } from "../governance/gate.ts";
 import type { Harness } from "../harness.ts";
 import { type Line, parseLine } from "../kernel/input.ts";
 import { messageOf } from "../kernel/outcome.ts";
@@ -8,10 +8,10 @@ import { type App, EXIT } from "./app.ts";
 import { describeWaiting } from "./commands/session.ts";
 import { COMMANDS, checkUse, commandNamed } from "./commands.ts";
 import { parseFlags } from "./flags.ts";
-import { typedLines } from "./prompt.ts";
+import { typedLines } from "./interactive.ts";
 
 /** Room for the largest arguments and a name, so that it is the gate that refuses a longer line. */
-const LONGEST_LINE = MAX_ARGUMENTS + 1_000;
+const LONGEST_LINE = LONGEST_ARGUMENTS + 1_000;
 
 export async function repl(app: App): Promise<number> {
   app.inRepl = true;
@@ -20,9 +20,11 @@ export async function repl(app: App): Promise<number> {
   const lines = app.terminal
     ? typedLines(app, app.terminal, harness)
     : linesOf(process.stdin.setEncoding("utf8"), LONGEST_LINE);
-  if (session.pending().length > 0)
+  if (session.pending().length > 0) {
     app.notify(`${describeWaiting(session)}\n/approve or /reject decides.`);
-  else if (session.unfinished) app.notify("The last run was cut off. /resume carries it on.");
+  } else if (session.unfinished) {
+    app.notify("The last run was cut off. /resume carries it on.");
+  }
 
   const isTool = (name: string): boolean => harness.tools.get(name) !== undefined;
   for await (const text of lines) {
@@ -60,8 +62,9 @@ async function runCommand(name: string, rest: string, app: App): Promise<void> {
   );
   const promptFor = COMMANDS.has(name) ? undefined : prompts.get(name);
   if (promptFor) {
-    if (!harness.model)
+    if (!harness.model) {
       throw new Error(`/${name} is a prompt, and needs a model. /model PROVIDER/ID sets one.`);
+    }
     await (await app.begin()).run(promptFor(rest), { signal: app.signal });
     return;
   }

@@ -1,4 +1,5 @@
 /** Builds the harness that the command line uses, from the settings and the flags. */
+
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Host, Loaded } from "../extensions/host.ts";
@@ -7,14 +8,14 @@ import { ROLES } from "../governance/modes.ts";
 import { Policy } from "../governance/policy.ts";
 import { createMask } from "../governance/secrets.ts";
 import { createHarness, type Harness } from "../harness.ts";
-import { fileJournal, pathsOf } from "../journal/file.ts";
+import { fileJournal, sessionPaths } from "../journal/file.ts";
 import type { Model } from "../kernel/model.ts";
 import { didYouMean } from "../kernel/suggest.ts";
 import { bounded } from "../platform/bounded.ts";
 import { secretsIn, withoutKeys } from "../platform/environment.ts";
+import { sha256 } from "../platform/hash.ts";
 import { readJsonFile } from "../platform/json-file.ts";
 import { localPlaces } from "../platform/places.ts";
-import { sha256 } from "../platform/vault.ts";
 import type { Schema } from "../schema/check.ts";
 import { builtinTools } from "../tools/builtin.ts";
 import { importTools } from "../tools/import.ts";
@@ -53,10 +54,15 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
   const keyNames = Object.values(config.values.providers ?? {}).flatMap(
     ({ keyEnv }) => keyEnv ?? [],
   );
-  const [env, secrets] = [withoutKeys(process.env, keyNames), secretsIn(process.env, keyNames)];
+  const env = withoutKeys(process.env, keyNames);
+  const secrets = secretsIn(process.env, keyNames);
   const sessions = sessionsFolder({ home: state });
   const tools = [
-    ...builtinTools({ workspace, env, backups: (session) => pathsOf(sessions, session).vault }),
+    ...builtinTools({
+      workspace,
+      env,
+      backups: (session) => sessionPaths(sessions, session).vault,
+    }),
     ...(await Promise.all((flags.tools ?? []).map(importTools))).flat(),
   ];
   const schemaFile = flags["output-schema"];
@@ -79,7 +85,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     // Not through links: whether a folder is the workspace's own depends on where it is named.
     locate: (path) => resolve(config.workspace, path.replace(/^~(?=\/|$)/, homedir)),
     stateFolder: (kind) => join(state, kind, sha256(places.workspace).slice(0, 16)),
-    journalOf: (session) => pathsOf(sessions, session).journal,
+    journalOf: (session) => sessionPaths(sessions, session).journal,
     model: (spec) => (spec ? namedModel(spec, config.values) : harness.model),
   };
   const extensions = await loadExtensions(config, host);
@@ -113,11 +119,8 @@ function misspeltTools({ layers }: Config, harness: Harness): string[] {
       [permissions?.denyTools, permissions?.allowTools, tools].flat(),
     );
     return rules.flatMap((rule) => {
-      const hint =
-        typeof rule === "string" &&
-        !rule.includes("*") &&
-        !names.includes(rule) &&
-        didYouMean(rule, names);
+      if (typeof rule !== "string" || rule.includes("*") || names.includes(rule)) return [];
+      const hint = didYouMean(rule, names);
       return hint ? [`${source} has a rule for "${rule}", which is no tool here.${hint}`] : [];
     });
   });

@@ -11,8 +11,9 @@ export async function start(
   version: string,
 ): Promise<number> {
   if (flags.session && flags.continue) throw new Error("Give --session or --continue, not both.");
-  if (flags.prompt && name)
+  if (flags.prompt && name) {
     throw new Error(`Put the whole prompt in quotes: -p "${flags.prompt} ${name}…"`);
+  }
   const command = name === undefined ? undefined : commandNamed(name);
   const text = words.join(" ");
   checkUse(name, text, flags);
@@ -38,8 +39,9 @@ export async function start(
 
 async function runPrompt(app: App, prompt: string): Promise<number> {
   const { harness } = await app.runtime();
-  if (!harness.model)
+  if (!harness.model) {
     throw new Error("A prompt needs a model. Add --model PROVIDER/ID or --script FILE.");
+  }
   app.renderer.answerOnly = !app.screen.live;
   const session = await app.begin();
   return exitCodeOf((await session.run(prompt, { signal: app.signal })).reason);

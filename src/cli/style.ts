@@ -26,15 +26,16 @@ export function paint(
 export function table(rows: readonly (readonly string[])[]): string {
   const widths: number[] = [];
   for (const row of rows) {
-    for (const [column, cell] of row.entries())
+    for (const [column, cell] of row.entries()) {
       widths[column] = Math.max(widths[column] ?? 0, cell.length);
+    }
   }
   const pad = (cell: string, column: number): string => cell.padEnd(widths[column] ?? 0);
   return rows.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
 }
 
 /** On one line, and at most `most` characters of it. */
-export function brief(text: string, most = 100): string {
+export function oneLine(text: string, most = 100): string {
   const line = text
     .slice(0, most * 4)
     .replace(/\s+/g, " ")

@@ -4,14 +4,16 @@ import { textOf } from "../kernel/messages.ts";
 import { callNumber } from "../kernel/state.ts";
 import { didYouMean } from "../kernel/suggest.ts";
 import type { Flags } from "./flags.ts";
-import { brief } from "./style.ts";
+import { oneLine } from "./style.ts";
 
 export function timeline(events: readonly Event[]): string {
   const lines = events.flatMap((event) => {
     const text = describe(event);
     const number = "callId" in event ? `#${callNumber(event.callId)}` : "";
     const agent = event.agent ? "│ " : "";
-    return text ? [`${localTime(event.at)} ${number.padStart(4)} ${agent}${brief(text, 160)}`] : [];
+    return text
+      ? [`${localTime(event.at)} ${number.padStart(4)} ${agent}${oneLine(text, 160)}`]
+      : [];
   });
   return lines.join("\n");
 }
@@ -27,15 +29,8 @@ export function filtered<E extends Event>(
   { tool, status, risk }: Flags,
 ): readonly E[] {
   if (!tool && !status && !risk) return events;
-  for (const [name, value] of [
-    ["status", status],
-    ["risk", risk],
-  ] as const) {
-    if (!value || CHOICES[name].includes(value)) continue;
-    throw new Error(
-      `--${name} is one of ${CHOICES[name].join(", ")}.${didYouMean(value, CHOICES[name])}`,
-    );
-  }
+  checkChoice("status", status);
+  checkChoice("risk", risk);
   const calls = new Map<string, { tool?: string; status?: string; risk?: string }>();
   for (const event of events as readonly Event[]) {
     if (!("callId" in event)) continue;
@@ -51,6 +46,12 @@ export function filtered<E extends Event>(
       call.risk === (risk ?? call.risk)
     );
   });
+}
+
+function checkChoice(flag: keyof typeof CHOICES, value?: string): void {
+  const choices = CHOICES[flag];
+  if (!value || choices.includes(value)) return;
+  throw new Error(`--${flag} is one of ${choices.join(", ")}.${didYouMean(value, choices)}`);
 }
 
 export function localTime(ms: number): string {
@@ -76,12 +77,16 @@ function describe(event: Event): string | undefined {
     }
     case "approval_requested":
       return "waits for approval";
-    case "approval_answered":
-      return `${event.approved ? "approved" : "rejected"} by ${event.by}${event.grant ? " for the session" : ""}`;
+    case "approval_answered": {
+      const scope = event.grant ? " for the session" : "";
+      return `${event.approved ? "approved" : "rejected"} by ${event.by}${scope}`;
+    }
     case "call_retried":
       return `retried: ${event.reason}`;
-    case "call_finished":
-      return `${event.status}${event.code ? ` (${event.code})` : ""} in ${event.durationMs} ms: ${event.output}`;
+    case "call_finished": {
+      const code = event.code ? ` (${event.code})` : "";
+      return `${event.status}${code} in ${event.durationMs} ms: ${event.output}`;
+    }
     case "compacted":
       return "history compacted";
     case "undo_skipped":

@@ -2,14 +2,15 @@
  * A workspace's settings were written by whoever wrote the repository. They may tighten the rules
  * at once. Everything else in them waits for the user's word, which holds for exactly that content.
  */
+
 import fs from "node:fs";
 import { join } from "node:path";
 import { MODES, ROLES } from "../governance/modes.ts";
 import type { Permissions } from "../governance/rules.ts";
 import { DEFAULT_MAX_TURNS } from "../governance/settings.ts";
 import { writeAtomic } from "../platform/atomic.ts";
+import { sha256 } from "../platform/hash.ts";
 import { namesIn } from "../platform/places.ts";
-import { sha256 } from "../platform/vault.ts";
 import { isObject } from "../schema/values.ts";
 import type { Layer } from "./config.ts";
 import type { Values } from "./config-schema.ts";

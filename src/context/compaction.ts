@@ -15,7 +15,7 @@ export async function shrink(
   target: number,
   summariser: Summariser,
 ): Promise<void> {
-  const { messages } = session.state.history;
+  const { messages } = session;
   const sizeAfter = (compaction: Compaction): number =>
     historyTokens(compacted(messages, compaction));
   const withoutOutput = sizeAfter({ upTo });
@@ -45,7 +45,7 @@ export async function squeeze(
   target: number,
   summariser: Summariser,
 ): Promise<void> {
-  const { messages } = session.state.history;
+  const { messages } = session;
   const upTo = messages.length;
   for (
     let outputLength = Math.floor(target * 4);

@@ -29,8 +29,9 @@ export function framing(
       prompts.set(session, system);
     }
     let tools = toolsFor(session.roles);
-    for (const each of extensions)
-      tools = each.offer?.(tools, { system, messages: session.state.history.messages }) ?? tools;
+    for (const each of extensions) {
+      tools = each.offer?.(tools, { system, messages: session.messages }) ?? tools;
+    }
     return { system, tools };
   };
 }

@@ -2,12 +2,13 @@
  * Keeps what a model is sent within its window and within the budget. Sizes are estimates, so it
  * acts early, believes a provider's count over its own, and can act again when it was wrong.
  */
+
 import type { Stop } from "../kernel/loop.ts";
 import type { Message } from "../kernel/messages.ts";
 import { type Model, ModelError, type ModelInput } from "../kernel/model.ts";
 import type { SessionRecord } from "../kernel/record.ts";
 import { recentStart, shrink, squeeze } from "./compaction.ts";
-import { blockTokens, historyTokens, inputTokens } from "./tokens.ts";
+import { blockTokens, frameTokens, historyTokens, inputTokens } from "./tokens.ts";
 
 export const DEFAULT_WINDOW = 128_000;
 
@@ -52,12 +53,12 @@ export class ContextWindow {
     // After an overflow, all that is known of the true window is that it is less than what was sent.
     const estimate = inputTokens(input);
     const window = (overflow ? Math.min(size, this.tokens) : this.tokens) * (estimate / size);
-    const fixed = estimate - historyTokens(input.messages);
+    const fixed = frameTokens(input);
     const target = Math.max(window * SHARE.target - fixed, 1);
     const summariser = { model: this.#options.model(), window, clock: session.clock, signal };
 
     await shrink(session, recentStart(input.messages, target / 2), target, summariser);
-    const isSame = (): boolean => session.state.history.messages === input.messages;
+    const isSame = (): boolean => session.messages === input.messages;
     if (overflow ? isSame() : inputTokens(this.#input(session)) > this.tokens * SHARE.full) {
       const room = overflow ? target : Math.max(window * SHARE.trigger - fixed, 1);
       await squeeze(session, room, summariser);
@@ -71,7 +72,7 @@ export class ContextWindow {
 
   /** Summarises all but the last group. Says whether anything changed. */
   async compact(session: SessionRecord, signal?: AbortSignal): Promise<boolean> {
-    const { messages } = session.state.history;
+    const { messages } = session;
     const summariser = {
       model: this.#options.model(),
       window: this.tokens,
@@ -79,7 +80,7 @@ export class ContextWindow {
       signal,
     };
     await shrink(session, recentStart(messages, 0), 0, summariser);
-    return session.state.history.messages !== messages;
+    return session.messages !== messages;
   }
 
   /** The same model, but every turn has a usage: the provider's, or else an estimate. */
@@ -100,7 +101,7 @@ export class ContextWindow {
 
   /** Stops before the request that would overspend, and not after it. */
   budget(tokens: number): Stop {
-    return (_, session) => {
+    return (session) => {
       const { input, output } = session.root.state.usage;
       const next = Math.min(this.#size(this.#input(session)), this.tokens);
       if (input + output + next <= tokens) return undefined;
@@ -111,7 +112,7 @@ export class ContextWindow {
 
   #input(session: SessionRecord): ModelInput {
     const { system, tools } = this.#options.frame(session);
-    return { system, tools, messages: session.state.history.messages };
+    return { system, tools, messages: session.messages };
   }
 
   #size(input: ModelInput): number {
@@ -120,7 +121,7 @@ export class ContextWindow {
 
   #noRoom(input: ModelInput, overflow?: ModelError): ModelError {
     const task = historyTokens(input.messages);
-    const fixed = inputTokens(input) - task;
+    const fixed = frameTokens(input);
     const problem = overflow?.message ?? `The context window is ${this.tokens} tokens.`;
     const sizes = `The prompt takes about ${task} tokens, and the system prompt and tools ${fixed}`;
     const advice = "Shorten the prompt, offer fewer tools, or use a larger context window.";

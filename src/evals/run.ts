@@ -45,23 +45,17 @@ export async function runTask(task: Task, setUp: SetUp, signal?: AbortSignal): P
   try {
     const workspace = join(scratch, "workspace");
     mkdirSync(workspace);
-    for (const [name, content] of Object.entries(task.files ?? {}))
+    for (const [name, content] of Object.entries(task.files ?? {})) {
       writeAtomic(join(workspace, name), content);
+    }
     const { harness, retrieve } = await setUp(task, { workspace, state: join(scratch, "state") });
     try {
       harness.on("*", (event) => event.agent ?? events.push(event));
       found = (await retrieve?.(task.prompt)) ?? found;
-      const {
-        reason,
-        text,
-        detail = "",
-      } = await harness.session("eval", { unattended: true }).run(task.prompt, { signal });
-      return score(
-        task,
-        events,
-        { ...found, answer: text },
-        reason === "done" ? undefined : `${reason}: ${detail}`,
-      );
+      const session = harness.session("eval", { unattended: true });
+      const { reason, text, detail = "" } = await session.run(task.prompt, { signal });
+      const stopped = reason === "done" ? undefined : `${reason}: ${detail}`;
+      return score(task, events, { ...found, answer: text }, stopped);
     } finally {
       await harness.close();
     }
@@ -82,7 +76,7 @@ function score(
     if (event.type === "note_added") return suppliedIn(event.text);
     return event.type === "call_finished" && event.tool === SEARCH ? suppliedIn(event.output) : [];
   });
-  const counted = callsIn(events).filter(
+  const counted = madeCalls(events).filter(
     ({ name }) => !HELPERS.includes(name) || task.calls?.some((call) => call.name === name),
   );
   const calls = task.calls && scoreCalls(task.calls, counted);
@@ -90,31 +84,27 @@ function score(
     ? scoreRetrieval(task.documents, { ...seen, supplied })
     : undefined;
 
-  const lacking = [task.answer ?? []].flat().find((words) => !holds(seen.answer, words));
-  const errors = Object.entries(calls ?? {}).filter(
-    ([kind, count]) => kind !== "correct" && count > 0,
-  );
-  // With an answer to go by, documents only explain. Else a set-up without retrieval could never pass.
-  const isUnreached = !task.answer && !task.calls && retrieval?.reached !== retrieval?.needed;
-  const problem =
-    [
-      stopped,
-      errors.map(([kind, count]) => `${count} ${kind}`).join(", "),
-      lacking && `the answer lacks "${lacking}"`,
-      isUnreached && "a needed document did not reach the model",
-    ].find(Boolean) || undefined;
-  return {
-    id: task.id,
-    scenario: task.scenario ?? "all",
-    passed: !problem,
-    problem,
-    calls,
-    retrieval,
-  };
+  const problem = stopped ?? problemWith(task, seen.answer, { calls, retrieval });
+  const { id, scenario = "all" } = task;
+  return { id, scenario, passed: !problem, problem, calls, retrieval };
+}
+
+function problemWith(
+  task: Task,
+  answer: string,
+  { calls, retrieval }: Pick<Trial, "calls" | "retrieval">,
+): string | undefined {
+  const errors = Object.entries(calls ?? {}).filter(([kind, count]) => kind !== "correct" && count);
+  if (errors.length > 0) return errors.map(([kind, count]) => `${count} ${kind}`).join(", ");
+  const lacking = [task.answer ?? []].flat().find((words) => !holds(answer, words));
+  if (lacking) return `the answer lacks "${lacking}"`;
+  // With more to go by, documents only explain. Else a set-up without retrieval could never pass.
+  if (task.answer || task.calls || retrieval?.reached === retrieval?.needed) return undefined;
+  return "a needed document did not reach the model";
 }
 
 /** The model's calls, with their arguments as the gate mended them. */
-function callsIn(events: readonly Event[]): MadeCall[] {
+function madeCalls(events: readonly Event[]): MadeCall[] {
   const calls = new Map<string, MadeCall>();
   for (const event of events) {
     if (event.type === "call_proposed" && event.by === "model") {
@@ -138,9 +128,7 @@ function callsIn(events: readonly Event[]): MadeCall[] {
 
 /** As whole words: "2000" does not hold "200", nor "know" "no". */
 function holds(answer: string, words: string): boolean {
-  const escaped = literally(words);
-  return new RegExp(
-    `${/^\w/.test(words) ? "\\b" : ""}${escaped}${/\w$/.test(words) ? "\\b" : ""}`,
-    "i",
-  ).test(answer);
+  const start = /^\w/.test(words) ? "\\b" : "";
+  const end = /\w$/.test(words) ? "\\b" : "";
+  return new RegExp(start + literally(words) + end, "i").test(answer);
 }

@@ -19,7 +19,8 @@ export function summarise(trials: readonly Trial[]): Summary {
   const passed = trials.filter((trial) => trial.passed).length;
   const calls = total(trials.flatMap((trial) => trial.calls ?? []));
   const retrievals = trials.flatMap((trial) => trial.retrieval ?? []);
-  const [retrieval, tasks] = [total(retrievals), retrievals.length];
+  const retrieval = total(retrievals);
+  const tasks = retrievals.length;
   const judged = Object.values<number>({ ...calls }).reduce((a, b) => a + b, 0);
   return {
     tasks: trials.length,
@@ -56,7 +57,9 @@ export function difference(trials: readonly Trial[], baseline: readonly Trial[])
   const count = (ours: boolean, theirs: boolean): number =>
     trials.filter((trial, index) => trial.passed === ours && baseline[index]?.passed === theirs)
       .length;
-  const [both, won, lost] = [count(true, true), count(true, false), count(false, true)];
+  const both = count(true, true);
+  const won = count(true, false);
+  const lost = count(false, true);
   const padded = trials.length + 2;
   const centre = (won - lost) / padded;
   const margin = (Z_95 * Math.sqrt(won + lost + 1 - (won - lost) ** 2 / padded)) / padded;

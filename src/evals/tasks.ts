@@ -1,7 +1,8 @@
 /** A task: a prompt, and what a good response to it does. */
-import { LIST, only, TEXT } from "../governance/settings.ts";
+
 import { SCRIPTED_TURN, type ScriptedTurn } from "../models/scripted.ts";
 import { readJsonLines } from "../platform/json-file.ts";
+import { LIST, only, TEXT } from "../schema/shapes.ts";
 import type { JsonObject } from "../schema/values.ts";
 
 export interface ExpectedCall {
@@ -52,8 +53,9 @@ export function readTasks(path: string): Task[] {
   const lines = readJsonLines<Task>(path, TASK);
   if (lines.length === 0) throw new Error(`${path} has no tasks. Write one JSON object to a line.`);
   return lines.map(({ value, line }) => {
-    if (value.calls || value.answer || value.documents?.length)
+    if (value.calls || value.answer || value.documents?.length) {
       return { id: `line ${line}`, ...value };
+    }
     throw new Error(
       `${path}:${line}: this task cannot fail. Give it "calls", "answer" or "documents".`,
     );

@@ -1,15 +1,18 @@
 /** The gate's idea, turned on the final answer: a program will read it, so it must fit a schema. */
+
 import type { Objection, Review } from "../kernel/loop.ts";
 import { textOf } from "../kernel/messages.ts";
-import { messageOf } from "../kernel/outcome.ts";
+import { blaming, messageOf } from "../kernel/outcome.ts";
 import type { Schema } from "../schema/check.ts";
-import { compileSchema, type Validator } from "../schema/compile.ts";
+import { compileSchema } from "../schema/compile.ts";
 import { advise } from "./advice.ts";
 import { readJson } from "./repair.ts";
 
 /** Throws if the schema is broken. An answer that passes comes out ready for `JSON.parse`. */
 export function checkedAnswer(schema: Schema): { prompt: string; review: Review } {
-  const validate = compiled(schema);
+  const validate = blaming("The output schema is broken", () =>
+    compileSchema(schema, { assertFormats: true }),
+  );
   return {
     prompt: `Give your final answer as JSON alone, fitting this schema: ${JSON.stringify(schema)}`,
     review({ blocks }) {
@@ -24,14 +27,6 @@ export function checkedAnswer(schema: Schema): { prompt: string; review: Review 
       }
     },
   };
-}
-
-function compiled(schema: Schema): Validator {
-  try {
-    return compileSchema(schema, { assertFormats: true });
-  } catch (error) {
-    throw new Error(`The output schema is broken: ${messageOf(error)}.`);
-  }
 }
 
 function misfit(problem: string): Objection {

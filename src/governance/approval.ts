@@ -52,7 +52,8 @@ async function seekApproval(call: Call, verdict: Verdict, ask?: Ask): Promise<Ou
   const input = JSON.parse(JSON.stringify(call.input));
   const question = { callId, tool, input, step, reason, preview: await previewOf(call) };
   const waiting: Outcome = { status: "waiting", output: `${tool} waits for approval: ${reason}.` };
-  session.deciding[ask ? "add" : "delete"](callId);
+  if (ask) session.deciding.add(callId);
+  else session.deciding.delete(callId);
   session.emit({ type: "approval_requested", ...question });
   if (!ask) return waiting;
 

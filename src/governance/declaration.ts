@@ -2,11 +2,13 @@
  * Checks what a tool says about itself. A tool from plain JavaScript has met no type checker, and
  * `risk: "low"` or `timeoutMs: "5s"` would switch a guard off without a word.
  */
+
 import { didYouMean } from "../kernel/suggest.ts";
 import type { Tool } from "../kernel/tool.ts";
 import { compileSchema } from "../schema/compile.ts";
+import { COUNT } from "../schema/shapes.ts";
 import { advise } from "./advice.ts";
-import { COUNT, RISK } from "./settings.ts";
+import { RISK } from "./settings.ts";
 
 const positive = { type: "number", exclusiveMinimum: 0 };
 

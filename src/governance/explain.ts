@@ -14,8 +14,9 @@ export async function explain(
 ): Promise<Explanation> {
   const tool = proposal.name;
   const checked = gate.check(proposal);
-  if (!checked.ok)
+  if (!checked.ok) {
     return { tool, verdict: "deny", step: "gate", reason: checked.message, links: [] };
+  }
 
   const call = { ...proposal, ...checked };
   const links: Heard = [];

@@ -2,12 +2,16 @@
  * Turns a proposal into a call, or says what is wrong with it: first its structure, then whether
  * the tool exists, then the arguments. Whatever comes after the gate can trust `tool` and `input`.
  */
+
+import type { AddedStep } from "../kernel/extension.ts";
 import { argumentText } from "../kernel/messages.ts";
-import { messageOf, type Refusal, refused } from "../kernel/outcome.ts";
+import { blaming, messageOf, type Refusal, refused } from "../kernel/outcome.ts";
 import type { Call, Proposal, Step } from "../kernel/pipeline.ts";
 import type { Registry } from "../kernel/registry.ts";
 import { didYouMean, suggest } from "../kernel/suggest.ts";
 import type { Tool } from "../kernel/tool.ts";
+import { isAnswer } from "../kernel/tool.ts";
+import type { Schema } from "../schema/check.ts";
 import { compileSchema, type Validator } from "../schema/compile.ts";
 import { type JsonObject, quote } from "../schema/values.ts";
 import { advise, ISSUES_SHOWN, suggestionsFor } from "./advice.ts";
@@ -16,11 +20,13 @@ import { mend, readArguments } from "./repair.ts";
 import { exampleOf, type Signature, signatureOf } from "./signature.ts";
 
 /** In characters: some twenty times the longest turn that a model can write. */
-export const MAX_ARGUMENTS = 10_000_000;
+export const LONGEST_ARGUMENTS = 10_000_000;
 /** A mended string may hold a value with a string to mend in it, and so on, but not for long. */
 const MENDING_ROUNDS = 4;
 /** More names than this do not help a reader, and cost a model tokens. */
 const NAMES_SHOWN = 20;
+
+const VERDICT_SHAPE = 'a verdict is { step, verdict: "allow" | "ask" | "deny", reason }';
 
 export type Checked = Pick<Call, "tool" | "input" | "repairs"> & { readonly ok: true };
 export interface Stopped {
@@ -33,10 +39,15 @@ export interface Stopped {
 /** Runs work that may never end, such as a stranger's regular expression. Throws if it overruns. */
 export type Bounded = <T>(work: () => T) => T;
 
+interface Compiled {
+  readonly validate: Validator;
+  readonly signature: Signature;
+}
+
 export class Gate {
   readonly #registry: Registry;
   readonly #bounded: Bounded;
-  readonly #compiled = new WeakMap<Tool, { validate: Validator; signature: Signature }>();
+  readonly #compiled = new WeakMap<Tool, Compiled>();
 
   /** Throws if a tool's schema is broken. */
   constructor(registry: Registry, bounded: Bounded = (work) => work()) {
@@ -54,16 +65,19 @@ export class Gate {
     return next(Object.assign({}, call, fields));
   };
 
-  /** Wraps a step that may rewrite a call, so that what it passes on has been checked too. */
-  recheckAfter(step: Step): Step {
+  /** Wraps a step that someone added, so that what it passes on has been checked too. */
+  recheckAfter(step: AddedStep): Step {
     return (call, next) => {
       const before = argumentText(call.input);
-      return step(call, async (passed) => {
-        const text = argumentText(passed.input);
-        const result = this.check({ ...passed, arguments: text });
+      return step(call, async ({ name, input, verdict, signal }) => {
+        if (name !== call.name) throw new Error("a step cannot pass a call on to another tool");
+        // Anything but a deny or an ask lets a call run, so a misspelt one must not get by.
+        if (verdict !== undefined && !isAnswer(verdict)) throw new Error(VERDICT_SHAPE);
+        const text = argumentText(input);
+        const result = this.check({ ...call, arguments: text });
         if (!result.ok) return refused(result.code, result.message);
         const repairs = text === before ? call.repairs : [...call.repairs, "rewritten by a step"];
-        return next({ ...passed, tool: result.tool, input: result.input, repairs });
+        return next({ ...call, tool: result.tool, input: result.input, repairs, verdict, signal });
       });
     };
   }
@@ -79,8 +93,8 @@ export class Gate {
     if (!this.#registry.isEnabled(name)) {
       return stop("unavailable", `${name} is disabled. Use another tool.`);
     }
-    if (call.arguments.length > MAX_ARGUMENTS) {
-      const problem = `are over ${MAX_ARGUMENTS} characters long. Send less at a time.`;
+    if (call.arguments.length > LONGEST_ARGUMENTS) {
+      const problem = `are over ${LONGEST_ARGUMENTS} characters long. Send less at a time.`;
       return stop("malformed_arguments", `The arguments of ${name} ${problem}`);
     }
     try {
@@ -94,26 +108,13 @@ export class Gate {
   }
 
   /** Throws if the tool's schema is broken. */
-  compile(tool: Tool): { validate: Validator; signature: Signature } {
-    const known = this.#compiled.get(tool);
-    if (known) return known;
-    try {
-      const validate = compileSchema(tool.inputSchema, { assertFormats: true });
-      const signature = signatureOf(tool.inputSchema);
-      const mayBeSlow = /"(pattern|patternProperties|\$ref|\$dynamicRef)":/;
-      const bound = <A, R>(work: (argument: A) => R): typeof work =>
-        mayBeSlow.test(JSON.stringify(tool.inputSchema))
-          ? (argument) => this.#bounded(() => work(argument))
-          : work;
-      const inventions = bound(signature.inventions);
-      this.#compiled.set(tool, {
-        validate: bound(validate),
-        signature: { ...signature, inventions },
-      });
-    } catch (error) {
-      throw new Error(`The inputSchema of "${tool.name}" is broken: ${messageOf(error)}.`);
-    }
-    return this.compile(tool);
+  compile(tool: Tool): Compiled {
+    let compiled = this.#compiled.get(tool);
+    if (compiled) return compiled;
+    const where = `The inputSchema of "${tool.name}" is broken`;
+    compiled = blaming(where, () => compileInput(tool.inputSchema, this.#bounded));
+    this.#compiled.set(tool, compiled);
+    return compiled;
   }
 
   #validate(tool: Tool, input: JsonObject, repairs: string[]): Checked | Stopped {
@@ -138,6 +139,20 @@ export class Gate {
     const hint = didYouMean(name, names) || ` The tools are: ${list(names)}.`;
     return stop("unknown_tool", `There is no tool ${quote(name)}.${hint}`, suggest(name, names));
   }
+}
+
+/** The keywords by which a small input can take a long time to check. */
+const MAY_BE_SLOW = /"(pattern|patternProperties|\$ref|\$dynamicRef)":/;
+
+function compileInput(schema: Schema, bounded: Bounded): Compiled {
+  const validate = compileSchema(schema, { assertFormats: true });
+  const signature = signatureOf(schema);
+  if (!MAY_BE_SLOW.test(JSON.stringify(schema))) return { validate, signature };
+  const inventions = (input: JsonObject): string[] => bounded(() => signature.inventions(input));
+  return {
+    validate: (value) => bounded(() => validate(value)),
+    signature: { ...signature, inventions },
+  };
 }
 
 function invented(

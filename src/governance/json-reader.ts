@@ -165,8 +165,9 @@ export class JsonReader {
     const text = this.#take(/-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y);
     if (text === "") this.fail("expected a number");
     const value = Number(text);
-    if (wouldRound(text, value))
+    if (wouldRound(text, value)) {
       this.fail(`the number ${text.slice(0, 40)} is too large to hold exactly`, start);
+    }
     return value;
   }
 
@@ -198,7 +199,8 @@ function wouldRound(text: string, value: number): boolean {
   if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return false;
   if (!Number.isFinite(value)) return true;
   const digitsOf = (number: string): string => number.replace(/e.*|\D/gi, "").replace(/^0+/, "");
-  const [written, held] = [digitsOf(text), digitsOf(String(value))];
+  const written = digitsOf(text);
+  const held = digitsOf(String(value));
   const length = Math.max(written.length, held.length);
   if (written.padEnd(length, "0") !== held.padEnd(length, "0")) return true;
   return /^-?\d+$/.test(text) && BigInt(text) !== BigInt(value);

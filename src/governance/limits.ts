@@ -56,8 +56,8 @@ async function inSlot(slots: Slots, most: number, call: Call, next: Handler): Pr
     return outcome;
   } finally {
     // A timeout ends the waiting and not the work, which still loads the service behind the tool.
-    if (outcome?.status === "error" && outcome.lingering)
-      void releaseAfter(slots, outcome.lingering);
+    const lingering = outcome?.status === "error" && outcome.lingering;
+    if (lingering) void releaseAfter(slots, lingering);
     else release(slots);
   }
 }

@@ -47,13 +47,15 @@ function outranks(answer: Answer, verdict: Verdict | undefined, link: Link): boo
 /** Records the verdict and stops a denied call. An ask is passed on, for the approval step. */
 export function permissions(judgeCall: (call: Call) => Promise<Verdict>): Step {
   return async (call, next) => {
-    const verdict = await judgeCall(call);
+    const judged = await judgeCall(call);
+    const { verdict, step, reason } = judged;
     const { id: callId, name: tool, repairs, session } = call;
     const input = repairs.length > 0 ? call.input : undefined;
     const risk = riskOf(call.tool);
-    session.emit({ type: "call_judged", callId, tool, risk, repairs, input, ...verdict });
-    if (verdict.verdict !== "deny") return await next({ ...call, verdict });
-    return refused("denied", `${tool} was denied by ${verdict.step}: ${sentence(verdict.reason)}`);
+    const type = "call_judged";
+    session.emit({ type, callId, tool, risk, repairs, input, verdict, step, reason });
+    if (verdict !== "deny") return await next({ ...call, verdict: judged });
+    return refused("denied", `${tool} was denied by ${step}: ${sentence(reason)}`);
   };
 }
 

@@ -26,7 +26,7 @@ export function repetition(): { step: Step<Proposal>; stop: Stop } {
     seenByRun.get(run)?.find(({ times }) => times >= STOP_AT);
 
   const step: Step<Proposal> = async (call, next) => {
-    const { run } = call.session.state;
+    const { run } = call.session;
     if (!run || call.by !== "model") return next(call);
     if (circling(run)) return refused("repeated", `${call.name} did not run: the run is stuck.`);
 
@@ -40,8 +40,8 @@ export function repetition(): { step: Step<Proposal>; stop: Stop } {
     return { ...outcome, output: `${outcome.output}\n${warning}` };
   };
 
-  const stop: Stop = (run) => {
-    const name = circling(run)?.name;
+  const stop: Stop = ({ run }) => {
+    const name = run && circling(run)?.name;
     if (name === undefined) return undefined;
     return { reason: "stuck", detail: `The model keeps calling ${name}, with the same result.` };
   };

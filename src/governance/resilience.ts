@@ -34,22 +34,22 @@ export function breakers(options?: BreakerOptions): Step {
 /** The stand-in takes the whole pipeline, `govern`: being a fallback earns it no rights. */
 export function fallback(govern: Handler<Proposal>): Step {
   return (call, next) => {
-    const spare = call.by === "fallback" ? undefined : call.tool.fallback;
-    return spare ? withSpare(call, spare, next(call)) : next(call);
+    const standIn = call.by === "fallback" ? undefined : call.tool.fallback;
+    return standIn ? orStandIn(call, standIn, next(call)) : next(call);
   };
 
-  async function withSpare(call: Call, spare: string, first: Promise<Outcome>): Promise<Outcome> {
+  async function orStandIn(call: Call, standIn: string, first: Promise<Outcome>): Promise<Outcome> {
     const { tool, session, signal } = call;
     const outcome = await first;
     if (!mayStandIn(call, outcome)) return outcome;
 
-    const proposal = session.propose(spare, call.input, "fallback");
+    const proposal = session.propose(standIn, call.input, "fallback");
     const second = await govern({ ...proposal, parent: call.id, signal });
     const { output } = outcome;
     if (second.status === "refused") {
       return { ...outcome, output: `${output} Its fallback did not run either: ${second.output}` };
     }
-    const label = `[${spare} stood in for ${tool.name}. ${output}]`;
+    const label = `[${standIn} stood in for ${tool.name}. ${output}]`;
     // The stand-in is a call of its own, and what it changed is undone under its own id.
     const shown = `${label}\n${second.output}`;
     return second.status === "ok" ? { status: "ok", output: shown } : { ...second, output: shown };

@@ -5,7 +5,7 @@
 
 import { within } from "../kernel/clock.ts";
 import { cut } from "../kernel/cut.ts";
-import { broke, messageOf, type Outcome } from "../kernel/outcome.ts";
+import { blaming, broke, messageOf, type Outcome } from "../kernel/outcome.ts";
 import type { Call, Proposal, Step } from "../kernel/pipeline.ts";
 import type { Tool } from "../kernel/tool.ts";
 import { compileSchema, type Validator } from "../schema/compile.ts";
@@ -49,11 +49,11 @@ const validators = new WeakMap<Tool, Validator>();
 
 /** Throws if the tool's output schema is broken. */
 export function outputValidator(tool: Tool): Validator {
-  try {
-    const validate = validators.get(tool) ?? compileSchema(tool.outputSchema ?? true);
-    validators.set(tool, validate);
-    return validate;
-  } catch (error) {
-    throw new Error(`The outputSchema of "${tool.name}" is broken: ${messageOf(error)}.`);
-  }
+  const validate =
+    validators.get(tool) ??
+    blaming(`The outputSchema of "${tool.name}" is broken`, () =>
+      compileSchema(tool.outputSchema ?? true),
+    );
+  validators.set(tool, validate);
+  return validate;
 }

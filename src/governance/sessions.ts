@@ -49,8 +49,9 @@ export class Sessions {
     const known = this.#open.get(name);
     if (!known) return this.#create(name, options);
     checkPrincipal(name, known.record.principal, options.principal);
-    if (options.role === undefined || options.role === known.record.roles.at(-1))
+    if (options.role === undefined || options.role === known.record.roles.at(-1)) {
       return known.session;
+    }
     throw new Error(`The session "${name}" is open under another role. Close it first.`);
   }
 

@@ -2,8 +2,10 @@
  * The settings that the core understands, and their schema. Unknown keys are refused, because a
  * misspelt `denyTool` that was ignored would be a rule that its author believes in.
  */
+
 import type { BreakerOptions } from "../kernel/breaker.ts";
 import { compileSchema, type Validator } from "../schema/compile.ts";
+import { COUNT, LIST, only, TEXT } from "../schema/shapes.ts";
 import type { JsonObject } from "../schema/values.ts";
 import { advise } from "./advice.ts";
 import { MODES, type Mode, type Role } from "./modes.ts";
@@ -27,15 +29,6 @@ export interface Settings {
 /** Enough for a real task, and a bound on what a confused model can spend. */
 export const DEFAULT_MAX_TURNS = 50;
 
-/** An object with these properties and no others. */
-export function only(properties: JsonObject): JsonObject {
-  return { type: "object", properties, additionalProperties: false };
-}
-
-export const COUNT = { type: "integer", minimum: 1 };
-export const TEXT = { type: "string", minLength: 1 };
-export const SWITCH = { type: "boolean" };
-export const LIST = { type: "array", items: TEXT };
 export const RISK = { enum: ["L1", "L2", "L3"] };
 
 /** `sets` is how rules are written: a file has one set of them, and a program may pass several. */

@@ -1,9 +1,10 @@
 /** What a tool's schema says about its arguments, read off once so that the gate can explain itself. */
+
 import type { Schema } from "../schema/check.ts";
 import { FORMATS } from "../schema/formats.ts";
-import { isNameList, toRegExp } from "../schema/keywords.ts";
+import { toRegExp } from "../schema/keywords.ts";
 import { follow } from "../schema/references.ts";
-import { isObject, type JsonObject } from "../schema/values.ts";
+import { isObject, isStringList, type JsonObject } from "../schema/values.ts";
 
 export interface Signature {
   readonly names: readonly string[];
@@ -50,7 +51,7 @@ export function exampleOf(schema: unknown, root = schema, depth = 0): unknown {
   if (type === "array") return depth < EXAMPLE_DEPTH ? [inner(items)] : [];
   if (type !== "object" && depth > 0) return FORMATS.get(merged.format)?.example ?? "…";
   if (!isObject(properties) || depth >= EXAMPLE_DEPTH) return {};
-  const shown = isNameList(required) ? required : Object.keys(properties).slice(0, 1);
+  const shown = isStringList(required) ? required : Object.keys(properties).slice(0, 1);
   return Object.fromEntries(shown.map((name) => [name, inner(properties[name])]));
 }
 
@@ -76,7 +77,7 @@ function isLocal(reference: unknown): reference is string {
 }
 
 function namesIn(list: unknown): string[] {
-  return isNameList(list) ? list : [];
+  return isStringList(list) ? list : [];
 }
 
 function firstOf(list: unknown): unknown {

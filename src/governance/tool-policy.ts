@@ -2,9 +2,11 @@
  * The link for rules that only code can state: this order is that customer's, a refund is no more
  * than was paid. A rule in the prompt is advice to the model; a rule here holds whatever it says.
  */
+
 import { within } from "../kernel/clock.ts";
 import type { Call } from "../kernel/pipeline.ts";
 import type { Answer } from "../kernel/tool.ts";
+import { isAnswer } from "../kernel/tool.ts";
 import type { Link } from "./permissions.ts";
 
 /** A policy may look something up, but a call must not hang on it. */
@@ -22,6 +24,7 @@ async function consult({ tool, input, session, signal }: Call): Promise<Answer |
   if (waited.value === undefined) return undefined;
   // `return false` surely means no, and must not pass for "no opinion".
   const { verdict, reason = "the tool's policy says so" } = waited.value ?? {};
-  if (["allow", "ask", "deny"].includes(verdict)) return { verdict, reason: String(reason) };
+  const answer = { verdict, reason: String(reason) };
+  if (isAnswer(answer)) return answer;
   throw new Error('a policy returns nothing, or { verdict: "allow" | "ask" | "deny", reason }');
 }

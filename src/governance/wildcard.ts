@@ -9,7 +9,8 @@ export function matchSequence<P, I>(
   star: P,
   matches: (part: P, item: I) => boolean,
 ): boolean {
-  let [part, item] = [0, 0];
+  let part = 0;
+  let item = 0;
   let retry: { part: number; item: number } | undefined;
   while (item < items.length) {
     if (pattern[part] === star) {

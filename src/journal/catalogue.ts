@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { didYouMean } from "../kernel/suggest.ts";
 import { namesIn } from "../platform/places.ts";
-import { pathsOf, SESSION_NAME } from "./file.ts";
+import { SESSION_NAME, sessionPaths } from "./file.ts";
 import { type Contents, parseJournal, parseRecord } from "./format.ts";
 
 export interface Listed {
@@ -38,11 +38,9 @@ export function describeSession(folder: string, name: string): Listed | undefine
 
 /** Throws if there is no such session. */
 export function readSession(folder: string, name: string): Contents {
-  const path = pathsOf(folder, name).journal;
+  const path = sessionPaths(folder, name).journal;
   if (fs.existsSync(path)) return parseJournal(fs.readFileSync(path), path);
-  const hint = didYouMean(
-    name,
-    listSessions(folder).map((each) => each.name),
-  );
+  const names = listSessions(folder).map((each) => each.name);
+  const hint = didYouMean(name, names);
   throw new Error(`There is no session "${name}".${hint || ' "sessions" lists them.'}`);
 }

@@ -2,13 +2,15 @@
  * Keeps each session in a file that only grows. The writes are synchronous, so an event is in the
  * file before anybody hears of it, and a kill at any instant tears at most the last line.
  */
+
 import fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Event } from "../kernel/events.ts";
 import type { Journal } from "../kernel/journal.ts";
 import { PRIVATE, syncFolder } from "../platform/atomic.ts";
+import { sha256 } from "../platform/hash.ts";
 import { LockedError, lock } from "../platform/lock.ts";
-import { keep, retrieve, sha256 } from "../platform/vault.ts";
+import { keep, retrieve } from "../platform/vault.ts";
 import { FORMAT_VERSION, type JournalRecord, parseJournal } from "./format.ts";
 
 /** Its methods throw with a message for the user: damage, a newer format, another writer. */
@@ -21,7 +23,7 @@ export function fileJournal(folder: string, { workspace = process.cwd() } = {}):
   };
   return {
     open(session) {
-      const file = new JournalFile(pathsOf(resolve(folder), session), workspace);
+      const file = new JournalFile(sessionPaths(resolve(folder), session), workspace);
       const events = file.open(session);
       files.set(session, file);
       return events;
@@ -44,7 +46,7 @@ export interface SessionPaths {
 
 export const SESSION_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.@+ -]{0,63}$/u;
 
-export function pathsOf(folder: string, session: string): SessionPaths {
+export function sessionPaths(folder: string, session: string): SessionPaths {
   if (!SESSION_NAME.test(session)) {
     const rule =
       "Use up to 64 letters, digits, spaces and - _ . @ +, starting with a letter or digit.";
@@ -106,8 +108,9 @@ class JournalFile {
   sync(): void {
     if (this.#handle === undefined || this.#isSynced) return;
     fs.fdatasyncSync(this.#handle);
-    if (fs.fstatSync(this.#handle).nlink === 0)
+    if (fs.fstatSync(this.#handle).nlink === 0) {
       throw new Error(`${this.#paths.journal} was deleted`);
+    }
     this.#isSynced = true;
   }
 

@@ -3,8 +3,9 @@
  * damage, and an edit by someone who did not bother to redo the hashes. It has no secret, so it
  * proves nothing against someone who did, and it cannot show a change to the very end.
  */
+
 import type { Event } from "../kernel/events.ts";
-import { sha256 } from "../platform/vault.ts";
+import { sha256 } from "../platform/hash.ts";
 import { isObject } from "../schema/values.ts";
 
 export const FORMAT_VERSION = 1;
@@ -42,8 +43,9 @@ export function parseJournal(bytes: Uint8Array, path: string): Contents {
     const record = parseRecord(line);
     if (!record && newline < 0) break;
     const problem = problemWith(record, records.length + 1, lastHash);
-    if (problem || !record)
+    if (problem || !record) {
       return { records, lastHash, wholeBytes: start, damage: `${path}${problem}` };
+    }
     records.push(record);
     lastHash = sha256(line);
     start = newline < 0 ? bytes.length : newline + 1;

@@ -2,8 +2,10 @@
  * Puts a session's recorded calls to other rules. A policy can then be tried on last week's real
  * traffic before anybody has to live with it. It is `explain` in a loop, so nothing runs.
  */
+
 import type { Harness } from "../harness.ts";
-import type { Event } from "../kernel/events.ts";
+import type { Event, EventOf } from "../kernel/events.ts";
+import { GATE_CODES } from "../kernel/outcome.ts";
 import type { Verdict } from "../kernel/pipeline.ts";
 
 export interface Replayed {
@@ -13,8 +15,6 @@ export interface Replayed {
   readonly was: Verdict["verdict"];
   readonly now: Verdict;
 }
-
-const GATE_CODES = ["malformed_call", "unknown_tool", "malformed_arguments", "invalid_arguments"];
 
 /**
  * `harness` has the rules to try, and no journal. A call that no rule ever judged (a hook blocked
@@ -31,12 +31,13 @@ export async function replay(
     principal: started?.principal,
     role: asRole ?? started?.role,
   });
-  const proposals = new Map<string, Extract<Event, { type: "call_proposed" }>>();
+  const proposals = new Map<string, EventOf<"call_proposed">>();
   const replayed = new Map<string, Replayed>();
 
   for (const event of events) {
     if (event.type === "call_proposed") proposals.set(event.callId, event);
-    const isRefusedAtGate = event.type === "call_finished" && GATE_CODES.includes(event.code ?? "");
+    const isRefusedAtGate =
+      event.type === "call_finished" && GATE_CODES.some((code) => code === event.code);
     if (event.type !== "call_judged" && !isRefusedAtGate) continue;
     const proposal = proposals.get(event.callId);
     if (!proposal || replayed.has(event.callId)) continue;

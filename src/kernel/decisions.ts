@@ -19,8 +19,10 @@ export function decide(call: Proposal, decision: Decision, grant?: string): Outc
   const approved = decision.approved === true;
   const { id: callId, name: tool } = call;
   call.session.emit({ type: "approval_answered", callId, tool, approved, by, reason, grant });
-  if (approved) call.session.deciding.add(callId);
-  if (approved) return undefined;
+  if (approved) {
+    call.session.deciding.add(callId);
+    return undefined;
+  }
   const why = reason
     ? `: ${reason.toWellFormed()}`
     : ". Do not try it again unless you are asked to.";

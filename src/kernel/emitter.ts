@@ -36,3 +36,12 @@ export class Emitter<E extends { readonly type: string }> {
     return this.#subscriptions.some((each) => each.type === "*" || each.type === type);
   }
 }
+
+/** Passes each text on the first time only. */
+export function onceEach(tell?: (text: string) => void): (text: string) => void {
+  const told = new Set<string>();
+  return (text) => {
+    if (!told.has(text)) tell?.(text);
+    told.add(text);
+  };
+}

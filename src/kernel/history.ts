@@ -68,7 +68,8 @@ export class History {
 
 export function compacted(messages: readonly Message[], compaction: Compaction): Message[] {
   const { upTo, summary, keep = [], outputLength } = compaction;
-  const [old, recent] = [messages.slice(0, upTo), messages.slice(upTo)];
+  const old = messages.slice(0, upTo);
+  const recent = messages.slice(upTo);
   const left: Message[] =
     summary === undefined
       ? old.map((message) => withLessOutput(message, outputLength))

@@ -4,13 +4,14 @@
  * It keeps nothing of its own. Where a run stands is read from the session's state, so the same
  * loop starts a run, carries one on after an approval, and picks one up after a crash.
  */
+
 import { deadline, TIME_UP, within } from "./clock.ts";
 import { type Dispatcher, dispatch, openCalls } from "./dispatch.ts";
 import type { FinishedTurn, RunResult } from "./events.ts";
 import { argumentText, type Block, callsOf, textOf } from "./messages.ts";
 import { type Delta, type Model, ModelError, type ModelInput, type Turn } from "./model.ts";
 import { messageOf, refused } from "./outcome.ts";
-import type { SessionRecord } from "./record.ts";
+import type { SessionRecord, SessionView } from "./record.ts";
 import { finish } from "./report.ts";
 import type { Run } from "./state.ts";
 
@@ -18,10 +19,10 @@ import type { Run } from "./state.ts";
 export type Ending = Omit<RunResult, "text"> & { readonly text?: string };
 
 /** Asked before each request to the model. */
-export type Stop = (run: Run, session: SessionRecord) => Ending | undefined;
+export type Stop<S = SessionRecord> = (session: S) => Ending | undefined;
 
 /** Asked about each turn that would end the run. An objection sends it back to the model. */
-export type Review = (turn: FinishedTurn, session: SessionRecord) => Objection | undefined;
+export type Review = (turn: FinishedTurn, session: SessionView) => Objection | undefined;
 
 export interface Objection extends Ending {
   /** What to tell the model. Without it, asking again would not help. */
@@ -38,9 +39,9 @@ export interface Loop extends Dispatcher {
 }
 
 /** A model that has been told twice will rarely get it right the third time. */
-const MOST_OBJECTIONS = 2;
+const MAX_OBJECTIONS = 2;
 /** The size of an input is an estimate, so making room may take more than one go. */
-const MOST_OVERFLOWS = 3;
+const MAX_OVERFLOWS = 3;
 
 /** Carries the session's run forward until it ends or has to wait. Never rejects. */
 export async function runLoop(
@@ -48,7 +49,7 @@ export async function runLoop(
   loop: Loop,
   interrupt?: AbortSignal,
 ): Promise<RunResult> {
-  const { run } = session.state;
+  const { run } = session;
   if (!run) return { reason: "done", text: "", detail: "No run is unfinished." };
   const { signal, cancel } = deadline(session.clock, loop.deadlineMs, interrupt);
   let ending: Ending | undefined;
@@ -85,7 +86,7 @@ async function actOn(
   const objection = firstOf(loop.reviews ?? [], (review) => review(turn, session));
   if (!objection) return { reason: "done" };
   const { feedback, ...ending } = objection;
-  if (!feedback || run.objections >= MOST_OBJECTIONS) return ending;
+  if (!feedback || run.objections >= MAX_OBJECTIONS) return ending;
   session.emit({ type: "note_added", text: feedback, objection: true });
   return undefined;
 }
@@ -102,12 +103,12 @@ async function takeTurn(
   };
   let overflow: ModelError | undefined;
   for (let overflows = 0; ; overflows++) {
-    const { messages } = session.state.history;
-    const input = await loop.prepare(session, signal, overflow);
+    const before = session.messages;
+    const { system, tools, messages } = await loop.prepare(session, signal, overflow);
     // Making room may have spent tokens, so the loop asks its stops again.
-    const ending = input.messages === messages ? undefined : stopped(session, loop);
+    const ending = messages === before ? undefined : stopped(session, loop);
     if (ending) return ending;
-    const request = { signal, turn: session.root.state.usage.turns, ...input };
+    const request = { system, tools, messages, signal, turn: session.root.state.usage.turns };
     try {
       const streaming = loop.model.stream(request, onDelta);
       const turn = await within(session.clock, Infinity, signal, streaming);
@@ -116,7 +117,7 @@ async function takeTurn(
       return undefined;
     } catch (error) {
       if (!(error instanceof ModelError && error.kind === "overflow")) throw error;
-      if (overflows === MOST_OVERFLOWS) throw error;
+      if (overflows === MAX_OVERFLOWS) throw error;
       if (hasSpoken) onDelta({ type: "turn_restarted", reason: error.message });
       overflow = error;
     }
@@ -139,8 +140,7 @@ function finished(turn: Turn, model: Model, session: SessionRecord): FinishedTur
 }
 
 function stopped(session: SessionRecord, { stops }: Loop): Ending | undefined {
-  const { run } = session.state;
-  return run && firstOf(stops, (stop) => stop(run, session));
+  return firstOf(stops, (stop) => stop(session));
 }
 
 function interruption(signal?: AbortSignal): Ending | undefined {

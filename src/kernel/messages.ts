@@ -66,3 +66,7 @@ function finiteOnly(key: string, value: unknown): unknown {
   if (typeof value === "number" && !Number.isFinite(value)) throw new Error(`${key} is ${value}`);
   return value;
 }
+
+export function callsIn(message: Message): ReturnType<typeof callsOf> {
+  return message.role === "assistant" ? callsOf(message.blocks) : [];
+}

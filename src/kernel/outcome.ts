@@ -4,11 +4,16 @@
  */
 import type { JsonObject } from "../schema/values.ts";
 
+/** The refusals of a call that is wrong in itself, whatever the rules. */
+export const GATE_CODES = [
+  "malformed_call",
+  "unknown_tool",
+  "malformed_arguments",
+  "invalid_arguments",
+] as const;
+
 export type Refusal =
-  | "malformed_call"
-  | "unknown_tool"
-  | "malformed_arguments"
-  | "invalid_arguments"
+  | (typeof GATE_CODES)[number]
   | "denied"
   | "rejected"
   | "rate_limited"
@@ -68,5 +73,14 @@ export function messageOf(thrown: unknown): string {
     return isData ? JSON.stringify(thrown) : String(thrown);
   } catch {
     return "an error that cannot be shown";
+  }
+}
+
+/** Does `work`. If that throws, so does this, with `where` in front of the message. */
+export function blaming<T>(where: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw new Error(`${where}: ${messageOf(error).replace(/(?<![.?])$/, ".")}`);
   }
 }

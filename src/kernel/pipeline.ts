@@ -7,7 +7,7 @@
  */
 import type { JsonObject } from "../schema/values.ts";
 import type { Outcome } from "./outcome.ts";
-import type { SessionRecord } from "./record.ts";
+import type { SessionRecord, SessionView } from "./record.ts";
 import type { Answer, Tool } from "./tool.ts";
 
 export type Handler<C = Call> = (call: C) => Promise<Outcome>;
@@ -41,6 +41,12 @@ export interface Call extends Proposal {
   /** The verdict so far. A step ahead of the permission chain may set one, for it to weigh. */
   readonly verdict?: Verdict;
   readonly attempt?: Attempt;
+}
+
+/** What an added step sees of a call. It may pass on another `input`, `verdict` or `signal`. */
+export interface CallView
+  extends Pick<Call, "id" | "name" | "by" | "tool" | "input" | "verdict" | "signal"> {
+  readonly session: SessionView;
 }
 
 /** An answer, and the step or link that gave it. */

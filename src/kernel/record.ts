@@ -2,12 +2,24 @@
  * A session as the steps see it: who is asking, what has happened, and the way to say what happens
  * next. An event is applied to the state and then published, in that order and nowhere else.
  */
+
 import { type Clock, systemClock } from "./clock.ts";
 import { type Event, type Happening, isRecorded } from "./events.ts";
-import { argumentText } from "./messages.ts";
+import { argumentText, type Message } from "./messages.ts";
 import type { Proposal, Proposer } from "./pipeline.ts";
-import { State } from "./state.ts";
+import { type Run, State } from "./state.ts";
 import type { Principal } from "./tool.ts";
+
+/** What an extension sees of a session. */
+export interface SessionView {
+  readonly name: string;
+  readonly principal: Principal | undefined;
+  /** The session that a person opened: this one, unless it is a sub-agent. */
+  readonly root: SessionView;
+  readonly messages: readonly Message[];
+  /** The run under way. It is one object for as long as that lasts, so it can serve as a key. */
+  readonly run: { readonly turns: number; readonly objections: number } | undefined;
+}
 
 export interface RecordOptions {
   readonly name?: string;
@@ -23,14 +35,13 @@ export interface RecordOptions {
   readonly flush?: () => Promise<void> | undefined;
 }
 
-export class SessionRecord {
+export class SessionRecord implements SessionView {
   readonly name: string;
   readonly state = new State();
-  /** The session that a person opened: this one, unless it is a sub-agent. */
   readonly root: SessionRecord;
   readonly unattended: boolean;
   readonly clock: Clock;
-  /** The calls that are being asked about, or were approved in this process. Nobody else may decide them. */
+  /** Calls being asked about, or approved in this process. Nobody else may decide them. */
   readonly deciding = new Set<string>();
   readonly #options: RecordOptions;
   /** Makes call ids differ between sessions, so that they can serve as idempotency keys. */
@@ -48,6 +59,14 @@ export class SessionRecord {
 
   get principal(): Principal | undefined {
     return this.root.#options.principal ?? this.root.state.started?.principal;
+  }
+
+  get messages(): readonly Message[] {
+    return this.state.history.messages;
+  }
+
+  get run(): Run | undefined {
+    return this.state.run;
   }
 
   /** This session's role after those of its parents. A call must satisfy every one. */

@@ -10,7 +10,8 @@ export const report: Step<Proposal> = async (call, next) => {
   const { stage = "queued", started } = session.state.open.get(callId) ?? {};
   // A call that comes back after an approval or a crash is on the record already.
   if (stage === "queued") {
-    const [principal, role] = [session.principal, session.roles.at(-1)];
+    const principal = session.principal;
+    const role = session.roles.at(-1);
     session.emit({
       type: "call_proposed",
       callId,

@@ -161,8 +161,9 @@ export class State {
   }
 
   #openCall(call: OpenCall): void {
-    if (!this.open.has(call.id))
+    if (!this.open.has(call.id)) {
       this.lastCallNumber = Math.max(this.lastCallNumber, callNumber(call.id));
+    }
     this.open.set(call.id, call);
   }
 

@@ -7,7 +7,7 @@ import { callsOf, textOf } from "./messages.ts";
 
 export function turnCap(most: number): Stop {
   const detail = `The run reached ${most} turns. Prompt again to go on, or raise "maxTurns".`;
-  return (run) => (run.turns >= most ? { reason: "max_turns", detail } : undefined);
+  return ({ run }) => (run && run.turns >= most ? { reason: "max_turns", detail } : undefined);
 }
 
 /** Sends back a turn that was cut off, refused or empty. */

@@ -6,7 +6,7 @@
 /** Below this similarity a guess misleads more often than it helps. */
 const THRESHOLD = 0.6;
 /** More than a few guesses is a list, not a hint. */
-const MOST = 3;
+const MAX_SUGGESTIONS = 3;
 
 /** The candidates that are close to `name`, the closest first. */
 export function suggest(name: string, candidates: Iterable<string>): string[] {
@@ -18,7 +18,7 @@ export function suggest(name: string, candidates: Iterable<string>): string[] {
     }))
     .filter(({ score }) => score >= THRESHOLD)
     .sort((a, b) => b.score - a.score)
-    .slice(0, MOST)
+    .slice(0, MAX_SUGGESTIONS)
     .map(({ candidate }) => candidate);
 }
 

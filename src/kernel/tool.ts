@@ -86,6 +86,11 @@ export interface ToolContext {
 /** What a session may read, and how much of it a model may be shown. */
 export type Allowance = Pick<ToolContext, "mayRead" | "maxOutput">;
 
+export function isAnswer(value: unknown): value is Answer {
+  const { verdict, reason } = (value ?? {}) as Partial<Answer>;
+  return ["allow", "ask", "deny"].includes(verdict ?? "") && typeof reason === "string";
+}
+
 /** Adds only types: `input` is inferred from the schema literal. */
 export function defineTool<const S extends Schema>(
   tool: Tool<FromSchema<S>> & { readonly inputSchema: S },

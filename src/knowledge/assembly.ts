@@ -3,9 +3,11 @@
  * relevance alone the advice wins, and the model follows it. Here a MUST rule weighs double and
  * goes first, and if one does not fit, the text says so.
  */
+
 import type { Match } from "./bm25.ts";
-import { type Found, placeOf } from "./library.ts";
+import type { Found } from "./library.ts";
 import type { Passage } from "./passages.ts";
+import { placeOf } from "./passages.ts";
 
 /** A match that is this much weaker than the best shares a word with the query, and no more. */
 const WEAKEST_SHARE = 0.15;
@@ -30,41 +32,36 @@ export interface Assembled {
 /** At most `limit` MUST rules and `limit` others, in about `budget` characters. */
 export function assemble({ matches, conflicts }: Found, limit: number, budget: number): Assembled {
   const ranked = rank(matches);
-  const candidates = [ranked.filter(isMust), ranked.filter((each) => !isMust(each))].flatMap(
-    (part) => part.slice(0, limit),
-  );
+  const musts = ranked.filter(isMust).slice(0, limit);
+  const others = ranked.filter((passage) => !isMust(passage)).slice(0, limit);
   const blocks = new Map<Passage, string>();
   let room = budget;
-  for (const passage of candidates) {
-    const block = [
-      headerOf(passage),
-      passage.text.replace(/^(?=Passage \[)/gm, " "),
-      conflicts.get(passage),
-    ]
-      .filter(Boolean)
-      .join("\n");
+  for (const passage of [...musts, ...others]) {
+    const block = blockOf(passage, conflicts.get(passage));
     if (block.length > room) continue;
     room -= block.length + 2;
     blocks.set(passage, block);
   }
 
-  const cut = [...new Set([...ranked, ...matches.map(({ item }) => item)])].filter(
-    (each) => isMust(each) && !blocks.has(each),
-  );
-  const ids = cut
-    .slice(0, NAMED)
-    .map(({ id }) => id)
-    .join(", ");
-  const warning =
-    cut.length > 0
-      ? [`${cut.length} more MUST rules match and are left out: ${ids}. Search for one to read it.`]
-      : [];
-  return { text: [...blocks.values(), ...warning].join("\n\n"), supplied: [...blocks.keys()] };
+  const matched = new Set([...ranked, ...matches.map(({ item }) => item)]);
+  const leftOut = [...matched].filter((passage) => isMust(passage) && !blocks.has(passage));
+  const texts = [...blocks.values()];
+  if (leftOut.length > 0) texts.push(warningOf(leftOut));
+  return { text: texts.join("\n\n"), supplied: [...blocks.keys()] };
 }
 
-function headerOf(passage: Passage): string {
+function blockOf(passage: Passage, conflict?: string): string {
   const { id, grade, binding, title } = passage;
-  return `Passage [${id}]${binding ? " binding" : ""}${grade ? ` ${grade}` : ""} (${placeOf(passage)}) ${title}`.trim();
+  const words = [`Passage [${id}]`, binding && "binding", grade, `(${placeOf(passage)})`, title];
+  // A document must not be able to pass a line of its own off as a header.
+  const body = passage.text.replace(/^(?=Passage \[)/gm, " ");
+  return [words.filter(Boolean).join(" "), body, conflict].filter(Boolean).join("\n");
+}
+
+function warningOf(leftOut: readonly Passage[]): string {
+  const ids = leftOut.slice(0, NAMED).map(({ id }) => id);
+  const problem = `${leftOut.length} more MUST rules match and are left out: ${ids.join(", ")}.`;
+  return `${problem} Search for one to read it.`;
 }
 
 export type Supplied = Pick<Passage, "id" | "file" | "binding">;

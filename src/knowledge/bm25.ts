@@ -18,7 +18,8 @@ export interface Retriever<T> {
 }
 
 /** The textbook values: how soon repetition stops counting, and how much length is held against a text. */
-const [K1, B] = [1.2, 0.75];
+const K1 = 1.2;
+const B = 0.75;
 
 export class Bm25<T> implements Retriever<T> {
   /** For each term, how often each item has it. */

@@ -1,6 +1,7 @@
 /** A model can cite a rule that it was never shown, or one that does not exist. The history knows. */
+
 import type { Review } from "../kernel/loop.ts";
-import { callsOf, type Message, textOf } from "../kernel/messages.ts";
+import { callsIn, type Message, textOf } from "../kernel/messages.ts";
 import { type Supplied, suppliedIn } from "./assembly.ts";
 
 export const SEARCH = "search_knowledge";
@@ -11,9 +12,8 @@ const LOOKS_CITED = /^[A-Z][\w.-]*\d[a-z]?(#\d+)?$|\.(mdx?|markdown|txt):\d+$/;
 
 /** What an answer cites. An id of any shape counts if it is one of `known`. */
 export function citationsIn(answer: string, known: readonly string[]): string[] {
-  const bracketed = [
-    ...answer.replace(/```.*?```/gs, "").matchAll(/[[【]([^[\]【】\n]{1,300})[\]】](?!\()/g),
-  ];
+  const prose = answer.replace(/```.*?```/gs, "");
+  const bracketed = [...prose.matchAll(/[[【]([^[\]【】\n]{1,300})[\]】](?!\()/g)];
   const words = bracketed.flatMap(([, inner = ""]) =>
     known.includes(inner) ? inner : inner.split(/[,;，；、]/),
   );
@@ -23,33 +23,31 @@ export function citationsIn(answer: string, known: readonly string[]): string[] 
 
 /** `resembles` tells a made-up rule from a ticket's number, when no search has been made. */
 export function checkCitations(isCompliance: boolean, resembles: (id: string) => boolean): Review {
-  return ({ blocks }, { state }) => {
-    const { messages } = state.history;
+  return ({ blocks }, { messages, run }) => {
     const answer = textOf(blocks);
     const supplied = suppliedTo(messages);
     const ids = supplied.map(({ id }) => id);
     const cited = citationsIn(answer, ids);
 
     const invented = cited.filter((id) => !ids.includes(id) && (ids.length > 0 || resembles(id)));
-    if (invented.length > 0)
+    if (invented.length > 0) {
       return objection(`The answer cites ${invented.join(", ")}, which no passage supplied.`);
-    if (!isCompliance || supplied.some(({ id, binding }) => binding && cited.includes(id)))
+    }
+    if (!isCompliance || supplied.some(({ id, binding }) => binding && cited.includes(id))) {
       return undefined;
+    }
     // A shared word does not make a rule apply, so a model that insists on that is believed.
     const latest = messages.slice(messages.findLastIndex(({ role }) => role === "user"));
-    const isDoubtful = suppliedTo(latest).some(({ binding }) => binding) && !state.run?.objections;
+    const isDoubtful = suppliedTo(latest).some(({ binding }) => binding) && !run?.objections;
     if (answer.includes(NO_RULE) && !isDoubtful) return undefined;
-    return objection(
-      `The answer cites no binding rule. If you are sure that none applies, write ${NO_RULE}.`,
-    );
+    const wayOut = `If you are sure that none applies, write ${NO_RULE}.`;
+    return objection(`The answer cites no binding rule. ${wayOut}`);
   };
 }
 
 /** Only notes and searches count. A file that another tool read could imitate a passage. */
 function suppliedTo(messages: readonly Message[]): Supplied[] {
-  const calls = messages.flatMap((message) =>
-    message.role === "assistant" ? callsOf(message.blocks) : [],
-  );
+  const calls = messages.flatMap(callsIn);
   const searches = new Set(calls.filter(({ name }) => name === SEARCH).map(({ id }) => id));
   return messages.flatMap((message) => {
     if (message.role === "note") return suppliedIn(message.text);

@@ -1,8 +1,10 @@
 /** Retrieval as an extension: a tool to search with, passages with each prompt, and checked citations. */
+
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { onceEach } from "../kernel/emitter.ts";
 import type { Extension } from "../kernel/extension.ts";
-import { defineTool, type ToolContext } from "../kernel/tool.ts";
+import { type Allowance, defineTool, type ToolContext } from "../kernel/tool.ts";
 import { assemble, rank } from "./assembly.ts";
 import { Bm25, type Retriever } from "./bm25.ts";
 import { checkCitations, SEARCH } from "./citations.ts";
@@ -34,34 +36,25 @@ const DEFAULT_LIMIT = 5;
 /** Of the room for a result, in characters. The rest is for the warnings that follow the passages. */
 const BUDGET = { share: 0.7, most: 12_000 };
 const PROBLEMS_SHOWN = 3;
+const ABOUT = `${SEARCH} finds passages of documents and rules. A MUST rule outranks any advice.`;
 
 /** Throws if a folder does not exist. */
 export function knowledge(options: KnowledgeOptions): Knowledge {
-  const {
-    folders = [],
-    compliance = [],
-    limit = DEFAULT_LIMIT,
-    retriever = new Bm25<Passage>(),
-  } = options;
+  const { folders = [], compliance = [], limit = DEFAULT_LIMIT } = options;
   const shelves = [
     ...folders.map((folder) => ({ folder: resolve(folder), binding: false })),
     ...compliance.map((folder) => ({ folder: resolve(folder), binding: true })),
   ];
-  const missing = shelves.find(
-    ({ folder }) => !statSync(folder, { throwIfNoEntry: false })?.isDirectory(),
-  );
-  if (missing) throw new Error(`There is no folder of knowledge at ${missing.folder}.`);
-  const library = new Library(shelves, retriever);
-  const told = new Set<string>();
+  for (const { folder } of shelves) {
+    const isThere = statSync(folder, { throwIfNoEntry: false })?.isDirectory();
+    if (!isThere) throw new Error(`There is no folder of knowledge at ${folder}.`);
+  }
+  const library = new Library(shelves, options.retriever ?? new Bm25<Passage>());
+  const notify = onceEach(options.notify);
 
-  async function search(
-    query: string,
-    { mayRead, maxOutput }: Pick<ToolContext, "mayRead" | "maxOutput">,
-  ): Promise<string> {
+  async function search(query: string, { mayRead, maxOutput }: Allowance): Promise<string> {
     const found = await library.search(query, mayRead);
-    for (const text of [...found.problems, ...found.conflicts.values()]) {
-      if (told.size < told.add(text).size) options.notify?.(text);
-    }
+    for (const text of [...found.problems, ...found.conflicts.values()]) notify(text);
     const { text } = assemble(found, limit, Math.min(maxOutput * BUDGET.share, BUDGET.most));
     // What could not be read may have been the rule that mattered.
     return [text, ...found.problems.slice(0, PROBLEMS_SHOWN)].join("\n\n").trim();
@@ -89,7 +82,7 @@ export function knowledge(options: KnowledgeOptions): Knowledge {
     : "Cite a passage that you rely on";
   return {
     tools: [tool],
-    prompt: `${SEARCH} finds passages of documents and rules. A MUST rule outranks any advice. ${citing}, by its id: [id].`,
+    prompt: `${ABOUT} ${citing}, by its id: [id].`,
     async brief(prompt, context) {
       // Even with nothing to supply, the user should hear of a conflict, and a citation be checked.
       const isWanted = options.eachPrompt || isCompliance;

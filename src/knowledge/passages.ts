@@ -30,6 +30,7 @@ const LABEL_LENGTH = 200;
 const PIECES = new RegExp(`.{1,${LONGEST_PASSAGE}}`, "gsu");
 const GRADE = /[[【](MUST|SHOULD|MAY)(?: NOT)?[\]】]/i;
 const VERSION = /(?:\bv|\bversion\W{0,4}|版本\W{0,4})(\d+(?:[.-]\d+)*)\b/i;
+const LEADING_VERSION = new RegExp(`^${VERSION.source}`, "i");
 const VERSION_LINE = new RegExp(`^\\W{0,4}(?=version|版本)${VERSION.source}\\W{0,4}$`, "i");
 /** `REF-12` is an id, and so is `R1:`. The `S3` of "S3 buckets" is not. */
 const ID =
@@ -58,16 +59,15 @@ export function passagesOf(document: string, file: string, binding = false): Pas
   return drafts.flatMap(({ line, title, labels, text }, index): Passage[] => {
     // A heading alone is no passage, unless the heading is the whole of a rule.
     const own = labels.at(-1) ?? {};
-    if (
-      text.trim() === "" &&
-      (!own.grade || own === top || drafts[index + 1]?.labels.includes(own))
-    )
-      return [];
+    const hasParts = drafts[index + 1]?.labels.includes(own);
+    const isWholeRule = own.grade && own !== top && !hasParts;
+    if (text.trim() === "" && !isWholeRule) return [];
+
     const { grade, version, rule }: Label = Object.assign({}, ...labels);
-    const part = parts.set(rule, (parts.get(rule) ?? 0) + 1).get(rule);
-    const id = rule
-      ? rule.id + (part === 1 ? "" : `#${part}`)
-      : `${file.replace(/[\s[\]]/g, "_")}:${line}`;
+    const part = (parts.get(rule) ?? 0) + 1;
+    parts.set(rule, part);
+    const suffix = part === 1 ? "" : `#${part}`;
+    const id = rule ? rule.id + suffix : `${file.replace(/[\s[\]]/g, "_")}:${line}`;
     return [{ id, file, line, title, text: text.trim(), grade, version, rule, binding }];
   });
 }
@@ -94,10 +94,13 @@ function draftsOf(body: string, offset: number, top: Label, binding: boolean): D
       continue;
     }
     const version = inCode ? undefined : VERSION_LINE.exec(text)?.[1];
-    if (version) Object.assign(headings.at(-1) ?? {}, { version });
-    if (version) continue;
-    if (!inCode && GRADE.test(text))
+    if (version) {
+      Object.assign(headings.at(-1) ?? {}, { version });
+      continue;
+    }
+    if (!inCode && GRADE.test(text)) {
       begin(line, draft.title, [...headings.filter(Boolean), labelOf(text, line, true, true)]);
+    }
 
     for (const piece of text.match(PIECES) ?? []) {
       const isRule = draft.labels.some(({ grade }) => grade);
@@ -120,17 +123,17 @@ function labelOf(text: string, line: number, isRule: boolean, isLine = false): L
     .replace(/^[^\p{L}]*/u, "");
   const explicit = /\{#([\w.-]+)\}|\bid: ?([\w.-]*\w)/.exec(start);
   const after = start.replace(ID, "").replace(/^\W*/, "");
-  const version = (
-    isLine ? new RegExp(`^${VERSION.source}`, "i").exec(after) : VERSION.exec(start)
-  )?.[1];
+  const version = (isLine ? LEADING_VERSION.exec(after) : VERSION.exec(start))?.[1];
   // In plain prose, `UTF-8` is no id.
-  const id =
-    explicit?.[1] ??
-    explicit?.[2] ??
-    (isRule || grade || version ? ID.exec(start)?.[0] : undefined);
+  const implicit = isRule || grade || version ? ID.exec(start)?.[0] : undefined;
+  const id = explicit?.[1] ?? explicit?.[2] ?? implicit;
   return {
     ...(grade && { grade: grade as Grade }),
     ...(version && { version }),
     ...(id && { rule: { id, line } }),
   };
+}
+
+export function placeOf({ file, line, version }: Passage): string {
+  return `${file}:${line}${version ? ` v${version}` : ""}`;
 }

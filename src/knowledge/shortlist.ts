@@ -3,7 +3,7 @@
 import { argumentsIfReadable } from "../governance/repair.ts";
 import type { Harness } from "../harness.ts";
 import type { Extension } from "../kernel/extension.ts";
-import { callsOf, type Message } from "../kernel/messages.ts";
+import { callsIn, type Message } from "../kernel/messages.ts";
 import { defineTool, type Tool } from "../kernel/tool.ts";
 import { Bm25 } from "./bm25.ts";
 import { termsOf } from "./terms.ts";
@@ -40,10 +40,12 @@ function termsAndBeginnings(text: string): string[] {
 function wordsIn(schema: unknown): string[] {
   if (typeof schema !== "object" || schema === null) return [];
   return Object.entries(schema).flatMap(([key, value]) => {
-    if (key === "properties")
+    if (key === "properties") {
       return [...Object.keys(value ?? {}), ...wordsIn(Object.values(value ?? {}))];
-    if (key === "description" || key === "enum")
+    }
+    if (key === "description" || key === "enum") {
       return [value].flat().filter((word) => typeof word === "string");
+    }
     return wordsIn(value);
   });
 }
@@ -60,20 +62,24 @@ export const DEFAULTS = { over: 40, size: 8 };
 const REQUESTS_KEPT = 3;
 const FINDER = "find_tools";
 
-export function shortlist({
-  over = DEFAULTS.over,
-  size = DEFAULTS.size,
-}: ShortlistOptions = {}): Extension {
+export function shortlist(options: ShortlistOptions = {}): Extension {
+  const { over = DEFAULTS.over, size = DEFAULTS.size } = options;
   let harness: Harness;
-  let indexed:
-    | { tools: readonly Tool[]; find: (query: string, limit: number) => Tool[] }
-    | undefined;
+  let indexed = { tools: [] as readonly Tool[], find: createShortlist<Tool>([]) };
   function find(tools: readonly Tool[], query: string): string[] {
+    const known = indexed.tools;
     const isCurrent =
-      indexed?.tools.length === tools.length &&
-      indexed.tools.every((tool, at) => tool === tools[at]);
-    if (!indexed || !isCurrent) indexed = { tools, find: createShortlist(tools) };
+      known.length === tools.length && known.every((tool, at) => tool === tools[at]);
+    if (!isCurrent) indexed = { tools, find: createShortlist(tools) };
     return indexed.find(query, size).map(({ name }) => name);
+  }
+
+  /** The tools that a message asks for, finds or calls. */
+  function wantedBy(message: Message, tools: readonly Tool[]): string[] {
+    if (message.role === "user") return find(tools, message.text);
+    return callsIn(message).flatMap((call) =>
+      call.name === FINDER ? find(tools, queryIn(call.arguments)) : call.name,
+    );
   }
 
   const finder: Tool = defineTool({
@@ -86,16 +92,16 @@ export function shortlist({
     timeoutMs: 10_000,
     maxConcurrent: 4,
     outputSchema: { type: "string" },
-    run: ({ query }) =>
-      find(
-        harness.offered().filter((tool) => tool !== finder),
-        query,
-      ).join("\n") || "None fits. Try other words.",
+    run({ query }) {
+      const tools = harness.offered().filter((tool) => tool !== finder);
+      return find(tools, query).join("\n") || "None fits. Try other words.";
+    },
   });
   /** The finder exists only once it is needed, which may be when a slow server's tools arrive. */
   function addFinder(): void {
-    if (harness.tools.list().length > over && !harness.tools.get(FINDER))
+    if (harness.tools.list().length > over && !harness.tools.get(FINDER)) {
       harness.tools.register(finder);
+    }
   }
 
   const chosen = new WeakMap<readonly Message[], { read: number; names: string[] }>();
@@ -111,25 +117,17 @@ export function shortlist({
       if (tools.length <= over || tools.length === offered.length) return tools;
 
       const state = chosen.get(messages) ?? { read: 0, names: [] };
-      const wanted = messages.slice(state.read).flatMap((message) => {
-        if (message.role === "user") return find(tools, message.text);
-        const calls = message.role === "assistant" ? callsOf(message.blocks) : [];
-        return calls.flatMap((call) =>
-          call.name === FINDER ? find(tools, queryIn(call.arguments)) : call.name,
-        );
-      });
-      const names = [...new Set([...wanted.reverse(), ...state.names])].slice(
-        0,
-        size * REQUESTS_KEPT,
-      );
+      const wanted = messages.slice(state.read).flatMap((message) => wantedBy(message, tools));
+      const latestFirst = new Set([...wanted.reverse(), ...state.names]);
+      const names = [...latestFirst].slice(0, size * REQUESTS_KEPT);
       chosen.set(messages, { read: messages.length, names });
-      // The first tools fill any spare places, and one that the system prompt names is always there.
-      // All are in the registry's order, so that the same choice makes the same request, and a cache hit.
-      const spare = tools
-        .filter(({ name }) => !names.includes(name))
-        .slice(0, Math.max(size - names.length, 0));
+
+      // The first tools fill any spare places, and one that the system prompt names always stays.
+      const others = tools.filter(({ name }) => !names.includes(name));
+      const spare = others.slice(0, Math.max(size - names.length, 0));
       const isNamed = ({ name }: Tool): boolean =>
         names.includes(name) || (name.includes("_") && system.includes(name));
+      // In the registry's order, so that the same choice makes the same request, and a cache hit.
       return offered.filter((tool) => tool === finder || isNamed(tool) || spare.includes(tool));
     },
   };

@@ -1,11 +1,11 @@
 /** Turns text into the terms that a search compares, for languages with spaces and without. */
 
 /** Nearly every text has these, so a match on one is no match. */
-const STOP_WORDS = new Set(
-  "a an and are as at be by can do for from how i if in is it me my of on or that the this to was we what with you 的 了 是 在 和 吗 呢 我 你 这 那".split(
-    " ",
-  ),
-);
+const STOP_WORDS = new Set([
+  ..."a an and are as at be by can do for from how i if in is it me my of on or".split(" "),
+  ..."that the this to was we what with you".split(" "),
+  ..."的了是在和吗呢我你这那",
+]);
 
 const UNSPACED = "\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}\\p{Script=Hangul}";
 const RUNS = new RegExp(`([${UNSPACED}]+)|[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}]]+`, "gv");

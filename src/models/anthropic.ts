@@ -1,9 +1,11 @@
 /** Anthropic's Messages format. */
+
 import type { Block, Message } from "../kernel/messages.ts";
 import { type Delta, ModelError, type ModelInput, type Turn } from "../kernel/model.ts";
-import { sha256 } from "../platform/vault.ts";
+import { sha256 } from "../platform/hash.ts";
+import { fields, items, text } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
-import { fields, items, jsonText, type TurnReader, text, usageOf, type Wire } from "./wire.ts";
+import { jsonText, type TurnReader, usageOf, type Wire } from "./wire.ts";
 
 /** The format demands a cap. This leaves room for thinking and a long file. */
 const DEFAULT_MAX_TOKENS = 16_000;
@@ -112,10 +114,12 @@ class Reader implements TurnReader {
 
   turn(closed: boolean): Turn | undefined {
     const reason = this.#reason;
-    if (!closed || ["schema_enforcement_failed", "server_timeout"].includes(reason))
+    if (!closed || ["schema_enforcement_failed", "server_timeout"].includes(reason)) {
       return undefined;
-    if (reason === "model_context_window_exceeded")
+    }
+    if (reason === "model_context_window_exceeded") {
       throw new ModelError("overflow", "The context window filled up.");
+    }
     const usage = this.#usage;
     const inputs = [
       usage.input_tokens,

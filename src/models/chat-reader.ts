@@ -2,11 +2,13 @@
  * Chat Completions: the stream. Dozens of servers speak it and no two alike, so each rule here is
  * the most lenient one that cannot misread a correct server.
  */
+
 import type { Block } from "../kernel/messages.ts";
 import { type Delta, ModelError, type Turn, type Usage } from "../kernel/model.ts";
+import { fields, items, text } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
 import { ThinkTags } from "./think-tags.ts";
-import { fields, items, jsonText, type TurnReader, text, usageOf } from "./wire.ts";
+import { jsonText, type TurnReader, usageOf } from "./wire.ts";
 
 interface Draft {
   readonly index: unknown;
@@ -58,8 +60,9 @@ export class ChatReader implements TurnReader {
   turn(closed: boolean): Turn | undefined {
     const reason = this.#reason;
     if (!closed && !reason) return undefined;
-    if (reason === "model_context_window_exceeded")
+    if (reason === "model_context_window_exceeded") {
       throw new ModelError("overflow", "The context window filled up.");
+    }
     if (["error", "aborted", "insufficient_system_resource"].includes(reason)) return undefined;
 
     this.#content.end();
@@ -82,7 +85,8 @@ export class ChatReader implements TurnReader {
 
   #readCall(fragment: JsonObject): void {
     const { name, arguments: piece } = fields(fragment.function);
-    const [id, index] = [text(fragment.id), fragment.index ?? undefined];
+    const id = text(fragment.id);
+    const index = fragment.index ?? undefined;
     let call = this.#calls.findLast((known) => isContinuedBy(known, index, id, text(name)));
     if (!call) {
       call = { index, id: "", name: "", arguments: "" };

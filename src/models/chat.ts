@@ -1,9 +1,11 @@
 /** Chat Completions, the format that most servers speak: the request. */
+
 import { type AssistantMessage, callsOf, type Message, textOf } from "../kernel/messages.ts";
+import { fields } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
 import { ChatReader } from "./chat-reader.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { fields, type Wire } from "./wire.ts";
+import type { Wire } from "./wire.ts";
 
 export const chat: Wire = {
   path: "/chat/completions",

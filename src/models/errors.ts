@@ -3,8 +3,9 @@
  * be a 429 that no waiting will mend, an overflow can be a 500, and either can come under a 200.
  * So the body is asked first.
  */
+
 import { type ErrorClass, ModelError } from "../kernel/model.ts";
-import { fields, text } from "./wire.ts";
+import { fields, text } from "../schema/loose.ts";
 
 /** The first that matches wins. */
 const BY_BODY: readonly [ErrorClass, RegExp[]][] = [
@@ -37,7 +38,7 @@ const BY_BODY: readonly [ErrorClass, RegExp[]][] = [
   ["transient", [/overloaded_error|tool_use_failed/i]],
 ];
 
-const ADVICE: Readonly<Record<ErrorClass, string>> = {
+const PROBLEMS: Readonly<Record<ErrorClass, string>> = {
   authentication: "refused the key",
   quota: "is out of quota or credit",
   rate_limit: "is rate limited",
@@ -77,17 +78,14 @@ export function classify(name: string, failure: Failure, now: number): ModelErro
   if (shouldRetry === "false" && isRetryable(kind)) kind = "bad_request";
 
   const said = [text(error.message), text(fields(error.metadata).raw)].join(" ").trim() || body;
-  const quoted = said
-    .replace(/\s+/g, " ")
-    .trim()
-    .slice(0, QUOTED_LENGTH)
-    .replace(/(?<![.!?])$/, ".");
   const where = status === 200 ? "" : ` (HTTP ${status})`;
-  return new ModelError(
-    kind,
-    `${name} ${ADVICE[kind]}${where}${said ? `: ${quoted}` : "."}`,
-    retryAfterMs,
-  );
+  const message = `${name} ${PROBLEMS[kind]}${where}${said ? `: ${asSentence(said)}` : "."}`;
+  return new ModelError(kind, message, retryAfterMs);
+}
+
+function asSentence(said: string): string {
+  const line = said.replace(/\s+/g, " ").trim();
+  return line.slice(0, QUOTED_LENGTH).replace(/(?<![.!?])$/, ".");
 }
 
 export function isRetryable(kind: ErrorClass): boolean {
@@ -99,8 +97,9 @@ function byStatus(status: number, body: string, retryAfterMs?: number): ErrorCla
   if (status === 402) return retryAfterMs === undefined ? "quota" : "rate_limit";
   if (status === 429) return "rate_limit";
   if ((status === 400 || status === 413) && body.trim() === "") return "overflow";
-  if (status === 200)
+  if (status === 200) {
     return /invalid_(request|prompt)|not_found|_policy/.test(body) ? "bad_request" : "transient";
+  }
   return status === 408 || status === 409 || status >= 500 ? "transient" : "bad_request";
 }
 

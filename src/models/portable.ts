@@ -2,14 +2,15 @@
  * Makes a conversation acceptable to any provider, whichever models wrote it. Our history keeps
  * what really happened: broken JSON, dotted names, repeated ids. No provider would take that back.
  */
+
 import { argumentsIfReadable } from "../governance/repair.ts";
-import { type Block, callsOf, type Message } from "../kernel/messages.ts";
+import { type Block, callsIn, type Message } from "../kernel/messages.ts";
 import type { ModelInput } from "../kernel/model.ts";
-import { sha256 } from "../platform/vault.ts";
+import { sha256 } from "../platform/hash.ts";
 import type { Schema } from "../schema/check.ts";
+import { fields, items } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { fields, items } from "./wire.ts";
 
 const LEGAL_NAME = /^[\w-]{1,64}$/;
 
@@ -17,32 +18,23 @@ export function portable(
   input: ModelInput,
   endpoint: Endpoint,
 ): { input: ModelInput; ourName(name: string): string } {
-  const calls = input.messages.flatMap((each) =>
-    each.role === "assistant" ? callsOf(each.blocks) : [],
-  );
+  const calls = input.messages.flatMap(callsIn);
   const names = legalNames([...input.tools, ...calls].map(({ name }) => name));
   const ids = new Map<string, string>();
   const used = new Set<string>();
 
   function convert(block: Block, isOwn: boolean): Block[] {
     const native = isOwn ? block.native : undefined;
-    if (block.type !== "call")
-      return block.type === "thinking" && !native ? [] : [{ ...block, native }];
+    if (block.type === "thinking" && !native) return [];
+    if (block.type !== "call") return [{ ...block, native }];
     // A model is confused by a change to its own ids. Nine letters and digits suit every provider.
     const keepsId = isOwn && block.wireId && !used.has(block.wireId);
     const id = (keepsId && block.wireId) || sha256(block.id).slice(0, 9);
     ids.set(block.id, id);
     used.add(id);
     const name = names.get(block.name) ?? block.name;
-    return [
-      {
-        type: "call",
-        id,
-        name,
-        arguments: JSON.stringify(argumentsIfReadable(block.arguments) ?? {}),
-        native,
-      },
-    ];
+    const json = JSON.stringify(argumentsIfReadable(block.arguments) ?? {});
+    return [{ type: "call", id, name, arguments: json, native }];
   }
 
   const messages = input.messages.map((message): Message => {

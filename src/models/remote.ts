@@ -91,7 +91,8 @@ function warnIfTruncated(
   const isAtLimit =
     usage.input >= 2048 && [0, 1].some((spare) => Number.isInteger(Math.log2(usage.input + spare)));
   if (!isAtLimit && usage.input >= sent * SUSPICIOUS_SHARE) return;
-  const what = `${name} read ${usage.input} tokens of about ${sent}, so it may have dropped the start`;
+  const count = `${name} read ${usage.input} tokens of about ${sent}`;
+  const problem = `${count}, so it may have dropped the start of the prompt.`;
   const advice = 'Raise the server\'s context length, and set "contextWindow" to match.';
-  onDelta({ type: "notice", text: `${what} of the prompt. ${advice}` });
+  onDelta({ type: "notice", text: `${problem} ${advice}` });
 }

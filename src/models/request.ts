@@ -1,14 +1,11 @@
-/**
- * One request to a model server, from the first byte to a whole turn or a classified error. Half a
- * turn is never returned, so the calls of a broken stream cannot run.
- */
 import { type Clock, within } from "../kernel/clock.ts";
 import { type Delta, ModelError, type ModelInput, type Turn } from "../kernel/model.ts";
 import { messageOf } from "../kernel/outcome.ts";
+import { fields, items } from "../schema/loose.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { classify, SAID_NOTHING } from "./errors.ts";
 import { SseParser } from "./sse.ts";
-import { fields, items, type TurnReader, type Wire } from "./wire.ts";
+import type { TurnReader, Wire } from "./wire.ts";
 
 /** A model may think in silence for minutes. This is just short of when `fetch` itself gives up. */
 const IDLE_TIMEOUT_MS = 290_000;
@@ -120,8 +117,9 @@ async function* chunksOf(response: Response, exchange: Exchange): AsyncGenerator
     const { value } = await patiently<{ value?: Uint8Array }>(reading, exchange);
     if (!value) return;
     length += value.length;
-    if (length > LONGEST_RESPONSE)
+    if (length > LONGEST_RESPONSE) {
       throw new ModelError("bad_request", `${exchange.endpoint.name} sent an endless answer.`);
+    }
     yield decoder.decode(value, { stream: true });
   }
 }

@@ -1,9 +1,11 @@
 /** OpenAI's Responses format. Nothing is stored on the server: each request carries it all. */
+
 import type { Block, Message } from "../kernel/messages.ts";
-import type { Delta, Turn } from "../kernel/model.ts";
+import type { Delta, ModelInput, Turn } from "../kernel/model.ts";
+import { fields, items, text } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
 import { bearer } from "./chat.ts";
-import { fields, items, jsonText, type TurnReader, text, usageOf, type Wire } from "./wire.ts";
+import { jsonText, type TurnReader, usageOf, type Wire } from "./wire.ts";
 
 export const responses: Wire = {
   path: "/responses",
@@ -17,19 +19,14 @@ export const responses: Wire = {
     max_output_tokens: maxOutputTokens,
     instructions: system || undefined,
     input: messages.flatMap(inputOf),
-    // Strict mode takes only a subset of JSON Schema, and the gate checks the whole.
-    tools:
-      tools.length === 0
-        ? undefined
-        : tools.map(({ name, description, inputSchema }) => ({
-            type: "function",
-            name,
-            description,
-            parameters: inputSchema,
-            strict: false,
-          })),
+    tools: tools.length === 0 ? undefined : tools.map(functionOf),
   }),
 };
+
+/** Strict mode takes only a subset of JSON Schema, and the gate checks the whole. */
+function functionOf({ name, description, inputSchema }: ModelInput["tools"][number]): JsonObject {
+  return { type: "function", name, description, parameters: inputSchema, strict: false };
+}
 
 function inputOf(message: Message): JsonObject[] {
   if (message.role === "results") {
@@ -39,8 +36,9 @@ function inputOf(message: Message): JsonObject[] {
       output,
     }));
   }
-  if (message.role !== "assistant")
+  if (message.role !== "assistant") {
     return [{ type: "message", role: "user", content: message.text }];
+  }
   return message.blocks.map((block) => {
     if (block.type === "thinking") return fields(block.native);
     if (block.type === "text") {
@@ -80,8 +78,9 @@ class Reader implements TurnReader {
     if (event.type === "response.output_item.done") this.#done.push(fields(event.item));
     if (event.object === "response") this.#response = event;
     if (event.type === "response.completed") this.#response = fields(event.response);
-    if (event.type === "response.incomplete")
+    if (event.type === "response.incomplete") {
       this.#response = { ...fields(event.response), status: "incomplete" };
+    }
     return this.#response !== undefined;
   }
 
@@ -90,12 +89,13 @@ class Reader implements TurnReader {
     const { status, incomplete_details: details, output } = this.#response;
     const parts = items(output).length > 0 ? items(output) : this.#done;
     const blocks = parts.flatMap(blockOf);
-    if (!blocks.some(({ type }) => type === "text"))
+    if (!blocks.some(({ type }) => type === "text")) {
       blocks.push({ type: "text", text: this.#streamed });
+    }
 
     const isCut = [status, ...parts.map((part) => part.status)].includes("incomplete");
-    const finish =
-      fields(details).reason === "content_filter" ? "refused" : isCut ? "cut" : "complete";
+    let finish: Turn["finish"] = isCut ? "cut" : "complete";
+    if (fields(details).reason === "content_filter") finish = "refused";
     const usage = fields(this.#response.usage);
     return { blocks, finish, usage: usageOf([usage.input_tokens], usage.output_tokens) };
   }
@@ -107,23 +107,12 @@ function blockOf(item: JsonObject): Block[] {
       .map((part) => text(part.text ?? part.refusal))
       .join("");
   if (item.type === "message") {
-    return [
-      {
-        type: "text",
-        text: textIn(item.content),
-        native: item.phase ? { phase: item.phase } : undefined,
-      },
-    ];
+    const native = item.phase ? { phase: item.phase } : undefined;
+    return [{ type: "text", text: textIn(item.content), native }];
   }
   if (item.type === "function_call") {
-    return [
-      {
-        type: "call",
-        id: text(item.call_id),
-        name: text(item.name),
-        arguments: jsonText(item.arguments),
-      },
-    ];
+    const { call_id: id, name, arguments: input } = item;
+    return [{ type: "call", id: text(id), name: text(name), arguments: jsonText(input) }];
   }
   if (item.type !== "reasoning") return [];
   // With nothing stored, reasoning can go back only if its encrypted form came with it.

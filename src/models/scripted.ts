@@ -36,11 +36,13 @@ export function scriptedModel(turns: readonly ScriptedTurn[]): Model {
   return {
     name: "scripted",
     async stream(request, onDelta) {
-      if (request.turn === undefined)
+      if (request.turn === undefined) {
         throw new ModelError("bad_request", "A script answers no side questions.");
+      }
       const turn = turns[request.turn];
-      if (!turn)
+      if (!turn) {
         throw new ModelError("bad_request", `The script has no turn ${request.turn + 1}. Add one.`);
+      }
 
       const blocks: Block[] = [];
       if (turn.text) {

@@ -28,11 +28,13 @@ export class SseParser {
     if (line === "") {
       const event = { event: this.#event || "message", data: this.#data.join("\n") };
       const hasData = this.#data.length > 0;
-      [this.#event, this.#data] = ["", []];
+      this.#event = "";
+      this.#data = [];
       return hasData ? event : undefined;
     }
     const colon = line.search(/:|$/);
-    const [field, value] = [line.slice(0, colon), line.slice(colon + 1).replace(/^ /, "")];
+    const field = line.slice(0, colon);
+    const value = line.slice(colon + 1).replace(/^ /, "");
     if (field === "event") this.#event = value;
     if (field === "data") this.#data.push(value);
     // No part of the standard, but some servers report a failure in no other way.

@@ -1,7 +1,8 @@
 /** Some servers leave a model's thinking in its text, as `<think>…</think>`. This takes it out. */
 import type { Delta } from "../kernel/model.ts";
 
-const [OPEN, CLOSE] = ["<think>", "</think>"];
+const OPEN = "<think>";
+const CLOSE = "</think>";
 
 export class ThinkTags {
   thinking = "";
@@ -47,9 +48,11 @@ export class ThinkTags {
     this.#phase = "text";
     if (!wasLoose) return "";
     if (this.text.includes(OPEN) || /[`"']$/.test(this.text)) return CLOSE;
-    if (this.text)
+    if (this.text) {
       this.#onDelta({ type: "turn_restarted", reason: "That was the model's thinking." });
-    [this.thinking, this.text] = [this.text, ""];
+    }
+    this.thinking = this.text;
+    this.text = "";
     return "";
   }
 

@@ -1,6 +1,8 @@
 /** What a wire format has to do: write a request, and read a stream into a turn. */
+
 import type { Delta, ModelInput, Turn, Usage } from "../kernel/model.ts";
-import { isObject, type JsonObject } from "../schema/values.ts";
+import { text } from "../schema/loose.ts";
+import type { JsonObject } from "../schema/values.ts";
 import type { Endpoint } from "./endpoint.ts";
 
 export interface Wire {
@@ -16,20 +18,6 @@ export interface TurnReader {
   read(event: JsonObject): boolean;
   /** Gives nothing if the stream stopped short. `closed` is whether it said that it was over. */
   turn(closed: boolean): Turn | undefined;
-}
-
-// Servers send null for nothing and omit what they please, so a field is read through one of these.
-
-export function fields(value: unknown): JsonObject {
-  return isObject(value) ? value : {};
-}
-
-export function items(value: unknown): JsonObject[] {
-  return Array.isArray(value) ? value.filter(isObject) : [];
-}
-
-export function text(value: unknown): string {
-  return typeof value === "string" ? value : "";
 }
 
 /** Arguments are meant to be text, and some servers send the object. */

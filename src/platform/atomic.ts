@@ -49,8 +49,3 @@ export function syncFolder(folder: string): void {
     // Some file systems cannot sync a folder, and there is no other way to ask.
   }
 }
-
-/** The code of a system error, such as "ENOENT". */
-export function codeOf(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException | undefined)?.code;
-}

@@ -2,8 +2,9 @@
  * A regular expression can run for years, and no timer fires while it does. Node can interrupt a
  * script that it runs in a context, and with it any function that the script calls.
  */
+
 import { createContext, Script } from "node:vm";
-import { codeOf } from "./atomic.ts";
+import { codeOf } from "./errors.ts";
 
 /** A sane pattern takes microseconds. */
 const BOUND_MS = 1_000;

@@ -1,4 +1,5 @@
 /** Which environment variables are secrets, and an environment for programs that lacks the models' keys. */
+import { createMask } from "../governance/secrets.ts";
 
 const SECRET_NAME = /(^|_)(KEY|TOKEN|SECRET|PASSWORD|PASSWD|APIKEY)$/i;
 const MODEL_KEY = /_API_KEY$|^ANTHROPIC_AUTH_TOKEN$/;
@@ -8,6 +9,11 @@ export function secretsIn(env: NodeJS.ProcessEnv, more: readonly string[] = []):
   const names = Object.keys(env).filter((name) => SECRET_NAME.test(name) || more.includes(name));
   // SSH_KEY=/home/me/key names a secret and is none.
   return names.map((name) => env[name]?.trim() ?? "").filter((value) => !/^[/~]/.test(value));
+}
+
+/** For a text that does not go through a harness. */
+export function localMask(): (text: string) => string {
+  return createMask(secretsIn(process.env));
 }
 
 export function withoutKeys(

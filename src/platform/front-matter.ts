@@ -17,8 +17,9 @@ export function splitFrontMatter(text: string): Document {
   const close = lines.findIndex(
     (line, index) => index > open && /^(---|\.\.\.)$/.test(line.trimEnd()),
   );
-  if (lines[open]?.trimEnd() !== "---" || close < 0)
+  if (lines[open]?.trimEnd() !== "---" || close < 0) {
     return { fields: new Map(), body: text, offset: 0 };
+  }
 
   const entries = new Map<string, string[]>();
   let current: string[] = [];
@@ -36,8 +37,9 @@ export function splitFrontMatter(text: string): Document {
 }
 
 function scalar([first = "", ...more]: readonly string[]): string {
-  if (/^[|>][+\d-]*( +#.*)?$/.test(first))
+  if (/^[|>][+\d-]*( +#.*)?$/.test(first)) {
     return more.join(first.startsWith("|") ? "\n" : " ").trim();
+  }
   const text = [first, ...more].join(" ").trim();
   const mark = text.charAt(0);
   const end = text.lastIndexOf(mark);

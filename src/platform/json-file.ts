@@ -28,7 +28,8 @@ function parseValues<T>(text: string, path: string, schema: Schema): { value: T;
   const validate = compileSchema(schema);
   const reader = new JsonReader(text, ["comments", "trailing comma"]);
   const values: { value: T; line: number }[] = [];
-  let [start, line] = [0, 1];
+  let start = 0;
+  let line = 1;
   try {
     while (reader.peek() !== "") {
       line += text.slice(start, reader.position).split("\n").length - 1;

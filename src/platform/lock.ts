@@ -6,17 +6,19 @@
  * other live one. A dead process's file has a name that will never be used again, so removing it
  * is always safe.
  */
+
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { codeOf, PRIVATE } from "./atomic.ts";
+import { PRIVATE } from "./atomic.ts";
+import { codeOf } from "./errors.ts";
 
 export class LockedError extends Error {}
 
 /** Two that arrive together both step back, so even a lock that nobody holds may take a few tries. */
 const LEAST_WAIT_MS = 200;
-const MOST_PAUSE_MS = 10;
+const LONGEST_PAUSE_MS = 10;
 /** A file's name: the process, when it began, something unique, the host. */
 const HOLDER = /^(\d+)_(\w*)_[\da-f-]{36}_(.*)$/;
 
@@ -38,7 +40,7 @@ export function lock(folder: string, waitMs = LEAST_WAIT_MS): () => void {
     if (rival === undefined) return release;
     release();
     if (Date.now() > giveUpAt) throw new LockedError(describeHolder(folder, rival));
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * MOST_PAUSE_MS);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * LONGEST_PAUSE_MS);
   }
 }
 

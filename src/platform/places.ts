@@ -5,7 +5,7 @@ import { dirname, join, resolve } from "node:path";
 import type { Places } from "../governance/scope/places.ts";
 
 /** As many as Linux follows before it calls a chain of links a loop. */
-const MOST_LINKS = 40;
+const MAX_LINKS = 40;
 
 export function localPlaces(folder = process.cwd()): Places {
   const workspace = realPath(resolve(folder), "/");
@@ -41,7 +41,7 @@ function realPath(path: string, from: string): string {
       current = next;
       continue;
     }
-    if (++links > MOST_LINKS) throw new Error(`${path} is a loop of links`);
+    if (++links > MAX_LINKS) throw new Error(`${path} is a loop of links`);
     if (target.startsWith("/")) current = "/";
     pending.push(...target.split("/").reverse());
   }

@@ -1,7 +1,7 @@
 /** Reads a text file as editors really save it: with a BOM, in UTF-16, with any line ending. */
+
 import { readFileSync } from "node:fs";
-import { messageOf } from "../kernel/outcome.ts";
-import { codeOf } from "./atomic.ts";
+import { describeFileError } from "./errors.ts";
 
 export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
 
@@ -36,26 +36,11 @@ export function readText(path: string): string {
   }
   const encoding = encodingOf(bytes);
   try {
-    if (encoding)
+    if (encoding) {
       return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+    }
   } catch {
     // Guessing at a legacy encoding could change a rule's path without anyone noticing.
   }
   throw new Error(`${path} is not UTF-8 or UTF-16 text. Save it as UTF-8.`);
-}
-
-const FILE_ERRORS: Readonly<Record<string, string>> = {
-  ENOENT: "there is no such file or folder",
-  ENOTDIR: "part of the path is a file, not a folder",
-  EEXIST: "part of the path is a file, not a folder",
-  EISDIR: "it is a folder",
-  EACCES: "permission is denied",
-  EPERM: "permission is denied",
-  EROFS: "the file system is read-only",
-  ENOSPC: "the disk is full",
-  ENAMETOOLONG: "the name is too long",
-};
-
-export function describeFileError(error: unknown): string {
-  return FILE_ERRORS[codeOf(error) ?? ""] ?? messageOf(error);
 }

@@ -1,12 +1,9 @@
 /** A private folder for what must be kept exactly and shown to nobody. A thing is named by its hash. */
-import { createHash } from "node:crypto";
+
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomic } from "./atomic.ts";
-
-export function sha256(data: string | Uint8Array): string {
-  return createHash("sha256").update(data).digest("hex");
-}
+import { sha256 } from "./hash.ts";
 
 export function keep(vault: string, data: string | Uint8Array): string {
   const hash = sha256(data);

@@ -1,4 +1,5 @@
 /** The keywords that apply further schemas to the same value: and, or, not, if. */
+
 import {
   attempt,
   type Check,
@@ -11,8 +12,8 @@ import {
   type Site,
   type Visit,
 } from "./check.ts";
-import { isNameList, wrongType } from "./keywords.ts";
-import { isObject } from "./values.ts";
+import { wrongType } from "./keywords.ts";
+import { isObject, isStringList } from "./values.ts";
 
 export const combinatorKeywords: Keywords = {
   allOf: (schemas, site) => every(compileEach(schemas, site)),
@@ -90,11 +91,11 @@ function reportNoMatch(keyword: string, failures: Issue[][], value: unknown, vis
 function dependencies(rules: unknown, site: Site): Check {
   demand(isObject(rules), site, "an object");
   const checks = Object.entries(rules).map(([trigger, rule]): Check => {
-    const check = isNameList(rule) ? undefined : site.compile(rule);
+    const check = isStringList(rule) ? undefined : site.compile(rule);
     return (value, visit) => {
       if (!isObject(value) || !Object.hasOwn(value, trigger)) return;
       check?.(value, visit);
-      for (const name of isNameList(rule) ? rule : []) {
+      for (const name of isStringList(rule) ? rule : []) {
         if (Object.hasOwn(value, name)) continue;
         report(enter(visit, name), site.keyword, `is required when "${trigger}" is given`);
       }

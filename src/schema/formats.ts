@@ -58,7 +58,8 @@ function isIpv6(text: string): boolean {
 
 function isEmail(text: string): boolean {
   const at = text.lastIndexOf("@");
-  const [local, domain] = [text.slice(0, at), text.slice(at + 1)];
+  const local = text.slice(0, at);
+  const domain = text.slice(at + 1);
   const isAtom = (part: string): boolean => /^[\w!#$%&'*+/=?^`{|}~-]+$/.test(part);
   const isQuoted = /^"([ !#-[\]-~]|\\[ -~])*"$/.test(local);
   if (at < 1 || !(isQuoted || local.split(".").every(isAtom))) return false;

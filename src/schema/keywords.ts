@@ -4,8 +4,9 @@
  *
  * A keyword ignores values of other types: `required` has no opinion of a string. `type` has.
  */
+
 import { type Check, demand, enter, type Keywords, report, type Site } from "./check.ts";
-import { canonical, describe, isObject, quote } from "./values.ts";
+import { canonical, describe, isObject, isStringList, quote } from "./values.ts";
 
 export const everydayKeywords: Keywords = {
   type: typeKeyword,
@@ -51,7 +52,7 @@ function typeCheck(names: unknown[]): Check {
 const ONE_TYPE = new Map([...TYPES.keys()].map((name) => [name, typeCheck([name])]));
 
 function requiredKeyword(names: unknown, site: Site): Check {
-  demand(isNameList(names), site, "a list of property names");
+  demand(isStringList(names), site, "a list of property names");
   return (value, visit) => {
     if (!isObject(value)) return;
     for (const name of names) {
@@ -127,10 +128,6 @@ export function wrongType(names: readonly unknown[], value: unknown): string {
   const withArticle = (name: string): string => `${/^[aio]/.test(name) ? "an" : "a"} ${name}`;
   const wanted = names.map((name) => (name === "null" ? name : withArticle(String(name))));
   return `must be ${wanted.join(" or ")}, but it is ${describe(value)}`;
-}
-
-export function isNameList(value: unknown): value is string[] {
-  return Array.isArray(value) && value.every((name) => typeof name === "string");
 }
 
 /** The standard asks for Unicode mode, which rejects escapes like `\_` that real schemas use. */

@@ -57,8 +57,9 @@ export class References {
     const resource = this.resources.get(uri) ?? this.#load(uri, from.dialect);
     const isPointer = fragment === "" || fragment.startsWith("/");
     const schema = isPointer ? follow(resource?.root, fragment) : resource?.anchors.get(fragment);
-    if (resource && schema !== undefined)
+    if (resource && schema !== undefined) {
       return { schema, resource: this.homeOf(schema) ?? resource };
+    }
     const hint = resource ? "" : '. A remote schema is never fetched: pass it in "documents"';
     throw new Error(`the reference "${reference}" leads nowhere${hint}`);
   }

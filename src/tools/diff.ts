@@ -5,7 +5,8 @@ const CONTEXT = 2;
 const LOOKAHEAD = 200;
 
 export function diff(name: string, before: string, after: string): string {
-  const [old, next] = [linesIn(before), linesIn(after)];
+  const old = linesIn(before);
+  const next = linesIn(after);
   const rows: string[] = [];
   for (let [i, j] = [0, 0]; i < old.length || j < next.length; ) {
     if (old[i] === next[j]) {
@@ -35,7 +36,8 @@ export function diff(name: string, before: string, after: string): string {
 function nextAgreement(old: string[], i: number, next: string[], j: number): [number, number] {
   for (let distance = 1; distance <= LOOKAHEAD; distance++) {
     for (let gone = 0; gone <= distance; gone++) {
-      const [a, b] = [i + gone, j + distance - gone];
+      const a = i + gone;
+      const b = j + distance - gone;
       if (a < old.length && old[a] === next[b]) return [a, b];
     }
   }

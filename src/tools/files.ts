@@ -1,10 +1,11 @@
 /** What the file tools share: reading lines in bounded memory, and failing in plain words. */
+
 import { readFileSync, statSync } from "node:fs";
 import { open, stat } from "node:fs/promises";
 import { ToolFailure } from "../kernel/outcome.ts";
-import { codeOf } from "../platform/atomic.ts";
+import { codeOf, describeFileError } from "../platform/errors.ts";
 import { lineBatches } from "../platform/lines.ts";
-import { describeFileError, encodingOf } from "../platform/text.ts";
+import { encodingOf } from "../platform/text.ts";
 
 export const PATH = { type: "string", minLength: 1 } as const;
 

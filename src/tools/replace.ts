@@ -37,7 +37,9 @@ export function replaceIn(bytes: Buffer, edit: Edit): { bytes: Buffer; count: nu
   }
 
   const replacement = view.encode(edit.new);
-  let [result, done, newline] = ["", 0, -1];
+  let result = "";
+  let done = 0;
+  let newline = -1;
   for (const [start, end] of spans) {
     // New lines end as the first line of the match does, or in a last line as the one before it.
     if (newline < start) newline = view.text.indexOf("\n", start) >>> 0;
@@ -53,7 +55,8 @@ export function replaceIn(bytes: Buffer, edit: Edit): { bytes: Buffer; count: nu
 /** Where `wanted` stands in `text`, each of its LFs matching an LF or a CRLF. */
 function find(text: string, wanted: string, all = false): [start: number, end: number][] {
   const plain = text.replaceAll("\r\n", "\n");
-  let [inPlain, inText] = [0, 0];
+  let inPlain = 0;
+  let inText = 0;
   const original = (position: number): number => {
     for (; inPlain < position; inPlain++) inText += text.startsWith("\r\n", inText) ? 2 : 1;
     return inText;

@@ -1,10 +1,12 @@
 /** The tool behind `undo` for a file. It puts back exact bytes, and never over somebody else's change. */
+
 import { rmSync } from "node:fs";
 import type { Places } from "../governance/scope/places.ts";
 import { messageOf, ToolFailure } from "../kernel/outcome.ts";
 import { defineTool, type Tool } from "../kernel/tool.ts";
 import { writeAtomic } from "../platform/atomic.ts";
-import { retrieve, sha256 } from "../platform/vault.ts";
+import { sha256 } from "../platform/hash.ts";
+import { retrieve } from "../platform/vault.ts";
 import { bytesOf, onFile, PATH, WRITING } from "./files.ts";
 
 /** Gives the folder that holds a session's former contents. Without one, nothing can be undone. */

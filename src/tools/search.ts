@@ -10,10 +10,10 @@ import { toRegExp } from "../schema/keywords.ts";
 import { fileLines, onFile } from "./files.ts";
 import { Walk } from "./walk.ts";
 
-const MOST_FILES = 1_000;
-const MOST_MATCHES = 200;
+const MAX_FILES = 1_000;
+const MAX_MATCHES = 200;
 /** A pattern that is too slow for this many files is at fault itself. */
-const MOST_SLOW = 3;
+const MAX_SLOW = 3;
 /** Of a minified file's one line, this much is shown around the match. */
 const SHOWN_LENGTH = 400;
 
@@ -46,17 +46,17 @@ export function listFiles(places: Places): Tool {
     run: ({ path = ".", pattern }, context) =>
       onFile(path, async () => {
         const globs = checked(() => expandBraces(pattern || "*").map(parsePattern));
-        const [walk, start] = [new Walk(places, context), places.resolve(path)];
+        const walk = new Walk(places, context);
+        const start = places.resolve(path);
         const found: string[] = [];
         for await (const file of walk.files(start)) {
           const names = [relative(start, file), walk.shown(file)].map(segmentsOf);
-          if (
-            !globs.some((glob) => names.some((name) => matchPath([...glob.segments, "**"], name)))
-          )
-            continue;
-          if (found.push(walk.shown(file)) > MOST_FILES) break;
+          const fits = (name: string[]): boolean =>
+            globs.some((glob) => matchPath([...glob.segments, "**"], name));
+          if (!names.some(fits)) continue;
+          if (found.push(walk.shown(file)) > MAX_FILES) break;
         }
-        return listing(found, MOST_FILES, "No files.", walk);
+        return listing(found, MAX_FILES, "No files.", walk);
       }),
   });
 }
@@ -75,21 +75,21 @@ export function searchFiles(places: Places): Tool {
       onFile(path, async () => {
         const regex = checked(() => regexOf(pattern));
         const slow: string[] = [];
-        const [walk, start] = [new Walk(places, context), places.resolve(path)];
+        const walk = new Walk(places, context);
+        const start = places.resolve(path);
         const found: string[] = [];
         for await (const file of walk.files(start)) {
           await searchFile(file, walk.shown(file), regex, found, context.signal).catch((error) => {
-            // A binary, unreadable or minified file on the way is no reason to give up on the others.
-            const isHopeless =
-              error.code === "bad_pattern" && slow.push(walk.shown(file)) > MOST_SLOW;
-            if (file === start || isHopeless || context.signal.aborted) throw error;
+            // One binary, unreadable or minified file is no reason to give up on the others.
+            if (error.code === "bad_pattern") slow.push(walk.shown(file));
+            if (file === start || slow.length > MAX_SLOW || context.signal.aborted) throw error;
           });
-          if (found.length > MOST_MATCHES) break;
+          if (found.length > MAX_MATCHES) break;
         }
         const skipped = slow.map(
           (name) => `\n[Gave up on ${name}: the pattern is too slow there.]`,
         );
-        return listing(found, MOST_MATCHES, "No matches.", walk) + skipped.join("");
+        return listing(found, MAX_MATCHES, "No matches.", walk) + skipped.join("");
       }),
   });
 }
@@ -108,7 +108,7 @@ async function searchFile(
       if (column < 0) continue;
       const from = Math.max(0, column - SHOWN_LENGTH / 2);
       const shown = lines[index]?.slice(from, from + SHOWN_LENGTH);
-      if (found.push(`${name}:${number + index + 1}: ${shown}`) > MOST_MATCHES) return;
+      if (found.push(`${name}:${number + index + 1}: ${shown}`) > MAX_MATCHES) return;
     }
     number += lines.length;
   }

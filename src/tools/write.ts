@@ -4,13 +4,14 @@
  */
 
 import type { Places } from "../governance/scope/places.ts";
-import { createMask, MASK } from "../governance/secrets.ts";
+import { MASK } from "../governance/secrets.ts";
 import { messageOf, ToolFailure } from "../kernel/outcome.ts";
 import { defineTool, type Tool, type ToolContext } from "../kernel/tool.ts";
 import { writeAtomic } from "../platform/atomic.ts";
-import { secretsIn } from "../platform/environment.ts";
+import { localMask } from "../platform/environment.ts";
+import { sha256 } from "../platform/hash.ts";
 import { encodingOf } from "../platform/text.ts";
-import { keep, sha256 } from "../platform/vault.ts";
+import { keep } from "../platform/vault.ts";
 import { diff } from "./diff.ts";
 import { bytesOf, notAFile, onFile, PATH, WRITING } from "./files.ts";
 import { replaceIn } from "./replace.ts";
@@ -54,7 +55,8 @@ export function writingTools(places: Places, backups?: Backups): Tool[] {
     run: ({ path, content }, context) =>
       onFile(path, () => {
         if (path.endsWith("/")) throw notAFile(path, true);
-        const [before, after] = [contentOf(path), Buffer.from(content)];
+        const before = contentOf(path);
+        const after = Buffer.from(content);
         change("write_file", path, before, after, context);
         return `${before ? "Replaced" : "Created"} ${path} (${after.length} bytes).`;
       }),
@@ -96,7 +98,7 @@ export function writingTools(places: Places, backups?: Backups): Tool[] {
 /** A model that read a file with its secrets masked would, in writing it back, destroy them. */
 function refuseMasked(path: string, before: string, after: string): void {
   if (after.split(MASK).length <= before.split(MASK).length) return;
-  if (createMask(secretsIn(process.env))(before) === before) return;
+  if (localMask()(before) === before) return;
   const problem = `${path} holds a secret that you were shown as ${MASK}, and this would overwrite it.`;
   throw new ToolFailure("masked", `${problem} Use edit_file on the text around it.`);
 }

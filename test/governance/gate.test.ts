@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Gate, MAX_ARGUMENTS } from "../../src/governance/gate.ts";
+import { Gate, LONGEST_ARGUMENTS } from "../../src/governance/gate.ts";
 import { argumentText } from "../../src/kernel/messages.ts";
 import { Registry } from "../../src/kernel/registry.ts";
 
@@ -103,8 +103,8 @@ test("arguments may nest 100 deep and be ten million characters long, and no mor
   const nested = (depth) => `{"any":${"[".repeat(depth - 1)}${"]".repeat(depth - 1)}}`;
   assert.equal(check(nested(100)).ok, true);
   assert.match(check(nested(101)).message, /more than 100 levels/);
-  assert.equal(check({ s: "x".repeat(MAX_ARGUMENTS - 8) }).ok, true);
-  assert.match(check({ s: "x".repeat(MAX_ARGUMENTS) }).message, /over 10000000 characters/);
+  assert.equal(check({ s: "x".repeat(LONGEST_ARGUMENTS - 8) }).ok, true);
+  assert.match(check({ s: "x".repeat(LONGEST_ARGUMENTS) }).message, /over 10000000 characters/);
 });
 
 test("an escape that only Python has is taken only in Python's quotes", () => {

@@ -1,14 +1,16 @@
 /** `check FILE`: the gate alone, over a file of tools and calls. */
-import { Gate } from "../../governance/gate.ts";
+
+import { type Checked, Gate, type Stopped } from "../../governance/gate.ts";
 import { argumentText } from "../../kernel/messages.ts";
-import { messageOf } from "../../kernel/outcome.ts";
+import { blaming } from "../../kernel/outcome.ts";
 import { Registry } from "../../kernel/registry.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import { bounded } from "../../platform/bounded.ts";
 import { readJsonLines } from "../../platform/json-file.ts";
-import { isObject } from "../../schema/values.ts";
+import { fields } from "../../schema/loose.ts";
 import { EXIT } from "../app.ts";
-import type { Run } from "../commands.ts";
+import type { Action } from "../commands.ts";
+import type { Screen } from "../screen.ts";
 
 const GROUP = {
   type: "object",
@@ -20,34 +22,25 @@ const GROUP = {
 };
 
 /** A refused call is a result, so the exit code is 0 unless the file itself is wrong. */
-export const check: Run = async ({ screen }, path) => {
+export const check: Action = async ({ screen }, path) => {
   for (const { value, line } of readJsonLines<{ tools: Tool[]; calls: unknown[] }>(path, GROUP)) {
-    const gate = gateFor(value.tools, `${path}:${line}`);
+    const gate = blaming(`${path}:${line}`, () => new Gate(new Registry(value.tools), bounded));
     for (const call of value.calls) {
-      const { id = null, name, arguments: input } = isObject(call) ? call : {};
-      const result = gate.check({ id, name, arguments: argumentText(input) });
-      if (screen.json) {
-        screen.data(
-          result.ok
-            ? { id, ok: true, arguments: result.input, repairs: result.repairs }
-            : { id, ...result },
-        );
-      } else if (result.ok) {
-        screen.line(
-          `✓ ${id}${result.repairs.length > 0 ? ` (mended: ${result.repairs.join(", ")})` : ""}`,
-        );
-      } else {
-        screen.line(`✗ ${id} [${result.code}] ${result.message}`, "red");
-      }
+      const { id = null, name, arguments: input } = fields(call);
+      show(screen, id, gate.check({ id, name, arguments: argumentText(input) }));
     }
   }
   return EXIT.done;
 };
 
-function gateFor(tools: readonly Tool[], where: string): Gate {
-  try {
-    return new Gate(new Registry(tools), bounded);
-  } catch (error) {
-    throw new Error(`${where}: ${messageOf(error)}`);
+function show(screen: Screen, id: unknown, result: Checked | Stopped): void {
+  if (!result.ok) {
+    if (screen.json) screen.data({ id, ...result });
+    else screen.line(`✗ ${id} [${result.code}] ${result.message}`, "red");
+    return;
   }
+  const { input, repairs } = result;
+  const mended = repairs.length > 0 ? ` (mended: ${repairs.join(", ")})` : "";
+  if (screen.json) screen.data({ id, ok: true, arguments: input, repairs });
+  else screen.line(`✓ ${id}${mended}`);
 }

@@ -8,7 +8,7 @@ import type { Model } from "../../kernel/model.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import { type ScriptedTurn, scriptedModel } from "../../models/scripted.ts";
 import { EXIT } from "../app.ts";
-import type { Run } from "../commands.ts";
+import type { Action } from "../commands.ts";
 import { orderTool, refundTool, sampleOrders } from "../demo-shop.ts";
 
 const REQUEST = "I want my money back for the headphones in order 4812.";
@@ -24,7 +24,7 @@ const SCRIPT = [
   propose("issue_refund", { order: 4812, amount: 80 }),
 ];
 
-export const demo: Run = async (app) => {
+export const demo: Action = async (app) => {
   const harness = createHarness({
     tools: shopTools(),
     model: assistant(app.screen.live),

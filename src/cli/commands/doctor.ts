@@ -3,7 +3,7 @@ import { didYouMean } from "../../kernel/suggest.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import { isObject } from "../../schema/values.ts";
 import { EXIT } from "../app.ts";
-import type { Run } from "../commands.ts";
+import type { Action } from "../commands.ts";
 import { indent, table } from "../style.ts";
 
 /** A default earns no point: a point is for a choice that somebody made. */
@@ -36,41 +36,43 @@ const POINTS: readonly { name: string; add: string; has(tool: Tool): unknown }[]
 const READY = 7;
 const NEEDS_WORK = 5;
 
-export const doctor: Run = async (app, name) => {
-  const all = (await app.runtime()).harness.tools.list();
-  const tools = all.filter((tool) => name === "" || tool.name === name);
-  if (tools.length === 0)
-    throw new Error(
-      `There is no tool "${name}".${didYouMean(
-        name,
-        all.map((tool) => tool.name),
-      )}`,
-    );
+interface Score {
+  readonly tool: string;
+  readonly score: number;
+  readonly grade: string;
+  readonly missing: readonly { name: string; add: string }[];
+}
 
-  const scores = tools.map((tool) => {
-    const missing = POINTS.filter(({ has }) => !has(tool)).map(({ name, add }) => ({ name, add }));
-    const score = POINTS.length - missing.length;
-    const grade =
-      score >= READY
-        ? "ready for production"
-        : score >= NEEDS_WORK
-          ? "needs work"
-          : "an experiment";
-    return { tool: tool.name, score, grade, missing };
-  });
-  const rows = table(
-    scores.map(({ tool, score, grade, missing }) => {
-      const lacks =
-        score >= READY && missing.length > 0
-          ? `lacks ${missing.map((point) => point.name).join(", ")}`
-          : "";
-      return [tool, `${score}/${POINTS.length}`, grade, lacks];
-    }),
-  ).split("\n");
-  const lines = scores.flatMap(({ score, missing }, index) => [
-    rows[index],
-    ...(score >= READY ? [] : missing.map((point) => indent(`${point.name}: ${point.add}`))),
-  ]);
+export const doctor: Action = async (app, name) => {
+  const all = (await app.runtime()).harness.tools.list();
+  const scores = all.filter((tool) => name === "" || tool.name === name).map(scoreOf);
+  if (scores.length === 0) {
+    const names = all.map((tool) => tool.name);
+    throw new Error(`There is no tool "${name}".${didYouMean(name, names)}`);
+  }
+  const rows = table(scores.map(rowOf)).split("\n");
+  const lines = scores.flatMap((score, index) => [rows[index], ...adviceFor(score)]);
   app.screen.answer(lines.join("\n"), { scores });
   return scores.every(({ score }) => score >= READY) ? EXIT.done : EXIT.failed;
 };
+
+function scoreOf(tool: Tool): Score {
+  const missing = POINTS.filter(({ has }) => !has(tool)).map(({ name, add }) => ({ name, add }));
+  const score = POINTS.length - missing.length;
+  return { tool: tool.name, score, grade: gradeOf(score), missing };
+}
+
+function gradeOf(score: number): string {
+  if (score >= READY) return "ready for production";
+  return score >= NEEDS_WORK ? "needs work" : "an experiment";
+}
+
+/** What a ready tool lacks is only named. Any other gets a line of advice for each point. */
+function rowOf({ tool, score, grade, missing }: Score): string[] {
+  const lacks = score >= READY ? missing.map(({ name }) => name).join(", ") : "";
+  return [tool, `${score}/${POINTS.length}`, grade, lacks && `lacks ${lacks}`];
+}
+
+function adviceFor({ score, missing }: Score): string[] {
+  return score >= READY ? [] : missing.map(({ name, add }) => indent(`${name}: ${add}`));
+}

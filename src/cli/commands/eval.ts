@@ -1,22 +1,25 @@
 /** `eval FILE`: runs tasks on the set-up that the flags describe, and on a baseline beside it. */
+
 import { runTask, type SetUp, type Trial } from "../../evals/run.ts";
 import { reportOn } from "../../evals/statistics.ts";
 import { readTasks, type Task } from "../../evals/tasks.ts";
+import { onceEach } from "../../kernel/emitter.ts";
 import type { Model } from "../../kernel/model.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import { scriptedModel } from "../../models/scripted.ts";
 import { type App, EXIT } from "../app.ts";
-import type { Run } from "../commands.ts";
+import type { Action } from "../commands.ts";
 import { type Config, loadConfig, withLayer } from "../config.ts";
 import { evalTable } from "../eval-table.ts";
 import type { Flags } from "../flags.ts";
 import { modelFrom } from "../models.ts";
 import { createRuntime } from "../runtime.ts";
 
-export const evaluate: Run = async (app, path, flags) => {
+export const evaluate: Action = async (app, path, flags) => {
   const threshold = Number(flags.threshold ?? 0);
-  if (!(threshold >= 0 && threshold <= 1))
+  if (!(threshold >= 0 && threshold <= 1)) {
     throw new Error("--threshold is a pass rate from 0 to 1, such as 0.9.");
+  }
   const tasks = readTasks(path);
   const config = loadConfig(flags);
   const ours = await prepare(app, config, flags, tasks);
@@ -31,7 +34,8 @@ export const evaluate: Run = async (app, path, flags) => {
     : withLayer(config, { source: "eval", values: { knowledge: false } });
   const theirs = name === undefined ? undefined : await prepare(app, other, flags, tasks);
 
-  const [trials, baseline]: [Trial[], Trial[]] = [[], []];
+  const trials: Trial[] = [];
+  const baseline: Trial[] = [];
   for (const [index, task] of tasks.entries()) {
     const progress = `task ${index + 1} of ${tasks.length}: ${task.id}`;
     if (app.screen.live) app.screen.spin(progress);
@@ -41,11 +45,8 @@ export const evaluate: Run = async (app, path, flags) => {
     if (app.signal?.aborted) return EXIT.interrupted;
   }
 
-  const report = reportOn(
-    ours.model,
-    trials,
-    name === undefined ? undefined : { name, trials: baseline },
-  );
+  const against = name === undefined ? undefined : { name, trials: baseline };
+  const report = reportOn(ours.model, trials, against);
   app.screen.answer(evalTable(report), { report });
   return report.overall.passRate >= threshold ? EXIT.done : EXIT.failed;
 };
@@ -59,31 +60,15 @@ async function prepare(
 ): Promise<{ setUp: SetUp; model: string }> {
   const named = modelFrom(config.values, flags);
   const unscripted = tasks.find(({ script }) => !script);
-  if (!named && unscripted)
-    throw new Error(
-      `The task "${unscripted.id}" needs a model. Add --model, or give it a "script".`,
-    );
+  if (!named && unscripted) {
+    const wayOut = 'Add --model, or give it a "script".';
+    throw new Error(`The task "${unscripted.id}" needs a model. ${wayOut}`);
+  }
 
-  const told = new Set<string>();
-  const notify = (text: string): void => {
-    if (told.size < told.add(text).size) app.notify(text);
-  };
-  const shared = { config, flags, notify, version: app.version };
+  const shared = { config, flags, notify: onceEach(app.notify), version: app.version };
   await (await createRuntime({ ...shared, unrecorded: true })).harness.close();
 
-  // One script serves all the tasks in turn, though each is a session of its own.
-  let turn = 0;
-  const model: Model | undefined =
-    flags.script && named
-      ? {
-          name: named.name,
-          stream: (request, onDelta) =>
-            named.stream(
-              { ...request, turn: request.turn === undefined ? undefined : turn++ },
-              onDelta,
-            ),
-        }
-      : named;
+  const model = named && flags.script ? acrossSessions(named) : named;
   const setUp: SetUp = async (task, folders) => {
     const { harness, extensions, mayRead } = await createRuntime({
       ...shared,
@@ -95,4 +80,16 @@ async function prepare(
     return { harness, retrieve: knowledge && ((query) => knowledge.retrieve(query, mayRead)) };
   };
   return { setUp, model: named?.name ?? "scripted" };
+}
+
+/** One script serves all the tasks in turn, though each is a session of its own. */
+function acrossSessions(scripted: Model): Model {
+  let turns = 0;
+  return {
+    name: scripted.name,
+    stream(request, onDelta) {
+      const turn = request.turn === undefined ? undefined : turns++;
+      return scripted.stream({ ...request, turn }, onDelta);
+    },
+  };
 }

@@ -1,9 +1,9 @@
 /** The commands that belong to extensions. */
 import { EXIT } from "../app.ts";
-import type { Run } from "../commands.ts";
+import type { Action } from "../commands.ts";
 import { EXTENSIONS } from "../extensions.ts";
 
-export function listing(key: string): Run {
+export function listing(key: string): Action {
   return async (app, text) => {
     const extension = (await app.runtime()).extensions.get(key);
     app.screen.answer(
@@ -13,7 +13,7 @@ export function listing(key: string): Run {
   };
 }
 
-export const serve: Run = async (app) => {
+export const serve: Action = async (app) => {
   if (app.inRepl) throw new Error('An MCP client starts this for itself, as "bridle serve".');
   const server = EXTENSIONS.find((entry) => entry.serve);
   if (!server?.serve) throw new Error("No extension can serve.");

@@ -1,30 +1,17 @@
 /** The commands that look at tools and calls, and run nothing. */
 
 import { signatureOf } from "../../governance/signature.ts";
+import type { Harness } from "../../harness.ts";
 import { splitName } from "../../kernel/input.ts";
 import { didYouMean } from "../../kernel/suggest.ts";
 import { riskOf } from "../../kernel/tool.ts";
-import { EXIT } from "../app.ts";
-import type { Run } from "../commands.ts";
-import { brief, table } from "../style.ts";
+import { type App, EXIT } from "../app.ts";
+import type { Action } from "../commands.ts";
+import { oneLine, table } from "../style.ts";
 
-export const tools: Run = async (app, text) => {
+export const tools: Action = async (app, text) => {
   const { harness } = await app.runtime();
-  if (text !== "") {
-    const [verb, name] = splitName(text);
-    if (verb !== "enable" && verb !== "disable")
-      throw new Error("Usage: tools [enable|disable NAME]");
-    if (!app.inRepl)
-      throw new Error(
-        "That lasts only for a REPL. To keep a tool off, list it in permissions.denyTools.",
-      );
-    const names = harness.tools.list().map((tool) => tool.name);
-    if (!harness.tools.get(name))
-      throw new Error(`There is no tool "${name}".${didYouMean(name, names)}`);
-    harness.tools[verb](name);
-    app.screen.answer(`${name} is ${verb}d.`);
-    return EXIT.done;
-  }
+  if (text !== "") return switchTool(app, harness, text);
 
   const offered = harness.offered();
   const listed = harness.tools.list().map((tool) => {
@@ -34,19 +21,35 @@ export const tools: Run = async (app, text) => {
     return { name, risk: riskOf(tool), takes, description, offered: offered.includes(tool) };
   });
   const rows = listed.map(({ name, risk, takes, description, offered }) => [
-    brief(`${name} {${takes.join(", ")}}`, 44),
+    oneLine(`${name} {${takes.join(", ")}}`, 44),
     risk,
-    offered ? brief(description.split(/(?<=\.)\s/)[0] ?? "", 60) : "(denied by the rules)",
+    offered ? oneLine(description.split(/(?<=\.)\s/)[0] ?? "", 60) : "(denied by the rules)",
   ]);
   app.screen.answer(table(rows), { tools: listed });
   return EXIT.done;
 };
 
-export const explain: Run = async (app, text) => {
+function switchTool(app: App, { tools }: Harness, text: string): number {
+  const [verb, name] = splitName(text);
+  if (verb !== "enable" && verb !== "disable")
+    throw new Error("Usage: tools [enable|disable NAME]");
+  if (!app.inRepl) {
+    const wayOut = "To keep a tool off, list it in permissions.denyTools.";
+    throw new Error(`That lasts only for a REPL. ${wayOut}`);
+  }
+  const names = tools.list().map((tool) => tool.name);
+  if (!tools.get(name)) throw new Error(`There is no tool "${name}".${didYouMean(name, names)}`);
+  tools[verb](name);
+  app.screen.answer(`${name} is ${verb}d.`);
+  return EXIT.done;
+}
+
+export const explain: Action = async (app, text) => {
   const [name, input] = splitName(text.trim());
   const { step } = await (await app.session()).explain(name, input || "{}");
   const layer = app.config.layers.findLast(({ values }) => values.mode);
-  if (step === "mode" && layer && !app.screen.json)
+  if (step === "mode" && layer && !app.screen.json) {
     app.screen.line(`The mode is set by ${layer.source}.`);
+  }
   return EXIT.done;
 };

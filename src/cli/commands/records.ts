@@ -1,55 +1,61 @@
 /** The commands that read journals. They take no lock, so they work on a session that is in use. */
 import { existsSync } from "node:fs";
 import { listSessions, readSession } from "../../journal/catalogue.ts";
-import { exactEvent, pathsOf } from "../../journal/file.ts";
+import { exactEvent, sessionPaths } from "../../journal/file.ts";
 import { replay as replayEvents } from "../../journal/replay.ts";
 import { callNumber, State } from "../../kernel/state.ts";
 import { type App, EXIT } from "../app.ts";
-import type { Run } from "../commands.ts";
+import type { Action } from "../commands.ts";
 import { loadConfig } from "../config.ts";
 import { createRuntime, sessionsFolder } from "../runtime.ts";
-import { brief, table } from "../style.ts";
+import { oneLine, table } from "../style.ts";
 import { filtered, localTime, timeline } from "../timeline.ts";
 
-export const sessions: Run = async (app) => {
+export const sessions: Action = async (app) => {
   const folder = sessionsFolder(app.config);
   const listed = listSessions(folder).map(({ name, workspace = "", modified }) => {
     const { records, damage } = readSession(folder, name);
     const state = new State(records);
-    const status = damage
-      ? "unreadable"
-      : state.hasQuestion
-        ? "waiting"
-        : state.run
-          ? "unfinished"
-          : "idle";
+    const status = damage ? "unreadable" : statusOf(state);
     const prompt = records.find((record) => record.type === "run_started")?.prompt ?? "";
     return { name, modified, status, calls: state.lastCallNumber, workspace, prompt };
   });
   const rows = listed.map(({ name, modified, status, calls, workspace, prompt }) => [
-    ...[name, localTime(modified), status, `${calls} calls`],
-    ...[workspace === app.config.workspace ? "." : workspace, brief(prompt, 40)],
+    name,
+    localTime(modified),
+    status,
+    `${calls} calls`,
+    workspace === app.config.workspace ? "." : workspace,
+    oneLine(prompt, 40),
   ]);
   app.screen.answer(table(rows) || "There are no sessions yet.", { sessions: listed });
   return EXIT.done;
 };
 
-export const log: Run = async (app, text, flags) => {
+function statusOf({ hasQuestion, run }: State): string {
+  if (hasQuestion) return "waiting";
+  return run ? "unfinished" : "idle";
+}
+
+export const log: Action = async (app, text, flags) => {
   const { records, damage, lastHash } = readSession(sessionsFolder(app.config), chosen(app, text));
   const shown = filtered(records, flags);
   if (app.screen.json) for (const record of shown) app.screen.data(record);
   else if (shown.length > 0) app.screen.line(timeline(shown));
-  const intact = `The chain of ${records.length} records is intact. It ends in ${lastHash.slice(0, 16)}.`;
+  const end = lastHash.slice(0, 16);
+  const intact = `The chain of ${records.length} records is intact. It ends in ${end}.`;
   app.screen.answer(damage ?? intact, { intact: !damage, lastHash });
   return damage ? EXIT.failed : EXIT.done;
 };
 
-export const replay: Run = async (app, text, flags) => {
-  const [folder, name] = [sessionsFolder(app.config), chosen(app, text)];
+export const replay: Action = async (app, text, flags) => {
+  const folder = sessionsFolder(app.config);
+  const name = chosen(app, text);
   const { records, damage } = readSession(folder, name);
   if (damage) throw new Error(damage);
-  const events = records.map((record) => exactEvent(record, pathsOf(folder, name)));
-  const [config, recorded] = [loadConfig(flags), records[0]?.workspace];
+  const events = records.map((record) => exactEvent(record, sessionPaths(folder, name)));
+  const config = loadConfig(flags);
+  const recorded = records[0]?.workspace;
   const workspace = recorded && existsSync(recorded) ? recorded : undefined;
   const { harness } = await createRuntime({
     config,
@@ -83,11 +89,12 @@ export const replay: Run = async (app, text, flags) => {
     }))
     .filter(({ was, now }) => was !== now.verdict);
 
-  const lines = changes.map(
-    ({ callId, tool, arguments: input, was, now }) =>
-      `${callNumber(callId)}. ${brief(`${tool} ${input}`)}\n   ${was} → ${now.verdict} (${now.step}): ${now.reason}`,
-  );
-  const summary = `${changes.length} of ${replayed.length} verdicts would change.${skippedHooks ? " Hooks were skipped." : ""}`;
+  const lines = changes.flatMap(({ callId, tool, arguments: input, was, now }) => [
+    `${callNumber(callId)}. ${oneLine(`${tool} ${input}`)}`,
+    `   ${was} → ${now.verdict} (${now.step}): ${now.reason}`,
+  ]);
+  const caveat = skippedHooks ? " Hooks were skipped." : "";
+  const summary = `${changes.length} of ${replayed.length} verdicts would change.${caveat}`;
   app.screen.answer([...lines, summary].join("\n"), { changes, replayed: replayed.length });
   return changes.length > 0 ? EXIT.failed : EXIT.done;
 };

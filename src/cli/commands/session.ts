@@ -4,12 +4,12 @@ import type { Question } from "../../kernel/events.ts";
 import type { CallResult, Decided, Session } from "../../kernel/session.ts";
 import { callNumber, State } from "../../kernel/state.ts";
 import { type App, EXIT, exitCodeOf } from "../app.ts";
-import type { Run } from "../commands.ts";
+import type { Action } from "../commands.ts";
 import { userName } from "../question.ts";
 import { sessionsFolder } from "../runtime.ts";
-import { brief } from "../style.ts";
+import { oneLine } from "../style.ts";
 
-export const approve: Run = (app, text) =>
+export const approve: Action = (app, text) =>
   decide(app, text, async (session, { callId, tool }, rest) => {
     if (rest) throw new Error(`No waiting call has the id "${rest}".\n${describeWaiting(session)}`);
     // The call would be refused as unknown, and the approval that it waited for would be lost.
@@ -21,19 +21,19 @@ export const approve: Run = (app, text) =>
     return session.approve(callId, { by: userName(), signal: app.signal });
   });
 
-export const reject: Run = (app, text) =>
+export const reject: Action = (app, text) =>
   decide(app, text, (session, { callId }, reason) =>
     session.reject(callId, { by: userName(), reason: reason || undefined, signal: app.signal }),
   );
 
-export const resume: Run = async (app) => {
+export const resume: Action = async (app) => {
   const session = await latest(app);
   if (!session.unfinished) return fail(app, "No run is unfinished.");
   if (!(await app.runtime()).harness.model) throw new Error(NO_MODEL);
   return exitCodeOf((await session.resume({ signal: app.signal })).reason);
 };
 
-export const undo: Run = async (app, text) => {
+export const undo: Action = async (app, text) => {
   if (text !== "" && text !== "skip") throw new Error("Usage: undo [skip]");
   const session = await latest(app);
   const result = await session.undo({ signal: app.signal, skip: text === "skip" });
@@ -42,13 +42,13 @@ export const undo: Run = async (app, text) => {
   return text === "skip" ? EXIT.done : EXIT.failed;
 };
 
-export const compact: Run = async (app) => {
+export const compact: Action = async (app) => {
   const changed = await (await latest(app)).compact({ signal: app.signal });
   if (!changed) app.screen.answer("There is nothing to compact.");
   return EXIT.done;
 };
 
-export const usage: Run = async (app) => {
+export const usage: Action = async (app) => {
   // In a shell it only reads, since opening a session would settle what a crash left.
   const { usage: spent } = app.inRepl
     ? await app.begin()
@@ -62,7 +62,7 @@ export const usage: Run = async (app) => {
 
 export function describeWaiting(session: Session): string {
   const line = ({ callId, tool, input }: Question): string =>
-    `Call ${callNumber(callId)} waits: ${brief(`${tool} ${JSON.stringify(input)}`)}`;
+    `Call ${callNumber(callId)} waits: ${oneLine(`${tool} ${JSON.stringify(input)}`)}`;
   return session.pending().map(line).join("\n");
 }
 
@@ -117,8 +117,9 @@ function latest(app: App, name?: string): Promise<Session> {
 }
 
 function existing(app: App, name?: string): string {
-  if (!app.continueLatest(name))
+  if (!app.continueLatest(name)) {
     throw new Error("This workspace has no session yet. Name one with --session.");
+  }
   // Throws for a name that is no session, which would otherwise be created.
   readSession(sessionsFolder(app.config), app.sessionName);
   return app.sessionName;

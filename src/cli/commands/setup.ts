@@ -1,17 +1,18 @@
 /** The commands about how Bridle is set up. */
+
 import { DEFAULT_WINDOW } from "../../context/window.ts";
-import { createMask } from "../../governance/secrets.ts";
+import { MASK } from "../../governance/secrets.ts";
 import { DEFAULT_MAX_TURNS } from "../../governance/settings.ts";
-import { secretsIn } from "../../platform/environment.ts";
+import { localMask } from "../../platform/environment.ts";
 import { isObject } from "../../schema/values.ts";
 import { EXIT } from "../app.ts";
-import type { Run } from "../commands.ts";
+import type { Action } from "../commands.ts";
 import { loadConfig } from "../config.ts";
 import { commandList, usage } from "../help.ts";
 import { namedModel } from "../models.ts";
 import { indent, table } from "../style.ts";
 
-export const help: Run = async ({ screen, inRepl }) => {
+export const help: Action = async ({ screen, inRepl }) => {
   const lines = table([
     ["NAME {json}", "call a tool; NAME alone if it takes no arguments"],
     ["anything else", "a prompt, if a model is set"],
@@ -21,10 +22,11 @@ export const help: Run = async ({ screen, inRepl }) => {
   return EXIT.done;
 };
 
-export const model: Run = async (app, spec) => {
+export const model: Action = async (app, spec) => {
   const { harness } = await app.runtime();
-  if (spec !== "" && !app.inRepl)
+  if (spec !== "" && !app.inRepl) {
     throw new Error('To choose a model, use --model or the "model" setting.');
+  }
   if (spec !== "") harness.model = namedModel(spec, app.config.values);
   const { fallback = [] } = app.config.values;
   const chain = harness.model && [harness.model.name, ...fallback].join(", then ");
@@ -36,13 +38,13 @@ export const model: Run = async (app, spec) => {
 
 const DEFAULTS = { mode: "default", maxTurns: DEFAULT_MAX_TURNS, contextWindow: DEFAULT_WINDOW };
 
-export const config: Run = async (app) => {
+export const config: Action = async (app) => {
   const { layers, waiting } = app.config;
-  const mask = createMask(secretsIn(process.env));
+  const mask = localMask();
   const rows = new Map<string, { key: string; value: string; source: string }>();
   for (const { source, values } of [{ source: "default", values: DEFAULTS }, ...layers]) {
     for (const [key, value] of leaves(values)) {
-      const shown = /\.(env|headers)\./.test(key) ? "[masked]" : mask(JSON.stringify(value));
+      const shown = /\.(env|headers)\./.test(key) ? MASK : mask(JSON.stringify(value));
       // Rules and hooks add up across layers. Anything else is replaced.
       rows.set(/^(permissions|hooks)\./.test(key) ? key + source : key, {
         key,
@@ -58,7 +60,7 @@ export const config: Run = async (app) => {
   return EXIT.done;
 };
 
-export const trust: Run = async (app, text) => {
+export const trust: Action = async (app, text) => {
   if (text !== "" && text !== "revoke") throw new Error("Usage: trust [revoke]");
   // Read afresh: it is the files as they are now that the user has looked at.
   const { trust, waiting, workspace } = loadConfig(app.flags);

@@ -3,9 +3,10 @@
  * answer, so the parent's window is spared the work. There is no check of its powers here: each of
  * its calls is put to the parent's chain as well as its own.
  */
-import { COUNT, only } from "../../governance/settings.ts";
+
 import type { Harness } from "../../harness.ts";
 import { defineTool, type ToolContext } from "../../kernel/tool.ts";
+import { COUNT, only } from "../../schema/shapes.ts";
 import type { Loaded, Module } from "../host.ts";
 
 /** A sub-agent may have helpers of its own, and they may not. */
@@ -24,16 +25,16 @@ export function subAgents(roles: readonly string[], maxDepth = DEFAULT_DEPTH): L
   ): Promise<string | Error> {
     const { session, agent: parent = session, callId, signal, fail } = context;
     const depth = (depths.get(parent) ?? 0) + 1;
-    if (depth > maxDepth)
+    if (depth > maxDepth) {
       return fail("too_deep", `Sub-agents go only ${maxDepth} deep. Do the task yourself.`);
+    }
     const name = `${role ?? "agent"}-${callId}`;
     const child = harness.session(name, { parent, role });
     depths.set(name, depth);
     try {
       const { reason, text, detail = "" } = await child.run(task, { signal });
-      return reason === "done"
-        ? text
-        : fail(reason, `The sub-agent stopped (${reason}). ${detail}\n${text}`.trim());
+      if (reason === "done") return text;
+      return fail(reason, `The sub-agent stopped (${reason}). ${detail}\n${text}`.trim());
     } finally {
       depths.delete(name);
       await child.close();

@@ -2,11 +2,12 @@
  * The three kinds of hook. Each is given the event as JSON and gives back one kind of reply. A
  * call's text is only ever data here: it goes to standard input, a request's body, or a prompt.
  */
+
 import { readJson } from "../../governance/repair.ts";
 import { deadline, systemClock, within } from "../../kernel/clock.ts";
 import { complete } from "../../kernel/model.ts";
-import { fields, text } from "../../models/wire.ts";
 import { execute } from "../../platform/processes.ts";
+import { fields, text } from "../../schema/loose.ts";
 import type { JsonObject } from "../../schema/values.ts";
 import { expandVariables, fillIn, type Host } from "../host.ts";
 
@@ -69,9 +70,9 @@ async function runCommand(
 ): Promise<Reply> {
   const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
   let length = 0;
-  const [cwd, project] = [places.workspace, locate?.(".") ?? places.workspace];
+  const project = locate?.(".") ?? places.workspace;
   const exit = await execute(args ? command : "/bin/sh", args ?? ["-c", command], {
-    cwd,
+    cwd: places.workspace,
     input,
     signal,
     env: { ...env, BRIDLE_PROJECT_DIR: project, CLAUDE_PROJECT_DIR: project },

@@ -1,5 +1,5 @@
 /** The shape of `hooks` in the settings. */
-import { LIST, only, TEXT } from "../../governance/settings.ts";
+import { LIST, only, TEXT } from "../../schema/shapes.ts";
 import type { JsonObject } from "../../schema/values.ts";
 import type { Hook } from "./handlers.ts";
 

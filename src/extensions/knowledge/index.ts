@@ -1,13 +1,14 @@
 /** The settings for retrieval. */
-import { COUNT, LIST, only } from "../../governance/settings.ts";
+
 import { type KnowledgeOptions, knowledge } from "../../knowledge/knowledge.ts";
-import { isNameList } from "../../schema/keywords.ts";
+import { COUNT, LIST, only, SWITCH } from "../../schema/shapes.ts";
+import { isStringList } from "../../schema/values.ts";
 import type { Module } from "../host.ts";
 
 const OPTIONS = only({
   folders: LIST,
   compliance: LIST,
-  eachPrompt: { type: "boolean" },
+  eachPrompt: SWITCH,
   limit: COUNT,
 });
 
@@ -17,12 +18,14 @@ export const { schema, load }: Module<false | readonly string[] | KnowledgeOptio
     // `false` turns off what the layers below it turned on.
     const inForce = settings.slice(settings.findLastIndex(({ value }) => value === false) + 1);
     const layers = inForce.map(
-      ({ value }) => (isNameList(value) ? { folders: value } : value) as KnowledgeOptions,
+      ({ value }) => (isStringList(value) ? { folders: value } : value) as KnowledgeOptions,
     );
-    const [folders, compliance] = (["folders", "compliance"] as const).map((key) => [
+    const ofAllLayers = (key: "folders" | "compliance"): string[] => [
       ...new Set(layers.flatMap((layer) => layer[key] ?? []).map(locate)),
-    ]);
-    if (!folders?.length && !compliance?.length) return undefined;
+    ];
+    const folders = ofAllLayers("folders");
+    const compliance = ofAllLayers("compliance");
+    if (folders.length + compliance.length === 0) return undefined;
     return knowledge({ ...Object.assign({}, ...layers), folders, compliance, notify });
   },
 };

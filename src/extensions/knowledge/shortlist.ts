@@ -1,6 +1,7 @@
 /** The settings for the tool shortlist. */
-import { COUNT, only } from "../../governance/settings.ts";
+
 import { type ShortlistOptions, shortlist } from "../../knowledge/shortlist.ts";
+import { COUNT, only } from "../../schema/shapes.ts";
 import type { Module } from "../host.ts";
 
 export const { schema, load }: Module<boolean | ShortlistOptions> = {

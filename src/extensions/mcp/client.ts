@@ -2,10 +2,11 @@
  * One MCP server, as a source of tools. They go into the same registry as any other, so there is no
  * MCP code in the pipeline, and no way round it. Whatever the server does costs a notice at most.
  */
+
 import { systemClock, within } from "../../kernel/clock.ts";
 import { messageOf } from "../../kernel/outcome.ts";
 import type { Registry } from "../../kernel/registry.ts";
-import { fields, items } from "../../models/wire.ts";
+import { fields, items } from "../../schema/loose.ts";
 import { type JsonObject, quote } from "../../schema/values.ts";
 import type { Host } from "../host.ts";
 import { LONGEST_MESSAGE, Peer, REVISIONS } from "./rpc.ts";
@@ -15,7 +16,7 @@ import { TRANSPORTS, type Transport } from "./transports.ts";
 /** After this the session starts without the server, whose tools join when they come. */
 const START_MS = 10_000;
 /** A server whose cursors go round in a circle must not keep us for ever. */
-const MOST_PAGES = 100;
+const MAX_PAGES = 100;
 
 export type Surroundings = Pick<Host, "notify"> & Partial<Pick<Host, "places" | "version">>;
 
@@ -38,10 +39,7 @@ export class McpClient {
     this.#settings = settings;
     this.#host = host;
     this.#peer = new Peer((message) => this.#transport?.send(JSON.stringify(message)), {
-      "notifications/tools/list_changed": () =>
-        this.#list().catch((error) =>
-          this.#notice(`could not list its tools: ${messageOf(error)}`),
-        ),
+      "notifications/tools/list_changed": () => this.#listAgain(),
     });
   }
 
@@ -65,10 +63,8 @@ export class McpClient {
 
   async #handshake(): Promise<void> {
     const { type = this.#settings.url ? "http" : "stdio" } = this.#settings;
-    this.#transport = TRANSPORTS.get(type)?.(
-      this.#settings,
-      this.#host.places?.workspace ?? process.cwd(),
-    );
+    const cwd = this.#host.places?.workspace ?? process.cwd();
+    this.#transport = TRANSPORTS.get(type)?.(this.#settings, cwd);
     if (!this.#transport) throw new Error(`it uses "${type}", and Bridle speaks only stdio`);
     this.#listen(this.#transport).catch((error) => this.#lose(error));
 
@@ -79,9 +75,8 @@ export class McpClient {
       clientInfo,
     });
     if (!REVISIONS.some((revision) => revision === hello.protocolVersion)) {
-      throw new Error(
-        `it speaks the revision ${quote(hello.protocolVersion)}, which Bridle does not`,
-      );
+      const revision = quote(hello.protocolVersion);
+      throw new Error(`it speaks the revision ${revision}, which Bridle does not`);
     }
     this.#peer.notify("notifications/initialized");
     if (fields(hello.capabilities).tools) await this.#list();
@@ -90,8 +85,9 @@ export class McpClient {
 
   async #listen({ lines }: Transport): Promise<void> {
     for await (const line of lines) {
-      if (line.length > LONGEST_MESSAGE)
+      if (line.length > LONGEST_MESSAGE) {
         throw new Error(`it sent a message of over ${LONGEST_MESSAGE} characters`);
+      }
       // Many servers print a banner where only messages belong.
       if (/^\s*[{[]\s*["{]/.test(line)) void this.#peer.receive(line);
     }
@@ -104,20 +100,29 @@ export class McpClient {
     return listing;
   }
 
+  async #listAgain(): Promise<void> {
+    try {
+      await this.#list();
+    } catch (error) {
+      this.#notice(`could not list its tools: ${messageOf(error)}`);
+    }
+  }
+
   async #fetchTools(): Promise<void> {
     const listed = new Map<unknown, JsonObject>();
     let cursor: unknown;
-    for (let pages = 0; pages < MOST_PAGES; pages++) {
+    for (let pages = 0; pages < MAX_PAGES; pages++) {
       const page = await this.#peer.request("tools/list", { cursor });
       for (const tool of items(page.tools)) listed.set(tool.name, tool);
       cursor = page.nextCursor;
       // An empty string is a cursor like any other.
       if (typeof cursor !== "string") break;
     }
-    if (typeof cursor === "string") this.#notice(`is listed only up to page ${MOST_PAGES}`);
+    if (typeof cursor === "string") this.#notice(`is listed only up to page ${MAX_PAGES}`);
     this.#listed = [...listed.values()];
-    for (const idle of idleSettings(this.#settings, this.#listed))
+    for (const idle of idleSettings(this.#settings, this.#listed)) {
       this.#notice(`has ${idle}, which its settings name`);
+    }
     this.#register();
   }
 

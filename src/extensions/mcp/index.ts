@@ -1,6 +1,8 @@
 /** The tools of MCP servers, governed like our own. */
+
 import { existsSync, statSync } from "node:fs";
-import { COUNT, LIST, only, RISK, SWITCH, TEXT } from "../../governance/settings.ts";
+import { RISK } from "../../governance/settings.ts";
+import { COUNT, LIST, only, SWITCH, TEXT } from "../../schema/shapes.ts";
 import type { Host, Loaded, Module } from "../host.ts";
 import { McpClient, type Surroundings } from "./client.ts";
 import type { ServerSettings } from "./tools.ts";
@@ -60,22 +62,24 @@ export const { schema, load }: Module<Servers> = {
     additionalProperties: { ...SERVER, additionalProperties: source === ".mcp.json" },
   }),
   load(settings, host) {
-    const entries = settings.flatMap(({ value, source }) =>
-      Object.entries(value).map(([name, server]) => ({ name, server, source })),
-    );
-    const isWhole = ({ server }: { server: ServerSettings }): boolean =>
-      (server.command ?? server.url) !== undefined;
     const servers = new Map<string, ServerSettings>();
     const sources = new Map<string, string>();
-    for (const { name, server, source } of entries.filter(isWhole)) {
-      servers.set(name, withProgramFound(server, host));
-      sources.set(name, source);
+    const additions: [string, ServerSettings][] = [];
+    for (const { value, source } of settings) {
+      for (const [name, server] of Object.entries(value)) {
+        if (server.command === undefined && server.url === undefined) {
+          additions.push([name, server]);
+          continue;
+        }
+        servers.set(name, withProgramFound(server, host));
+        sources.set(name, source);
+      }
     }
     // An entry that names no program adds rules to the one that does, whichever layer that is in.
-    for (const { name, server } of entries.filter((entry) => !isWhole(entry))) {
+    for (const [name, rules] of additions) {
       const whole = servers.get(name);
-      if (whole)
-        servers.set(name, { ...whole, ...server, tools: { ...whole.tools, ...server.tools } });
+      const tools = { ...whole?.tools, ...rules.tools };
+      if (whole) servers.set(name, { ...whole, ...rules, tools });
       else host.notify(`The MCP server "${name}" is left out: it has no "command".`);
     }
     return mcp(Object.fromEntries(servers), host, sources);

@@ -2,8 +2,10 @@
  * JSON-RPC, a message to a line. In MCP both ends ask and both answer, so one class serves our
  * client and our server. It knows nothing of how the lines travel.
  */
+
 import { onAbort } from "../../kernel/clock.ts";
 import { messageOf } from "../../kernel/outcome.ts";
+import { fields } from "../../schema/loose.ts";
 import { isObject, type JsonObject } from "../../schema/values.ts";
 
 /** The handshake revisions of MCP, the newest first. */
@@ -33,13 +35,15 @@ export type Methods = Readonly<
   Record<string, (params: JsonObject, signal: AbortSignal) => unknown>
 >;
 
+interface Asked {
+  resolve(result: JsonObject): void;
+  reject(error: Error): void;
+}
+
 export class Peer {
   readonly #send: (message: object) => void;
   readonly #methods: Methods;
-  readonly #asked = new Map<
-    unknown,
-    { resolve(result: JsonObject): void; reject(error: Error): void }
-  >();
+  readonly #asked = new Map<unknown, Asked>();
   readonly #answering = new Map<unknown, AbortController>();
   #lastId = 0;
   #ended: Error | undefined;
@@ -55,12 +59,11 @@ export class Peer {
 
   request(method: string, params: JsonObject, signal?: AbortSignal): Promise<JsonObject> {
     const id = ++this.#lastId;
-    const unhook =
-      signal &&
-      onAbort(signal, () => {
-        this.notify("notifications/cancelled", { requestId: id });
-        this.#asked.get(id)?.reject(new Error("the request was cancelled"));
-      });
+    const cancel = (): void => {
+      this.notify("notifications/cancelled", { requestId: id });
+      this.#asked.get(id)?.reject(new Error("the request was cancelled"));
+    };
+    const unhook = signal && onAbort(signal, cancel);
     return new Promise<JsonObject>((resolve, reject) => {
       if (this.#ended) throw this.#ended;
       this.#asked.set(id, { resolve, reject });
@@ -83,53 +86,55 @@ export class Peer {
 
   /** Resolves once the line has been answered, if it needs an answer. Never rejects. */
   async receive(line: string): Promise<void> {
+    if (line.trim() === "") return;
     let message: unknown;
     try {
-      if (line.trim() === "") return;
       message = JSON.parse(line.trim());
     } catch {
       return this.#send(failure(null, CODES.parse, "That is not JSON, or is too long."));
     }
-    const isBatch = Array.isArray(message) && message.length > 0;
-    const answers = await Promise.all(
-      (isBatch ? (message as unknown[]) : [message]).map((one) => this.#handle(one)),
-    );
+    const batch = Array.isArray(message) && message.length > 0 ? message : undefined;
+    const answers = await Promise.all((batch ?? [message]).map((one) => this.#handle(fields(one))));
     const [first, ...more] = answers.filter((answer) => answer !== undefined);
-    if (first) this.#send(isBatch ? [first, ...more] : first);
+    if (first) this.#send(batch ? [first, ...more] : first);
   }
 
-  async #handle(message: unknown): Promise<object | undefined> {
-    const { id, method, params, result, error } = isObject(message) ? message : ({} as JsonObject);
-    const isId = typeof id === "string" || typeof id === "number";
+  /** Gives the answer, if the message needs one. */
+  async #handle({ id, method, params, result, error }: JsonObject): Promise<object | undefined> {
     if (method === undefined && (result !== undefined || error !== undefined)) {
       const asked = this.#asked.get(id);
-      if (isObject(error))
-        asked?.reject(
-          new RpcError(typeof error.code === "number" ? error.code : 0, messageOf(error)),
-        );
-      else asked?.resolve(isObject(result) ? result : {});
+      if (isObject(error)) asked?.reject(errorFrom(error));
+      else asked?.resolve(fields(result));
       return undefined;
     }
-    if (typeof method !== "string" || (id !== undefined && !isId)) {
-      return failure(isId ? id : null, CODES.request, "That is not a request.");
+    const hasId = typeof id === "string" || typeof id === "number";
+    if (typeof method !== "string" || (id !== undefined && !hasId)) {
+      return failure(hasId ? id : null, CODES.request, "That is not a request.");
     }
+    const answer = await this.#answer(id, method, fields(params));
+    return hasId ? answer : undefined;
+  }
 
+  /** Gives nothing for a request that was cancelled meanwhile. */
+  async #answer(id: unknown, method: string, params: JsonObject): Promise<object | undefined> {
+    if (!Object.hasOwn(this.#methods, method)) {
+      return failure(id, CODES.method, `There is no method ${method}.`);
+    }
     const cancel = new AbortController();
-    if (isId) this.#answering.set(id, cancel);
+    if (id !== undefined) this.#answering.set(id, cancel);
     try {
-      if (!Object.hasOwn(this.#methods, method))
-        throw new RpcError(CODES.method, `There is no method ${method}.`);
-      const answer = await this.#methods[method]?.(isObject(params) ? params : {}, cancel.signal);
-      return isId && !cancel.signal.aborted
-        ? { jsonrpc: "2.0", id, result: answer ?? {} }
-        : undefined;
-    } catch (thrown) {
-      const code = thrown instanceof RpcError ? thrown.code : CODES.internal;
-      return isId ? failure(id, code, messageOf(thrown)) : undefined;
+      const result = (await this.#methods[method]?.(params, cancel.signal)) ?? {};
+      return cancel.signal.aborted ? undefined : { jsonrpc: "2.0", id, result };
+    } catch (error) {
+      return failure(id, error instanceof RpcError ? error.code : CODES.internal, messageOf(error));
     } finally {
       this.#answering.delete(id);
     }
   }
+}
+
+function errorFrom(error: JsonObject): RpcError {
+  return new RpcError(typeof error.code === "number" ? error.code : 0, messageOf(error));
 }
 
 function failure(id: unknown, code: number, message: string): object {

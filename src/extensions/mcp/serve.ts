@@ -1,8 +1,8 @@
 /** A harness as an MCP server. A client's call is one more proposal, and takes the whole pipeline. */
 
 import { riskOf } from "../../kernel/tool.ts";
-import { fields } from "../../models/wire.ts";
 import { linesOf } from "../../platform/lines.ts";
+import { fields } from "../../schema/loose.ts";
 import type { Service } from "../host.ts";
 import { CODES, LONGEST_MESSAGE, Peer, REVISIONS, RpcError } from "./rpc.ts";
 
@@ -40,8 +40,9 @@ export async function serve({ harness, session, input, send, version }: Service)
         by: "client",
         signal,
       });
-      if (code === "unknown_tool" || code === "malformed_call")
+      if (code === "unknown_tool" || code === "malformed_call") {
         throw new RpcError(CODES.params, output);
+      }
       return { content: [{ type: "text", text: output }], isError: status !== "ok" };
     },
   });

@@ -2,10 +2,11 @@
  * Makes a tool of ours from a server's description of one. The server is a stranger: what it says
  * of a tool's risk counts only if the settings say to believe it.
  */
+
 import type { Places } from "../../governance/scope/places.ts";
 import { matchName } from "../../governance/wildcard.ts";
-import type { Risk, Tool } from "../../kernel/tool.ts";
-import { fields, items, text } from "../../models/wire.ts";
+import type { Access, Risk, Tool } from "../../kernel/tool.ts";
+import { fields, items, text } from "../../schema/loose.ts";
 import type { JsonObject } from "../../schema/values.ts";
 import { CODES, type Peer, RpcError } from "./rpc.ts";
 
@@ -41,53 +42,31 @@ export interface Server {
   readonly places?: Places;
 }
 
-export function toolFrom(
-  listed: JsonObject,
-  { name: server, settings, peer, places }: Server,
-): Tool {
+export function toolFrom(listed: JsonObject, server: Server): Tool {
+  const { settings, peer, places } = server;
   const name = text(listed.name);
-  const entries = Object.entries(settings.tools ?? {}).filter(([pattern]) =>
-    matchName(pattern, name),
-  );
-  const own: ToolSettings = Object.assign({}, ...entries.map(([, entry]) => entry));
-  const { reads = [], writes = [], command, ...limits } = own;
+  const { reads = [], writes = [], command, ...limits } = settingsFor(name, settings);
   const hints = settings.trustAnnotations ? fields(listed.annotations) : {};
-  const pathsIn = (input: JsonObject, names: readonly string[]): string[] =>
-    names.flatMap((key) => input[key] ?? []).map(String);
-
-  /** The server has its own idea of where a relative path starts, so it gets the one that we judged. */
-  function withRealPaths(input: JsonObject): JsonObject {
-    const real = (path: unknown): unknown =>
-      Array.isArray(path) ? path.map(real) : (places?.resolve(String(path)) ?? path);
-    const given = [...reads, ...writes].filter(
-      (key) => input[key] !== undefined && input[key] !== null,
-    );
-    return { ...input, ...Object.fromEntries(given.map((key) => [key, real(input[key])])) };
-  }
+  const pathKeys = [...reads, ...writes];
+  const access = (input: JsonObject): Access => ({
+    reads: reads.flatMap((key) => input[key] ?? []).map(String),
+    writes: writes.flatMap((key) => input[key] ?? []).map(String),
+    command: command && text(input[command]),
+  });
 
   return {
-    name: `mcp__${server}__${name}`.replace(/[\s{}]/g, "_"),
+    name: `mcp__${server.name}__${name}`.replace(/[\s{}]/g, "_"),
     description: text(listed.description) || text(listed.title),
     inputSchema: listed.inputSchema as JsonObject,
     risk: settings.risk ?? riskFrom(hints),
     idempotent: hints.readOnlyHint === true || hints.idempotentHint === true,
     timeoutMs: settings.timeout ?? CALL_MS,
     ...limits,
-    access:
-      reads.length + writes.length > 0 || command
-        ? (input) => ({
-            reads: pathsIn(input, reads),
-            writes: pathsIn(input, writes),
-            command: command && text(input[command]),
-          })
-        : undefined,
+    access: pathKeys.length > 0 || command ? access : undefined,
     async run(input, { signal, fail }) {
+      const params = { name, arguments: withRealPaths(input, pathKeys, places) };
       try {
-        const result = await peer.request(
-          "tools/call",
-          { name, arguments: withRealPaths(input) },
-          signal,
-        );
+        const result = await peer.request("tools/call", params, signal);
         return result.isError ? fail("tool_error", outputOf(result)) : outputOf(result);
       } catch (error) {
         const isOurMistake = error instanceof RpcError && error.code === CODES.params;
@@ -95,6 +74,19 @@ export function toolFrom(
       }
     },
   };
+}
+
+function settingsFor(name: string, { tools = {} }: ServerSettings): ToolSettings {
+  const patterns = Object.keys(tools).filter((pattern) => matchName(pattern, name));
+  return Object.assign({}, ...patterns.map((pattern) => tools[pattern]));
+}
+
+/** A server has its own idea of where a relative path starts, so it gets the one that we judged. */
+function withRealPaths(input: JsonObject, keys: readonly string[], places?: Places): JsonObject {
+  const real = (path: unknown): unknown =>
+    Array.isArray(path) ? path.map(real) : (places?.resolve(String(path)) ?? path);
+  const given = keys.filter((key) => input[key] !== undefined && input[key] !== null);
+  return { ...input, ...Object.fromEntries(given.map((key) => [key, real(input[key])])) };
 }
 
 /** A hint that is absent counts as the worse answer, as the protocol says. */
@@ -106,9 +98,8 @@ function riskFrom({ readOnlyHint, destructiveHint, openWorldHint }: JsonObject):
 function outputOf({ content, structuredContent }: JsonObject): string {
   const parts = items(content).map((item) => {
     const { text: words, uri, mimeType } = { ...item, ...fields(item.resource) };
-    return typeof words === "string"
-      ? words
-      : `[${text(item.type)}: ${text(uri) || text(mimeType)}]`;
+    if (typeof words === "string") return words;
+    return `[${text(item.type)}: ${text(uri) || text(mimeType)}]`;
   });
   return parts.join("\n") || (JSON.stringify(structuredContent) ?? "");
 }

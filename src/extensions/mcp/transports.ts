@@ -54,8 +54,9 @@ function stdio({ command, args = [], env = {} }: ServerSettings, cwd: string): T
     async close() {
       child.stdin.end();
       for (const signal of ["SIGTERM", "SIGKILL"] as const) {
-        if ((await within(systemClock, SHUTDOWN_MS, undefined, ended)) === "timeout")
+        if ((await within(systemClock, SHUTDOWN_MS, undefined, ended)) === "timeout") {
           end(child, signal);
+        }
       }
       await within(systemClock, SHUTDOWN_MS, undefined, ended);
     },

@@ -24,12 +24,12 @@ const GUARDS = {
 
 export function memory(folder: string, mask: (text: string) => string = (text) => text): Loaded {
   const pathOf = (name: string): string => join(folder, `${name}.md`);
-  const age = (name: string): number => -statSync(pathOf(name)).mtimeMs;
+  const savedAt = (name: string): number => statSync(pathOf(name)).mtimeMs;
   const names = (): string[] =>
     namesIn(folder)
       .filter((file) => file.endsWith(".md"))
       .map((file) => file.slice(0, -3))
-      .sort((a, b) => age(a) - age(b));
+      .sort((a, b) => savedAt(b) - savedAt(a));
   const index = (): string[] => names().map((name) => `- ${name}: ${firstLine(pathOf(name))}`);
   const missing = (name: string): string =>
     `There is no note "${name}".${didYouMean(name, names())}`;
@@ -64,7 +64,7 @@ export function memory(folder: string, mask: (text: string) => string = (text) =
 
   return {
     tools: [remember, recall],
-    prompt: bounded(index()),
+    prompt: promptFor(index()),
     describe(text) {
       const name = text.replace(/^forget\s+/, "");
       if (text === "") return [...index(), `The notes are files in ${folder}.`].join("\n");
@@ -85,17 +85,18 @@ function firstLine(path: string): string {
   }
 }
 
-function bounded(lines: readonly string[]): string {
-  let length = 0;
-  const shown = lines.filter((line) => {
-    length += line.length + 1;
-    return length <= LONGEST.index;
-  });
-  const more =
-    lines.length > shown.length ? [`There are ${lines.length - shown.length} older ones.`] : [];
-  return lines.length === 0
-    ? ""
-    : ["Your notes from earlier sessions; recall reads one:", ...shown, ...more].join("\n");
+/** As many lines of the index as fit, from its start. */
+function promptFor(index: readonly string[]): string {
+  if (index.length === 0) return "";
+  const shown: string[] = [];
+  let room = LONGEST.index;
+  for (const line of index) {
+    room -= line.length + 1;
+    if (room >= 0) shown.push(line);
+  }
+  const left = index.length - shown.length;
+  if (left > 0) shown.push(`There are ${left} older ones.`);
+  return ["Your notes from earlier sessions; recall reads one:", ...shown].join("\n");
 }
 
 export const { schema, load }: Module<boolean> = {

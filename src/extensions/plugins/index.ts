@@ -2,17 +2,18 @@
  * A plugin is a folder that bundles what could have been set up piece by piece. It has no powers of
  * its own: its parts become one more layer of settings, and its tools join the others.
  */
+
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { LIST, only, TEXT } from "../../governance/settings.ts";
 import { createHarness } from "../../harness.ts";
 import { messageOf } from "../../kernel/outcome.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import { parseJson } from "../../platform/json-file.ts";
 import { namesIn } from "../../platform/places.ts";
 import { readText } from "../../platform/text.ts";
+import { LIST, only, TEXT } from "../../schema/shapes.ts";
 import { importTools } from "../../tools/import.ts";
-import { fillIn, type Host, type Module } from "../host.ts";
+import { fillIn, type Host, type Loaded, type Module } from "../host.ts";
 
 interface Manifest {
   readonly name?: string;
@@ -40,53 +41,54 @@ const MANIFEST = only({
 
 export const { schema, load }: Module<readonly string[]> = {
   schema: () => LIST,
-  async load(settings, host) {
+  load(settings, host) {
     const installed = host.folders.flatMap((top) =>
       namesIn(top)
         .filter((name) => !name.startsWith("."))
         .map((name) => join(top, name)),
     );
-    const tools: Tool[] = [];
-    const prompts = new Map<string, (text: string) => string>();
-    const lines: string[] = [];
-
-    for (const folder of new Set([
-      ...installed,
-      ...settings.flatMap(({ value }) => value).map(host.locate),
-    ])) {
-      try {
-        const { manifest, own } = await loadPlugin(
-          folder,
-          [...host.toolNames, ...tools.map(({ name }) => name)],
-          host,
-        );
-        tools.push(...own);
-        for (const [name, template] of Object.entries(manifest.commands ?? {}))
-          prompts.set(name, (text) => fillIn(template, text));
-        const parts = ["tools", "skills", "hooks", "mcpServers"].filter((part) => part in manifest);
-        const commands = Object.keys(manifest.commands ?? {}).map((name) => `/${name}`);
-        lines.push(
-          `${manifest.name ?? basename(folder)}: ${[...parts, ...commands].join(", ")} (${folder})`,
-        );
-      } catch (error) {
-        lines.push(`The plugin in ${folder} is left out. ${messageOf(error)}`);
-        host.notify(lines.at(-1) ?? "");
-      }
-    }
-    return {
-      prompts,
-      // Added last, so that a clash with another extension's tool costs a notice and not the start.
-      start(harness) {
-        for (const tool of tools) {
-          if (harness.tools.get(tool.name))
-            host.notify(`A plugin's tool "${tool.name}" is left out: the name is taken.`);
-          else harness.tools.register(tool);
-        }
-      },
-      describe: () => lines.join("\n"),
-    };
+    const named = settings.flatMap(({ value }) => value).map(host.locate);
+    return plugins(new Set([...installed, ...named]), host);
   },
 };
+
+async function plugins(folders: Iterable<string>, host: Host): Promise<Loaded> {
+  const tools: Tool[] = [];
+  const prompts = new Map<string, (text: string) => string>();
+  const lines: string[] = [];
+  for (const folder of folders) {
+    try {
+      const taken = [...host.toolNames, ...tools.map(({ name }) => name)];
+      const { manifest, own } = await loadPlugin(folder, taken, host);
+      tools.push(...own);
+      for (const [name, template] of Object.entries(manifest.commands ?? {})) {
+        prompts.set(name, (text) => fillIn(template, text));
+      }
+      lines.push(lineFor(manifest, folder));
+    } catch (error) {
+      const problem = `The plugin in ${folder} is left out. ${messageOf(error)}`;
+      lines.push(problem);
+      host.notify(problem);
+    }
+  }
+  return {
+    prompts,
+    // Added last, so that a clash with another extension's tool costs a notice and not the start.
+    start(harness) {
+      for (const tool of tools) {
+        if (!harness.tools.get(tool.name)) harness.tools.register(tool);
+        else host.notify(`A plugin's tool "${tool.name}" is left out: the name is taken.`);
+      }
+    },
+    describe: () => lines.join("\n"),
+  };
+}
+
+function lineFor(manifest: Manifest, folder: string): string {
+  const parts = ["tools", "skills", "hooks", "mcpServers"].filter((part) => part in manifest);
+  const commands = Object.keys(manifest.commands ?? {}).map((name) => `/${name}`);
+  return `${manifest.name ?? basename(folder)}: ${[...parts, ...commands].join(", ")} (${folder})`;
+}
 
 /** All of a plugin loads or none of it: its tools without its hooks might be unsafe. */
 async function loadPlugin(
@@ -95,9 +97,8 @@ async function loadPlugin(
   host: Host,
 ): Promise<{ manifest: Manifest; own: Tool[] }> {
   const path = join(folder, "plugin.json");
-  const text = readText(path).replace(/\$\{PLUGIN_ROOT\}/g, () =>
-    JSON.stringify(folder).slice(1, -1),
-  );
+  const asJsonText = JSON.stringify(folder).slice(1, -1);
+  const text = readText(path).replace(/\$\{PLUGIN_ROOT\}/g, () => asJsonText);
   const manifest = parseJson<Manifest>(text, path, MANIFEST);
 
   const own = manifest.tools ? await importTools(join(folder, manifest.tools)) : [];

@@ -16,7 +16,7 @@ export interface CommandPaths {
 }
 
 /** Each `cd` that may or may not succeed doubles the folders that the shell might be in. */
-const MOST_FOLDERS = 16;
+const MAX_FOLDERS = 16;
 /** An argument that we cannot see does no harm here: these open no file. */
 const OPENS_NOTHING = /^(echo|printf|true|false|:|sleep|exit|seq|test|\[)$/;
 const HOME: Word = { text: "~", kind: "plain" };
@@ -25,7 +25,8 @@ export function pathsOf(line: CommandLine, disk: Places): CommandPaths {
   const places = withListsKept(disk);
   const hasPipe = line.all.some(({ after }) => after === "|");
   const targets: Target[] = [];
-  let [unknown, looked]: [CommandPaths["unknown"], number] = [undefined, 0];
+  let unknown: CommandPaths["unknown"];
+  let looked = 0;
   // Where the shell is if every `cd` of this `&&` chain worked, and everywhere that it might be.
   let surely = [places.resolve(places.workspace)];
   let possibly = surely;
@@ -54,7 +55,7 @@ export function pathsOf(line: CommandLine, disk: Places): CommandPaths {
 
     if (program !== "cd" && program !== "pushd") continue;
     const to = command.words.slice(1).find((word) => !/^-./.test(word.text)) ?? HOME;
-    isLost ||= to.kind !== "plain" || to.text === "-" || possibly.length >= MOST_FOLDERS;
+    isLost ||= to.kind !== "plain" || to.text === "-" || possibly.length >= MAX_FOLDERS;
     if (isLost) continue;
     const moved = folders.map((from) => places.resolve(to.text, from));
     possibly = [...new Set([...possibly, ...moved])];
@@ -66,7 +67,10 @@ export function pathsOf(line: CommandLine, disk: Places): CommandPaths {
 
 function withListsKept(places: Places): Places {
   const lists = new Map<string, readonly string[]>();
-  const list = (folder: string): readonly string[] =>
-    lists.get(folder) ?? lists.set(folder, places.list(folder)).get(folder) ?? [];
+  function list(folder: string): readonly string[] {
+    const names = lists.get(folder) ?? places.list(folder);
+    lists.set(folder, names);
+    return names;
+  }
   return { workspace: places.workspace, resolve: (path, from) => places.resolve(path, from), list };
 }

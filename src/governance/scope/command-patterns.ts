@@ -53,7 +53,9 @@ export function matchesLiterally(pattern: CommandPattern, words: readonly Word[]
 }
 
 /** Certainty as a number, so that "and" is `min` and "or" is `max`. */
-export const [NO, MAYBE, YES] = [0, 1, 2];
+export const NO = 0;
+export const MAYBE = 1;
+export const YES = 2;
 
 /** Whether a deny or ask rule catches a command, whatever its path and the order of its options. */
 export function catches(pattern: CommandPattern, words: readonly Word[]): number {
@@ -61,8 +63,9 @@ export function catches(pattern: CommandPattern, words: readonly Word[]): number
   const written = pattern.words.filter((part, index) => index > 0 || !/^\w+=/.test(part));
   const [program = "*", ...parts] = written.map((part) => part.replace(/:\*$/, "*"));
   const isOpen = pattern.open || written.at(-1)?.endsWith("*") === true;
-  if (words.length === 0 || !matchName(program.split("/").at(-1) ?? "", programOf(words)))
+  if (words.length === 0 || !matchName(program.split("/").at(-1) ?? "", programOf(words))) {
     return NO;
+  }
   const rest = words.slice(1);
   const options = parts.filter(isOption).map((option) => hasOption(option, rest, programOf(words)));
   const operands = parts.filter((part) => !isOption(part));
@@ -76,14 +79,14 @@ function hasOption(wanted: string, words: readonly Word[], program: string): num
     return program === "rm" ? usual.replace("R", "r") : usual;
   };
   const end = words.findIndex(({ text }) => text === "--");
-  const [option, texts] = [short(wanted), words.map((word) => short(word.text))];
+  const option = short(wanted);
+  const texts = words.map((word) => short(word.text));
   if (texts.some((text) => matchName(option, text) || text.startsWith(`${wanted}=`))) return YES;
   const isCluster = (text: string): boolean => /^-[a-z\d]+$/i.test(text);
   const letters = texts.filter(isCluster).join("");
   if (isCluster(option) && [...option].every((letter) => letters.includes(letter))) return YES;
-  return words.slice(0, end < 0 ? undefined : end).some(({ kind }) => kind === "unknown")
-    ? MAYBE
-    : NO;
+  const mayBeOptions = end < 0 ? words : words.slice(0, end);
+  return mayBeOptions.some(({ kind }) => kind === "unknown") ? MAYBE : NO;
 }
 
 /** The operands must come in order. Options may come between, each perhaps with a value. */

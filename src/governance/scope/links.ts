@@ -41,7 +41,9 @@ type Rule = CommandPattern & { readonly cited: string };
 
 /** Throws if a command rule is malformed. Without `places`, a call that touches paths is denied. */
 export function createScope(sets: readonly Permissions[], places?: Places): Scope {
-  const [deny, ask, allow] = [rulesOf(sets, "deny"), rulesOf(sets, "ask"), rulesOf(sets, "allow")];
+  const deny = rulesOf(sets, "deny");
+  const ask = rulesOf(sets, "ask");
+  const allow = rulesOf(sets, "allow");
   const hasPathRules = sets.some(({ paths }) => paths?.deny?.length);
   const hasRules = hasPathRules || deny.length + ask.length > 0;
 
@@ -78,7 +80,8 @@ export function createScope(sets: readonly Permissions[], places?: Places): Scop
     const caught = (rules: readonly Rule[], sure: number): string | undefined =>
       rules.find((rule) => line.all.some(({ words }) => catches(rule, words) === sure))?.cited;
 
-    const [denied, asked] = [caught(deny, YES), caught(ask, YES)];
+    const denied = caught(deny, YES);
+    const asked = caught(ask, YES);
     if (denied) return { verdict: "deny", reason: `the command matches ${denied}` };
     if (asked) return { verdict: "ask", reason: `the command matches ${asked}` };
     const suspected = caught([...deny, ...ask], MAYBE);

@@ -83,7 +83,8 @@ export class PathRules {
     const real = this.#places.resolve(path, from);
     if (/^[/~]|(^|\/)\.\.(\/|$)/.test(path)) {
       const cutAt = path.lastIndexOf("/") + 1;
-      const [folder, name] = [path.slice(0, cutAt), path.slice(cutAt)];
+      const folder = path.slice(0, cutAt);
+      const name = path.slice(cutAt);
       if (folder === "" || name === "..") return [real];
       return [real, `${this.#places.resolve(folder, from)}/${name}`];
     }

@@ -102,8 +102,9 @@ export function readQuoted(scanner: Scanner, word: Draft, closer?: '"' | "}"): v
 
     const mark = scanner.take(/\\.?|./sy);
     if (mark === closer) return;
-    if (closer === "}" && mark === "'")
+    if (closer === "}" && mark === "'") {
       throw new Unreadable("shells disagree on ' in an expansion");
+    }
     if (closer === "}" && mark === '"') scanner.nested(() => readQuoted(scanner, word, '"'));
     else word.text += mark.replace(/\\\n|\\([$`"\\])/, "$1");
   }

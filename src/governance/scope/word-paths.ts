@@ -17,7 +17,7 @@ const NOT_FILES = /^\/dev\/(null|zero|u?random|stdin|stdout|stderr|fd\/[012])$/;
 type Changed = (operands: readonly Word[], options: string) => readonly Word[];
 const all: Changed = (operands) => operands;
 const afterFirst: Changed = (operands) => operands.slice(1);
-const destination: Changed = (operands) => operands.slice(1).slice(-1);
+const last: Changed = (operands) => operands.slice(1).slice(-1);
 const inPlace: Changed = (operands, options) =>
   / -\w*i| --in-place/.test(options) ? operands.slice(1) : [];
 
@@ -37,14 +37,16 @@ const CHANGES = new Map<string, Changed>(
     truncate: afterFirst,
     sed: inPlace,
     perl: inPlace,
-    cp: destination,
-    ln: destination,
-    install: destination,
-    rsync: destination,
+    cp: last,
+    ln: last,
+    install: last,
+    rsync: last,
   }),
 );
 
-export function usesOf({ assignments, words, redirects }: Command): [Word, Target["use"]][] {
+type Use = [Word, Target["use"]];
+
+export function usesOf({ assignments, words, redirects }: Command): Use[] {
   const program = programOf(words);
   const isExclusion = (index: number): boolean =>
     /^--exclude(-dir)?=/.test(words[index]?.text ?? "") ||
@@ -53,46 +55,48 @@ export function usesOf({ assignments, words, redirects }: Command): [Word, Targe
   const named = words.filter((word, index) =>
     index === 0 ? word.text.includes("/") : !isExclusion(index),
   );
-  const operands = named.filter((word) => word !== words[0] && !word.text.startsWith("-"));
-  const options = words.map(({ text }) => (text.startsWith("-") ? ` ${text}` : "")).join("");
-
-  const folder = /^(cp|ln|install)$/.test(program)
-    ? words.findIndex(({ text }) => text === "-t")
-    : -1;
-  const changed = new Set(
-    folder > 0 ? words.slice(folder + 1, folder + 2) : CHANGES.get(program)?.(operands, options),
-  );
+  const changed = new Set(changedBy(program, words, named));
+  const destination = named.findLast(({ text }) => !text.startsWith("-"));
   const useOf = (word: Word): Target["use"] => {
     if (!changed.has(word)) return "named";
-    return program === "rm" || (program === "mv" && word !== operands.at(-1))
-      ? "removed"
-      : "altered";
+    const isRemoved = program === "rm" || (program === "mv" && word !== destination);
+    return isRemoved ? "removed" : "altered";
   };
-  const uses: [Word, Target["use"]][] = [...assignments, ...named].map((word) => [
-    word,
-    useOf(word),
-  ]);
+  const uses = [...assignments, ...named].map((word): Use => [word, useOf(word)]);
   const output = program === "dd" && words.find(({ text }) => text.startsWith("of="));
   if (output) uses.push([{ ...output, text: output.text.slice(3) }, "altered"]);
   for (const { target, use } of redirects) uses.push([target, use]);
   return uses.filter(([word]) => !NOT_FILES.test(word.text));
 }
 
-/** The paths that a word may stand for: itself, what follows `--file=` or `@`, what a glob finds. */
+function changedBy(
+  program: string,
+  words: readonly Word[],
+  named: readonly Word[],
+): readonly Word[] {
+  // `cp -t FOLDER a b` has its destination first.
+  const flag = words.findIndex(({ text }) => text === "-t");
+  if (flag > 0 && /^(cp|ln|install)$/.test(program)) return words.slice(flag + 1, flag + 2);
+  const operands = named.filter((word) => word !== words[0] && !word.text.startsWith("-"));
+  const options = words.map(({ text }) => (text.startsWith("-") ? ` ${text}` : "")).join("");
+  return CHANGES.get(program)?.(operands, options) ?? [];
+}
+
+/** What a word may stand for: itself, what follows `--file=` or `@`, and what a glob finds. */
 export function spellings(word: Word, use: Target["use"], from: string, places: Places): string[] {
-  if (word.text.length > LONGEST_PATH || (use === "named" && /^(?!file:)\w+:\/\//.test(word.text)))
-    return [];
-  // In `npm run build`, the last word is about a folder only if there is one of that name.
-  if (
-    use === "named" &&
-    /^[\w-]+$/.test(word.text) &&
-    !places.list(from).some((name) => name.toLowerCase() === word.text.toLowerCase())
-  )
-    return [];
+  if (word.text.length > LONGEST_PATH) return [];
+  if (use === "named" && isOnlyText(word.text, from, places)) return [];
   const texts = word.kind === "glob" ? expandBraces(word.text) : [word.text];
   const parts = use === "named" ? texts.flatMap(partsOf) : texts;
   const found = word.kind === "plain" ? [] : parts.flatMap((part) => expand(part, from, places));
   return [...new Set([...parts, ...found])].filter((path) => path !== "");
+}
+
+/** A URL is no path. Nor is the last word of `npm run build`, unless there is such a folder. */
+function isOnlyText(text: string, from: string, places: Places): boolean {
+  if (/^(?!file:)\w+:\/\//.test(text)) return true;
+  const isThere = (name: string): boolean => name.toLowerCase() === text.toLowerCase();
+  return /^[\w-]+$/.test(text) && !places.list(from).some(isThere);
 }
 
 function partsOf(text: string): string[] {

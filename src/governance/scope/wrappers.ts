@@ -46,8 +46,9 @@ export function programOf([first]: readonly Word[]): string {
 /** Throws `Unreadable` if the command starts something, and there is no telling what. */
 export function unwrap(words: readonly Word[]): Inner[] {
   const [first, ...rest] = words;
-  if (first && first.kind !== "plain")
+  if (first && first.kind !== "plain") {
     throw new Unreadable(`the program "${first.text}" is not fixed`);
+  }
   const program = programOf(words);
   const texts = rest.map((word) => word.text);
 
@@ -58,8 +59,9 @@ export function unwrap(words: readonly Word[]): Inner[] {
   if (program === "command" && /^-[vV]$/.test(texts[0] ?? "")) return [];
   const start = [program, ...texts.slice(0, 4)].join(" ");
   if (OPAQUE.test(start)) throw new Unreadable(`there is no telling what this ${program} will run`);
-  if (RUNNERS.test(start))
+  if (RUNNERS.test(start)) {
     return programStarts(texts.slice(1), "", 0).map((at) => rest.slice(at + 1));
+  }
 
   const wrapper = WRAPPERS.get(program);
   if (!wrapper) return [];
@@ -119,7 +121,8 @@ function fillIn(words: readonly Word[], placeholder: string): Word[] {
 }
 
 function scriptOf(words: readonly Word[]): string {
-  if (words.some((word) => word.kind !== "plain"))
+  if (words.some((word) => word.kind !== "plain")) {
     throw new Unreadable("it builds a command as it runs");
+  }
   return words.map((word) => word.text).join(" ");
 }

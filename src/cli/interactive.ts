@@ -1,11 +1,11 @@
 /** The REPL as a person meets it: a banner, history, completion. */
+
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { createMask } from "../governance/secrets.ts";
 import { exampleOf } from "../governance/signature.ts";
 import type { Harness } from "../harness.ts";
 import { PRIVATE } from "../platform/atomic.ts";
-import { secretsIn } from "../platform/environment.ts";
+import { localMask } from "../platform/environment.ts";
 import { type App, EXIT } from "./app.ts";
 import { COMMANDS } from "./commands.ts";
 import { indent, paint, table } from "./style.ts";
@@ -34,7 +34,7 @@ async function* readLines(app: App, terminal: Terminal, harness: Harness): Async
   const path = join(app.config.home, "history");
   const saved = existsSync(path) ? readFileSync(path, "utf8").trim().split("\n") : [];
   const history = saved.slice(-HISTORY_LINES).reverse();
-  const mask = createMask(secretsIn(process.env));
+  const mask = localMask();
   const complete = (line: string): string[] => completions(line, harness);
 
   for (let warned = false; ; ) {
@@ -68,12 +68,12 @@ function remember(path: string, line: string): void {
 function completions(line: string, harness: Harness): string[] {
   const prefix = /^\/explain +/.exec(line)?.[0] ?? "";
   const tool = harness.tools.get(line.slice(prefix.length).trim());
-  const candidates =
-    tool && line.endsWith(" ")
-      ? [line + JSON.stringify(exampleOf(tool.inputSchema)).replaceAll("…", "")]
-      : [
-          ...harness.tools.list().map(({ name }) => `${prefix}${name} `),
-          ...[...COMMANDS.keys()].map((name) => `/${name} `),
-        ];
+  if (tool && line.endsWith(" ")) {
+    return [line + JSON.stringify(exampleOf(tool.inputSchema)).replaceAll("…", "")];
+  }
+  const candidates = [
+    ...harness.tools.list().map(({ name }) => `${prefix}${name} `),
+    ...[...COMMANDS.keys()].map((name) => `/${name} `),
+  ];
   return candidates.filter((candidate) => candidate.startsWith(line));
 }

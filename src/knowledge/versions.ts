@@ -1,0 +1,48 @@
+/** When two passages give one rule, the newer stands for both, and whoever reads it is told so. */
+import { type Passage, placeOf } from "./passages.ts";
+
+export interface Dated {
+  readonly passage: Passage;
+  /** When its file last changed. */
+  readonly modified: number;
+}
+
+export interface Versions {
+  /** For each passage of an old version, the passages of the newest. */
+  readonly successors: ReadonlyMap<Passage, readonly Passage[]>;
+  /** For each passage that has replaced another, a sentence that says so. */
+  readonly conflicts: ReadonlyMap<Passage, string>;
+}
+
+export function settleVersions(all: readonly Dated[]): Versions {
+  const successors = new Map<Passage, readonly Passage[]>();
+  const conflicts = new Map<Passage, string>();
+  const newest = new Map<string, Passage[]>();
+  const rules = all.filter(({ passage }) => passage.rule).sort(newestFirst);
+  for (const { passage } of rules) {
+    const id = passage.rule?.id ?? "";
+    const parts = newest.get(id) ?? [];
+    newest.set(id, parts);
+    const [winner = passage] = parts;
+    if (winner.file === passage.file && winner.rule?.line === passage.rule?.line) {
+      parts.push(passage);
+      continue;
+    }
+    successors.set(passage, parts);
+    const conflict = `${id} has two versions: ${placeOf(winner)} replaces ${placeOf(passage)}.`;
+    if (!conflicts.has(winner)) conflicts.set(winner, conflict);
+  }
+  return { successors, conflicts };
+}
+
+/** A plain document never replaces a compliance rule, however new it is. */
+function newestFirst(first: Dated, second: Dated): number {
+  const { passage: a } = first;
+  const { passage: b } = second;
+  return (
+    Number(b.binding) - Number(a.binding) ||
+    (b.version ?? "").localeCompare(a.version ?? "", "en", { numeric: true }) ||
+    second.modified - first.modified ||
+    (b.rule?.line ?? 0) - (a.rule?.line ?? 0)
+  );
+}

@@ -1,0 +1,12 @@
+/** The pieces from which the schemas of settings are put together. */
+import type { JsonObject } from "./values.ts";
+
+/** An object with these properties and no others. */
+export function only(properties: JsonObject): JsonObject {
+  return { type: "object", properties, additionalProperties: false };
+}
+
+export const COUNT = { type: "integer", minimum: 1 };
+export const TEXT = { type: "string", minLength: 1 };
+export const SWITCH = { type: "boolean" };
+export const LIST = { type: "array", items: TEXT };
