@@ -1,3 +1,7 @@
+/**
+ * One request to a model server, from the first byte to a whole turn or a classified error. Half a
+ * turn is never returned, so the calls of a broken stream cannot run.
+ */
 import { type Clock, within } from "../kernel/clock.ts";
 import { type Delta, ModelError, type ModelInput, type Turn } from "../kernel/model.ts";
 import { messageOf } from "../kernel/outcome.ts";
@@ -9,8 +13,8 @@ import type { TurnReader, Wire } from "./wire.ts";
 
 /** A model may think in silence for minutes. This is just short of when `fetch` itself gives up. */
 const IDLE_TIMEOUT_MS = 290_000;
-/** In characters. The longest real turn, with all its framing, is a fraction of this. */
-const LONGEST_RESPONSE = 100_000_000;
+/** In bytes. The longest real turn, with all its framing, is a fraction of this. */
+const LARGEST_RESPONSE = 100_000_000;
 
 export interface Exchange {
   readonly wire: Wire;
@@ -28,7 +32,8 @@ export async function request(input: ModelInput, exchange: Exchange): Promise<Tu
     return await send(input, exchange, connection.signal);
   } catch (thrown) {
     const cause = messageOf((thrown as Error | undefined)?.cause ?? thrown);
-    const unreachable = `${endpoint.name} could not be reached at ${endpoint.baseUrl.split("?")[0]}: ${cause}.`;
+    const [address] = endpoint.baseUrl.split("?");
+    const unreachable = `${endpoint.name} could not be reached at ${address}: ${cause}.`;
     const error = thrown instanceof ModelError ? thrown : new ModelError("transient", unreachable);
     const message = endpoint.key
       ? error.message.replaceAll(endpoint.key, "[masked]")
@@ -57,12 +62,9 @@ async function send(input: ModelInput, exchange: Exchange, signal: AbortSignal):
     signal,
   });
   const response = await patiently(sending, exchange);
+  const { status, headers } = response;
   const failure = (body: string): ModelError =>
-    classify(
-      endpoint.name,
-      { status: response.status, headers: response.headers, body },
-      clock.now(),
-    );
+    classify(endpoint.name, { status, headers, body }, clock.now());
 
   const reader = wire.reader(exchange.onDelta, input);
   const parser = new SseParser();
@@ -117,7 +119,7 @@ async function* chunksOf(response: Response, exchange: Exchange): AsyncGenerator
     const { value } = await patiently<{ value?: Uint8Array }>(reading, exchange);
     if (!value) return;
     length += value.length;
-    if (length > LONGEST_RESPONSE) {
+    if (length > LARGEST_RESPONSE) {
       throw new ModelError("bad_request", `${exchange.endpoint.name} sent an endless answer.`);
     }
     yield decoder.decode(value, { stream: true });

@@ -4,7 +4,7 @@
  */
 
 import { readJson } from "../../governance/repair.ts";
-import { deadline, systemClock, within } from "../../kernel/clock.ts";
+import { type Clock, deadline, systemClock, within } from "../../kernel/clock.ts";
 import { complete } from "../../kernel/model.ts";
 import { execute } from "../../platform/processes.ts";
 import { fields, text } from "../../schema/loose.ts";
@@ -28,11 +28,13 @@ export interface Hook {
 export type Reply = JsonObject;
 
 export type Surroundings = Pick<Host, "notify" | "places" | "env"> &
-  Partial<Pick<Host, "model" | "mask" | "mode" | "journalOf" | "locate">>;
+  Partial<Pick<Host, "model" | "mask" | "mode" | "journalOf" | "locate">> & {
+    readonly clock?: Clock;
+  };
 
 const DEFAULT_SECONDS = 60;
 /** In bytes. It has room for a rewritten input, and none for a flood. */
-const LONGEST_REPLY = 16_000_000;
+const LARGEST_REPLY = 16_000_000;
 
 type Handler = (
   hook: Hook,
@@ -55,9 +57,10 @@ export async function runHook(
   interrupt?: AbortSignal,
 ): Promise<Reply> {
   const seconds = hook.timeout ?? DEFAULT_SECONDS;
-  const { signal, cancel } = deadline(systemClock, seconds * 1000, interrupt);
+  const { clock = systemClock } = host;
+  const { signal, cancel } = deadline(clock, seconds * 1000, interrupt);
   const replying = HANDLERS[hook.type](hook, JSON.stringify(input), host, signal);
-  const waited = await within(systemClock, Infinity, signal, replying).finally(cancel);
+  const waited = await within(clock, Infinity, signal, replying).finally(cancel);
   if (typeof waited !== "string") return waited.value;
   throw new Error(interrupt?.aborted ? "it was interrupted" : `it did not finish in ${seconds} s`);
 }
@@ -78,13 +81,13 @@ async function runCommand(
     env: { ...env, BRIDLE_PROJECT_DIR: project, CLAUDE_PROJECT_DIR: project },
     onOutput(chunk, stream) {
       length += chunk.length;
-      if (length <= LONGEST_REPLY) output[stream].push(chunk);
+      if (length <= LARGEST_REPLY) output[stream].push(chunk);
     },
   });
   const errors = Buffer.concat(output.stderr).toString().trim();
   if (exit === 2) return { decision: "block", reason: errors };
   if (exit !== 0) throw new Error(`it exited with ${exit}${errors && `: ${errors}`}`);
-  if (length > LONGEST_REPLY) throw new Error("it printed too much");
+  if (length > LARGEST_REPLY) throw new Error("it printed too much");
   return replyIn(Buffer.concat(output.stdout).toString());
 }
 

@@ -3,7 +3,7 @@
  * MCP code in the pipeline, and no way round it. Whatever the server does costs a notice at most.
  */
 
-import { systemClock, within } from "../../kernel/clock.ts";
+import { type Clock, systemClock, within } from "../../kernel/clock.ts";
 import { messageOf } from "../../kernel/outcome.ts";
 import type { Registry } from "../../kernel/registry.ts";
 import { fields, items } from "../../schema/loose.ts";
@@ -18,7 +18,8 @@ const START_MS = 10_000;
 /** A server whose cursors go round in a circle must not keep us for ever. */
 const MAX_PAGES = 100;
 
-export type Surroundings = Pick<Host, "notify"> & Partial<Pick<Host, "places" | "version">>;
+export type Surroundings = Pick<Host, "notify"> &
+  Partial<Pick<Host, "places" | "version">> & { readonly clock?: Clock };
 
 export class McpClient {
   readonly name: string;
@@ -45,9 +46,10 @@ export class McpClient {
 
   /** Never rejects. */
   async connect(): Promise<void> {
+    const { clock = systemClock } = this.#host;
     const patience = Math.min(this.#settings.timeout ?? START_MS, START_MS);
     const connecting = this.#handshake().catch((error) => this.#lose(error));
-    if ((await within(systemClock, patience, undefined, connecting)) !== "timeout") return;
+    if ((await within(clock, patience, undefined, connecting)) !== "timeout") return;
     this.#notice(`has not answered in ${patience / 1000} s. Its tools will join when it does`);
   }
 

@@ -55,12 +55,10 @@ export function expandBraces(text: string): string[] {
       index++;
       continue;
     }
-    const [before, after] = [
-      current.slice(0, group.index),
-      current.slice(group.index + group[0].length),
-    ];
+    const before = current.slice(0, group.index);
+    const after = current.slice(group.index + group[0].length);
     const choices = (group[1] ?? "").split(",");
-    if (results.length + choices.length > MAX_ALTERNATIVES) {
+    if (results.length - 1 + choices.length > MAX_ALTERNATIVES) {
       throw new Error(`braces give more than ${MAX_ALTERNATIVES} alternatives`);
     }
     results.splice(index, 1, ...choices.map((choice) => before + choice + after));
