@@ -11,7 +11,7 @@ export type { Settings } from "./governance/settings.ts";
 export { createHarness, type Harness, type HarnessOptions } from "./harness.ts";
 export type { Clock } from "./kernel/clock.ts";
 export type { Event, Explanation, Question, RunResult } from "./kernel/events.ts";
-export type { AddedStep as Step, Extension } from "./kernel/extension.ts";
+export type { AddedStep, Extension } from "./kernel/extension.ts";
 export type { Journal } from "./kernel/journal.ts";
 export type { Block, Message } from "./kernel/messages.ts";
 export {

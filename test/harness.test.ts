@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { createHarness } from "../src/index.ts";
+import { createHarness, scriptedModel } from "../src/index.ts";
 import { boom, calls, setUp, tool } from "./support/harness.ts";
 
 test("a programmer's mistake throws at start-up, and names the thing", () => {
@@ -98,6 +98,46 @@ test("a step that names another tool, or garbles its verdict, denies the call", 
     assert.match(output, message);
   }
   assert.deepEqual([a.ran, b.ran], [[], []]);
+});
+
+test("a step can tighten an earlier step's verdict, and cannot loosen or lose it", async () => {
+  const says = (verdict) => (call, next) =>
+    next({ ...call, verdict: { step: "mine", verdict, reason: "I say so" } });
+  const forgets = ({ input }, next) => next({ input });
+  for (const [steps, status] of [
+    [[says("allow"), says("ask")], "waiting"],
+    [[says("ask"), says("allow")], "waiting"],
+    [[says("deny"), says("ask")], "refused"],
+    [[says("deny"), forgets], "refused"],
+    [[forgets], "ok"],
+  ]) {
+    assert.equal((await createHarness({ tools: [tool("a")], steps }).call("a")).status, status);
+  }
+});
+
+test("a step cannot rename a call in place", async () => {
+  const steps = [(call, next) => next(Object.assign(call, { name: "b" }))];
+  const harness = createHarness({ tools: [tool("a"), tool("b")], steps });
+  assert.match((await harness.call("a")).output, /another tool/);
+});
+
+test("the list of tools on offer cannot be changed, and an extension's own may", async () => {
+  assert.throws(
+    () =>
+      createHarness({ tools: [tool("a")] })
+        .offered()
+        .pop(),
+    TypeError,
+  );
+  const own = [];
+  const grow = tool("grow", { run: () => own.push(tool("b", { description: "x".repeat(4e4) })) });
+  const harness = createHarness({
+    tools: [grow],
+    model: scriptedModel([{ calls: [{ name: "grow" }] }, { text: "Done." }]),
+    extensions: [{ offer: () => own }],
+    settings: { tokenBudget: 3_000 },
+  });
+  assert.equal((await harness.run("go")).reason, "budget");
 });
 
 test("a step cannot change a call's tool or proposer", async () => {

@@ -50,7 +50,9 @@ export class Trust {
 function fingerprint(path: string, seen = new Set<string>()): unknown {
   const stats = fs.existsSync(path) ? fs.statSync(path) : undefined;
   if (!stats?.isDirectory()) return stats?.isFile() ? sha256(fs.readFileSync(path)) : null;
-  if (seen.size === seen.add(fs.realpathSync(path)).size) return null;
+  const real = fs.realpathSync(path);
+  if (seen.has(real)) return null;
+  seen.add(real);
   return namesIn(path).map((name) => [name, fingerprint(join(path, name), seen)]);
 }
 
@@ -86,8 +88,11 @@ export function tightenOnly(values: Values, below: Values): { values: Values; wi
 }
 
 function restrictions({ denyTools, paths = {}, commands = {} }: Permissions = {}): Permissions {
-  const [{ deny, readOnly, writable }, { ask }] = [paths, commands];
-  return { denyTools, paths: { deny, readOnly, writable }, commands: { deny: commands.deny, ask } };
+  return {
+    denyTools,
+    paths: { deny: paths.deny, readOnly: paths.readOnly, writable: paths.writable },
+    commands: { deny: commands.deny, ask: commands.ask },
+  };
 }
 
 /** The dotted names of what `whole` has and `part` lacks. Empty lists ask for nothing. */

@@ -21,11 +21,9 @@ export async function shrink(
   const withoutOutput = sizeAfter({ upTo });
   const keep = promptsToKeep(messages, upTo, summariser.window * PROMPTS_SHARE);
   const old = messages.slice(0, upTo);
+  const hasTurns = old.some(({ role }, index) => role !== "note" && !keep.includes(index));
 
-  if (
-    withoutOutput > target &&
-    old.some(({ role }, index) => role !== "note" && !keep.includes(index))
-  ) {
+  if (withoutOutput > target && hasTurns) {
     const { summary, usage } = await summarise(old, summariser);
     if (summariser.signal?.aborted) return;
     // A target of nothing is a person asking for a summary, who gets one even if it saves little.
@@ -47,13 +45,10 @@ export async function squeeze(
 ): Promise<void> {
   const { messages } = session;
   const upTo = messages.length;
-  for (
-    let outputLength = Math.floor(target * 4);
-    outputLength >= LEAST_OUTPUT;
-    outputLength >>= 1
-  ) {
-    if (historyTokens(compacted(messages, { upTo, outputLength })) > target) continue;
-    return session.emit({ type: "compacted", upTo, outputLength });
+  for (let length = Math.floor(target * 4); length >= LEAST_OUTPUT; length >>= 1) {
+    const compaction = { upTo, outputLength: length };
+    if (historyTokens(compacted(messages, compaction)) > target) continue;
+    return session.emit({ type: "compacted", ...compaction });
   }
   await shrink(session, upTo, target, summariser);
 }

@@ -30,7 +30,7 @@ export function frameTokens({ system, tools }: ModelInput): number {
   const known = frames.get(tools);
   if (known?.system === system) return known.tokens;
   const tokens = estimateTokens(system) + sum(tools, toolTokens);
-  frames.set(tools, { system, tokens });
+  if (Object.isFrozen(tools)) frames.set(tools, { system, tokens });
   return tokens;
 }
 

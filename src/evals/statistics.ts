@@ -15,7 +15,7 @@ export interface Summary {
   };
 }
 
-export function summarise(trials: readonly Trial[]): Summary {
+export function summaryOf(trials: readonly Trial[]): Summary {
   const passed = trials.filter((trial) => trial.passed).length;
   const calls = total(trials.flatMap((trial) => trial.calls ?? []));
   const retrievals = trials.flatMap((trial) => trial.retrieval ?? []);
@@ -91,7 +91,7 @@ export function reportOn(
   trials: readonly Trial[],
   baseline?: { name: string; trials: readonly Trial[] },
 ): Report {
-  const within = (list: readonly Trial[], name: string): Trial[] =>
+  const trialsOf = (list: readonly Trial[], name: string): Trial[] =>
     list.filter(({ scenario }) => scenario === name);
   const byScenario = <T>(measure: (name: string) => T): Record<string, T> =>
     Object.fromEntries(
@@ -99,25 +99,27 @@ export function reportOn(
     );
   const comparison = baseline && {
     against: baseline.name,
-    baseline: summarise(baseline.trials),
+    baseline: summaryOf(baseline.trials),
     overall: difference(trials, baseline.trials),
     scenarios: byScenario((name) =>
-      difference(within(trials, name), within(baseline.trials, name)),
+      difference(trialsOf(trials, name), trialsOf(baseline.trials, name)),
     ),
   };
   return {
     model,
-    overall: summarise(trials),
-    scenarios: byScenario((name) => summarise(within(trials, name))),
+    overall: summaryOf(trials),
+    scenarios: byScenario((name) => summaryOf(trialsOf(trials, name))),
     comparison,
     trials,
   };
 }
 
-function total<T extends Record<keyof T, number>>([first, ...others]: readonly T[]): T | undefined {
-  const sum = (key: keyof T): number =>
-    others.reduce((so, each) => so + each[key], first?.[key] ?? 0);
-  return (
-    first && (Object.fromEntries(Object.keys(first).map((key) => [key, sum(key as keyof T)])) as T)
-  );
+/** Field by field. Gives nothing for an empty list. */
+function total<T extends Record<keyof T, number>>(all: readonly T[]): T | undefined {
+  if (all.length === 0) return undefined;
+  const sums: Record<string, number> = {};
+  for (const [key, count] of all.flatMap((counts) => Object.entries<number>(counts))) {
+    sums[key] = (sums[key] ?? 0) + count;
+  }
+  return sums as T;
 }

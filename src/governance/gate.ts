@@ -10,7 +10,7 @@ import type { Call, Proposal, Step } from "../kernel/pipeline.ts";
 import type { Registry } from "../kernel/registry.ts";
 import { didYouMean, suggest } from "../kernel/suggest.ts";
 import type { Tool } from "../kernel/tool.ts";
-import { isAnswer } from "../kernel/tool.ts";
+import { isAnswer, stricter } from "../kernel/tool.ts";
 import type { Schema } from "../schema/check.ts";
 import { compileSchema, type Validator } from "../schema/compile.ts";
 import { type JsonObject, quote } from "../schema/values.ts";
@@ -69,10 +69,13 @@ export class Gate {
   recheckAfter(step: AddedStep): Step {
     return (call, next) => {
       const before = argumentText(call.input);
-      return step(call, async ({ name, input, verdict, signal }) => {
+      return step({ ...call }, async (passed) => {
+        const { name = call.name, input, signal = call.signal } = passed;
         if (name !== call.name) throw new Error("a step cannot pass a call on to another tool");
         // Anything but a deny or an ask lets a call run, so a misspelt one must not get by.
-        if (verdict !== undefined && !isAnswer(verdict)) throw new Error(VERDICT_SHAPE);
+        if (passed.verdict !== undefined && !isAnswer(passed.verdict))
+          throw new Error(VERDICT_SHAPE);
+        const verdict = stricter(call.verdict, passed.verdict);
         const text = argumentText(input);
         const result = this.check({ ...call, arguments: text });
         if (!result.ok) return refused(result.code, result.message);

@@ -2,8 +2,9 @@
  * The standard permission chain, built from settings. There is one chain for each role, and a
  * sub-agent's call is put to its parents' chains as well as its own, so it can never do more.
  */
+
 import type { Call, Verdict } from "../kernel/pipeline.ts";
-import { riskOf, type Tool, type ToolContext } from "../kernel/tool.ts";
+import { riskOf, stricter, type Tool, type ToolContext } from "../kernel/tool.ts";
 import type { JsonObject } from "../schema/values.ts";
 import { modeLink, type Role, roleLink, roleNamed, roleObjection } from "./modes.ts";
 import { type Heard, judge, type Link } from "./permissions.ts";
@@ -25,8 +26,6 @@ interface Chain {
   offer?: { readonly from: readonly Tool[]; readonly tools: readonly Tool[] };
 }
 
-const STRICTNESS = { allow: 0, ask: 1, deny: 2 };
-
 export class Policy {
   readonly #settings: Settings;
   readonly #places: Places | undefined;
@@ -42,8 +41,7 @@ export class Policy {
   async judge(call: Call, heard?: Heard): Promise<Verdict> {
     let strictest: Verdict | undefined;
     for (const name of call.session.roles) {
-      const verdict = await judge(this.#chain(name).links, call, heard);
-      strictest = stricter(strictest ?? verdict, verdict);
+      strictest = stricter(strictest, await judge(this.#chain(name).links, call, heard));
     }
     return strictest as Verdict;
   }
@@ -54,7 +52,8 @@ export class Policy {
     for (const name of roles) {
       const chain = this.#chain(name);
       if (chain.offer?.from !== offered) {
-        chain.offer = { from: offered, tools: offered.filter((tool) => mayAllow(chain, tool)) };
+        const allowed = offered.filter((tool) => mayAllow(chain, tool));
+        chain.offer = { from: offered, tools: Object.freeze(allowed) };
       }
       offered = chain.offer.tools;
     }
@@ -101,10 +100,6 @@ export class Policy {
     this.#chains.set(name, { role, sets, scope, links });
     return this.#chain(name);
   }
-}
-
-function stricter(first: Verdict, second: Verdict): Verdict {
-  return STRICTNESS[second.verdict] > STRICTNESS[first.verdict] ? second : first;
 }
 
 function mayAllow({ role, sets }: Chain, tool: Tool): boolean {

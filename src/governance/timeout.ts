@@ -25,10 +25,19 @@ export const timeout: Step = async (call, next) => {
   let output = `${tool.name} ${what}.`;
   const isHarmless = tool.idempotent || riskOf(tool) === "L1";
   if (!isHarmless) output += " It may have taken effect. Check before you try it again.";
-  const soFar = attempt.outputSoFar?.();
+  const soFar = outputSoFar(attempt);
   if (soFar) output += ` Its output so far:\n${soFar}`;
   return { status: "error", code: waited, output, lingering: work };
 };
+
+/** It is the tool's code, and its fault must not hide that the call was cut short. */
+function outputSoFar(attempt: Attempt): string | undefined {
+  try {
+    return attempt.outputSoFar?.();
+  } catch {
+    return undefined;
+  }
+}
 
 export function timeoutOf({ tool, input }: Call): number {
   return tool.timeoutFor?.(input) ?? tool.timeoutMs ?? DEFAULT_TIMEOUT_MS;

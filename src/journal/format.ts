@@ -68,14 +68,15 @@ function problemWith(
   lastHash: string,
 ): string | undefined {
   if (line === 1 && Number(record?.version) > FORMAT_VERSION) {
-    const versions = `format version ${record?.version}, and this Bridle reads up to ${FORMAT_VERSION}`;
-    return ` was written by a newer Bridle: it has ${versions}. Upgrade to open it.`;
+    const has = `it has format version ${record?.version}`;
+    const reads = `this Bridle reads up to ${FORMAT_VERSION}`;
+    return ` was written by a newer Bridle: ${has}, and ${reads}. Upgrade to open it.`;
   }
   const advice = "The file is left as it is. Restore it from a backup, or start another session.";
   if (typeof record?.type !== "string" || (line === 1 && record.version !== FORMAT_VERSION)) {
     return ` is damaged at line ${line}, which is not a journal record. ${advice}`;
   }
   if (record.prev === lastHash) return undefined;
-  const cause = `line ${line} does not follow from line ${line - 1}: one was changed, or one is missing`;
-  return ` is damaged: ${cause}. ${advice}`;
+  const gap = `line ${line} does not follow from line ${line - 1}`;
+  return ` is damaged: ${gap}: one was changed, or one is missing. ${advice}`;
 }

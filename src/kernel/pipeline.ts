@@ -43,7 +43,7 @@ export interface Call extends Proposal {
   readonly attempt?: Attempt;
 }
 
-/** What an added step sees of a call. It may pass on another `input`, `verdict` or `signal`. */
+/** What an added step sees of a call. It may change `input` and `signal`, and tighten `verdict`. */
 export interface CallView
   extends Pick<Call, "id" | "name" | "by" | "tool" | "input" | "verdict" | "signal"> {
   readonly session: SessionView;

@@ -38,7 +38,7 @@ function succeeded(name: string, value: unknown, undo: Undo | undefined): Outcom
 }
 
 function contextFor(
-  { id = "", session, attempt = { controller: new AbortController() } }: Runnable,
+  { id = "", session, signal, attempt }: Runnable,
   { maxOutput, mayRead }: Allowance,
   undoWith: ToolContext["undoWith"],
 ): ToolContext {
@@ -52,15 +52,15 @@ function contextFor(
     undoWith,
     fail: (code, message) => new ToolFailure(code, message),
     soFar(output) {
-      attempt.outputSoFar = output;
+      if (attempt) attempt.outputSoFar = output;
     },
-    [CONTROLLER]: attempt.controller,
+    [CONTROLLER]: attempt?.controller ?? (signal ? { signal } : new AbortController()),
   };
   return Object.defineProperty(context, "signal", LAZY_SIGNAL) as Controlled & ToolContext;
 }
 
 const CONTROLLER = Symbol("controller");
-type Controlled = { readonly [CONTROLLER]: AbortController };
+type Controlled = { readonly [CONTROLLER]: Pick<AbortController, "signal"> };
 
 /** A signal costs more to make than the whole of the gate, and most tools never look at theirs. */
 const LAZY_SIGNAL = {

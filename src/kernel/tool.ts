@@ -86,9 +86,17 @@ export interface ToolContext {
 /** What a session may read, and how much of it a model may be shown. */
 export type Allowance = Pick<ToolContext, "mayRead" | "maxOutput">;
 
+/** From the loosest to the strictest. */
+const VERDICTS: readonly unknown[] = ["allow", "ask", "deny"];
+
+/** Of two that are equally strict, the first. */
+export function stricter<A extends Answer>(first?: A, second?: A): A | undefined {
+  return VERDICTS.indexOf(second?.verdict) > VERDICTS.indexOf(first?.verdict) ? second : first;
+}
+
 export function isAnswer(value: unknown): value is Answer {
   const { verdict, reason } = (value ?? {}) as Partial<Answer>;
-  return ["allow", "ask", "deny"].includes(verdict ?? "") && typeof reason === "string";
+  return VERDICTS.includes(verdict) && typeof reason === "string";
 }
 
 /** Adds only types: `input` is inferred from the schema literal. */

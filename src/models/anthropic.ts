@@ -1,11 +1,11 @@
 /** Anthropic's Messages format. */
 
 import type { Block, Message } from "../kernel/messages.ts";
-import { type Delta, ModelError, type ModelInput, type Turn } from "../kernel/model.ts";
+import type { Delta, ModelInput, Turn } from "../kernel/model.ts";
 import { sha256 } from "../platform/hash.ts";
 import { fields, items, text } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
-import { jsonText, type TurnReader, usageOf, type Wire } from "./wire.ts";
+import { jsonText, type TurnReader, throwIfOverflowed, usageOf, type Wire } from "./wire.ts";
 
 /** The format demands a cap. This leaves room for thinking and a long file. */
 const DEFAULT_MAX_TOKENS = 16_000;
@@ -117,9 +117,7 @@ class Reader implements TurnReader {
     if (!closed || ["schema_enforcement_failed", "server_timeout"].includes(reason)) {
       return undefined;
     }
-    if (reason === "model_context_window_exceeded") {
-      throw new ModelError("overflow", "The context window filled up.");
-    }
+    throwIfOverflowed(reason);
     const usage = this.#usage;
     const inputs = [
       usage.input_tokens,

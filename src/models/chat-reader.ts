@@ -4,11 +4,11 @@
  */
 
 import type { Block } from "../kernel/messages.ts";
-import { type Delta, ModelError, type Turn, type Usage } from "../kernel/model.ts";
+import type { Delta, Turn, Usage } from "../kernel/model.ts";
 import { fields, items, text } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
 import { ThinkTags } from "./think-tags.ts";
-import { jsonText, type TurnReader, usageOf } from "./wire.ts";
+import { jsonText, type TurnReader, throwIfOverflowed, usageOf } from "./wire.ts";
 
 interface Draft {
   readonly index: unknown;
@@ -44,11 +44,7 @@ export class ChatReader implements TurnReader {
     this.#readThinking(delta);
     this.#content.push(text(delta.content) + text(delta.refusal));
     for (const part of items(delta.content)) {
-      this.#think(
-        items(part.thinking)
-          .map((inner) => text(inner.text))
-          .join(""),
-      );
+      for (const thought of items(part.thinking)) this.#think(text(thought.text));
       this.#content.push(text(part.text));
     }
     const legacy = delta.function_call ? [{ function: delta.function_call }] : [];
@@ -60,9 +56,7 @@ export class ChatReader implements TurnReader {
   turn(closed: boolean): Turn | undefined {
     const reason = this.#reason;
     if (!closed && !reason) return undefined;
-    if (reason === "model_context_window_exceeded") {
-      throw new ModelError("overflow", "The context window filled up.");
-    }
+    throwIfOverflowed(reason);
     if (["error", "aborted", "insufficient_system_resource"].includes(reason)) return undefined;
 
     this.#content.end();
@@ -74,13 +68,7 @@ export class ChatReader implements TurnReader {
       { type: "text", text: this.#content.text },
       ...this.#calls.map(({ index: _, ...call }) => ({ type: "call", ...call }) as const),
     ];
-    // Whether there are calls is decided by the calls: servers say "stop" either way.
-    const finish = reason.endsWith("length")
-      ? "cut"
-      : reason === "content_filter"
-        ? "refused"
-        : "complete";
-    return { blocks, finish, usage: this.#usage };
+    return { blocks, finish: finishOf(reason), usage: this.#usage };
   }
 
   #readCall(fragment: JsonObject): void {
@@ -101,8 +89,10 @@ export class ChatReader implements TurnReader {
   #readThinking(delta: JsonObject): void {
     // Some servers fill both with the same text.
     const field = ["reasoning_content", "reasoning"].find((name) => text(delta[name]));
-    if (field) this.#native[field] = text(this.#native[field]) + text(delta[field]);
-    if (field) this.#think(text(delta[field]));
+    if (field) {
+      this.#native[field] = text(this.#native[field]) + text(delta[field]);
+      this.#think(text(delta[field]));
+    }
 
     for (const detail of items(delta.reasoning_details)) {
       const last = this.#details.at(-1);
@@ -111,8 +101,8 @@ export class ChatReader implements TurnReader {
         continue;
       }
       for (const [key, value] of Object.entries(detail)) {
-        last[key] =
-          key === "text" || key === "summary" ? text(last[key]) + text(value) : value || last[key];
+        const isPiece = key === "text" || key === "summary";
+        last[key] = isPiece ? text(last[key]) + text(value) : value || last[key];
       }
     }
   }
@@ -121,6 +111,12 @@ export class ChatReader implements TurnReader {
     this.#thinking += piece;
     if (piece) this.#onDelta({ type: "thinking_delta", text: piece });
   }
+}
+
+/** Whether there are calls is decided by the calls: servers say "stop" either way. */
+function finishOf(reason: string): Turn["finish"] {
+  if (reason.endsWith("length")) return "cut";
+  return reason === "content_filter" ? "refused" : "complete";
 }
 
 /** An index may be missing or always 0, and an id empty or repeated. Only a difference tells. */

@@ -11,25 +11,24 @@ export const chat: Wire = {
   path: "/chat/completions",
   headers: bearer,
   reader: (onDelta) => new ChatReader(onDelta),
-  body: ({ system, messages, tools }, endpoint) => ({
-    model: endpoint.id,
-    stream: true,
-    stream_options: endpoint.strict ? undefined : { include_usage: true },
-    [endpoint.capField ?? "max_tokens"]: endpoint.maxOutputTokens,
-    messages: [
-      ...(system ? [{ role: "system", content: system }] : []),
-      ...joinUsers(
-        messages.flatMap((message, index) => convert(message, messages[index - 1], endpoint)),
-      ),
-    ],
-    tools:
-      tools.length === 0
-        ? undefined
-        : tools.map(({ name, description, inputSchema }) => ({
-            type: "function",
-            function: { name, description, parameters: inputSchema },
-          })),
-  }),
+  body({ system, messages, tools }, endpoint) {
+    const converted = messages.flatMap((each, index) =>
+      convert(each, messages[index - 1], endpoint),
+    );
+    if (system) converted.unshift({ role: "system", content: system });
+    const functions = tools.map(({ name, description, inputSchema }) => ({
+      type: "function",
+      function: { name, description, parameters: inputSchema },
+    }));
+    return {
+      model: endpoint.id,
+      stream: true,
+      stream_options: endpoint.strict ? undefined : { include_usage: true },
+      [endpoint.capField ?? "max_tokens"]: endpoint.maxOutputTokens,
+      messages: joinUsers(converted),
+      tools: functions.length > 0 ? functions : undefined,
+    };
+  },
 };
 
 export function bearer({ key }: Endpoint): Record<string, string> {

@@ -1,6 +1,7 @@
 /** What a wire format has to do: write a request, and read a stream into a turn. */
 
 import type { Delta, ModelInput, Turn, Usage } from "../kernel/model.ts";
+import { ModelError } from "../kernel/model.ts";
 import { text } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
 import type { Endpoint } from "./endpoint.ts";
@@ -31,4 +32,10 @@ export function usageOf(inputs: readonly unknown[], output: unknown): Usage | un
   const count = (value: unknown): number => (typeof value === "number" && value > 0 ? value : 0);
   const input = inputs.map(count).reduce((a, b) => a + b, 0);
   return input > 0 ? { input, output: count(output) } : undefined;
+}
+
+/** Some servers report an overflow as the reason why a turn ended. */
+export function throwIfOverflowed(reason: string): void {
+  if (reason !== "model_context_window_exceeded") return;
+  throw new ModelError("overflow", "The context window filled up.");
 }

@@ -36,10 +36,7 @@ export function describe(value: unknown): string {
 
 /** Sets a key as data, even when it is `__proto__`. */
 export function setOwn(target: object, key: string | number, value: unknown): void {
-  Object.defineProperty(target, key, {
-    value,
-    enumerable: true,
-    writable: true,
-    configurable: true,
-  });
+  const data = { value, enumerable: true, writable: true, configurable: true };
+  if (key === "__proto__") Object.defineProperty(target, key, data);
+  else (target as JsonObject)[key] = value;
 }

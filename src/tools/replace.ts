@@ -42,14 +42,19 @@ export function replaceIn(bytes: Buffer, edit: Edit): { bytes: Buffer; count: nu
   let newline = -1;
   for (const [start, end] of spans) {
     // New lines end as the first line of the match does, or in a last line as the one before it.
-    if (newline < start) newline = view.text.indexOf("\n", start) >>> 0;
+    if (newline < start) newline = nextNewline(view.text, start);
     const ending = newline < view.text.length ? newline : view.text.lastIndexOf("\n", start);
     const isCrlf = view.text[ending - 1] === "\r";
-    result +=
-      view.text.slice(done, start) + (isCrlf ? replacement.replace(/\r?\n/g, "\r\n") : replacement);
+    result += view.text.slice(done, start);
+    result += isCrlf ? replacement.replace(/\r?\n/g, "\r\n") : replacement;
     done = end;
   }
   return { bytes: view.bytes(result + view.text.slice(done)), count: spans.length };
+}
+
+function nextNewline(text: string, from: number): number {
+  const at = text.indexOf("\n", from);
+  return at < 0 ? Infinity : at;
 }
 
 /** Where `wanted` stands in `text`, each of its LFs matching an LF or a CRLF. */

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { scoreCalls } from "../../src/evals/calls.ts";
 import { scoreRetrieval } from "../../src/evals/retrieval.ts";
 import { runTask } from "../../src/evals/run.ts";
-import { summarise } from "../../src/evals/statistics.ts";
+import { summaryOf } from "../../src/evals/statistics.ts";
 import { builtinTools, createHarness, scriptedModel } from "../../src/index.ts";
 import { bridle, jsonLines } from "../support/cli.ts";
 import { scratch } from "../support/folder.ts";
@@ -55,7 +55,7 @@ test("the layers of retrieval are scored apart", () => {
 });
 
 test("trials add up", () => {
-  const { passRate, calls, retrieval } = summarise([
+  const { passRate, calls, retrieval } = summaryOf([
     { passed: true, calls: scored("a1 b1", "a1 b1"), retrieval: { recall: 1, reciprocalRank: 1 } },
     {
       passed: false,

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { sleep } from "../../src/kernel/clock.ts";
 import { manualClock } from "../support/clock.ts";
-import { calls, never, setUp, tool } from "../support/harness.ts";
+import { boom, calls, never, setUp, tool } from "../support/harness.ts";
 
 test("a rate limit refuses, says for how long, and lifts", async () => {
   const clock = manualClock();
@@ -33,6 +33,12 @@ test("calls past the concurrency limit queue, however long the queue takes", asy
 
 test("a slot is held until the tool really ends, and not just until its timeout", async () => {
   assert.deepEqual((await startsOf({ maxConcurrent: 1, timeoutMs: 6_000 }, 2))[0], [0, 8_000]);
+});
+
+test("a slot is held even if the tool cannot say what its output was so far", async () => {
+  const run = (_, { soFar }) => never(soFar(boom));
+  const [, endings] = await startsOf({ maxConcurrent: 1, timeoutMs: 10, run }, 2);
+  assert.deepEqual(endings, ["timeout", "unavailable"]);
 });
 
 test("a queue behind a tool that never ends is refused in the end", async () => {

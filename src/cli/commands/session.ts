@@ -14,9 +14,8 @@ export const approve: Action = (app, text) =>
     if (rest) throw new Error(`No waiting call has the id "${rest}".\n${describeWaiting(session)}`);
     // The call would be refused as unknown, and the approval that it waited for would be lost.
     if (session !== app.guest && !(await app.runtime()).harness.tools.get(tool)) {
-      throw new Error(
-        `The tool ${tool} is not loaded, so the call still waits. Give the same --tools as before.`,
-      );
+      const wayOut = "Give the same --tools as before.";
+      throw new Error(`The tool ${tool} is not loaded, so the call still waits. ${wayOut}`);
     }
     return session.approve(callId, { by: userName(), signal: app.signal });
   });
@@ -50,12 +49,11 @@ export const compact: Action = async (app) => {
 
 export const usage: Action = async (app) => {
   // In a shell it only reads, since opening a session would settle what a crash left.
-  const { usage: spent } = app.inRepl
-    ? await app.begin()
-    : stateOf(sessionsFolder(app.config), existing(app));
+  const { usage: spent } = app.inRepl ? await app.begin() : storedState(app);
   const { tokenBudget } = app.config.values;
   const budget = tokenBudget ? `, of a budget of ${tokenBudget}` : "";
-  const tokens = `${spent.input} tokens in and ${spent.output} out${spent.estimated ? " (estimated)" : ""}`;
+  const caveat = spent.estimated ? " (estimated)" : "";
+  const tokens = `${spent.input} tokens in and ${spent.output} out${caveat}`;
   app.screen.answer(`${spent.turns} turns, ${tokens}${budget}.`, { usage: spent });
   return EXIT.done;
 };
@@ -97,36 +95,32 @@ async function decide(
 function waitingSession(app: App, id: string): string | undefined {
   if (app.inRepl || app.flags.session || app.flags.continue) return undefined;
   const waiting = app.ownSessions().flatMap((name) => {
-    const { open, hasQuestion } = stateOf(sessionsFolder(app.config), name);
+    const { open, hasQuestion } = stateOf(app, name);
     return hasQuestion ? [{ name, holdsId: open.has(id) }] : [];
   });
   const holder = waiting.find(({ holdsId }) => holdsId);
   if (holder || waiting.length <= 1) return (holder ?? waiting[0])?.name;
-  throw new Error(
-    `Calls wait in several sessions. Say which, with --session: ${waiting.map(({ name }) => name).join(", ")}`,
-  );
+  const names = waiting.map(({ name }) => name).join(", ");
+  throw new Error(`Calls wait in several sessions. Say which, with --session: ${names}`);
 }
 
-/** The session in use. In a shell, that is the one named, or else `name`, or the workspace's latest. */
+/** The session in use. In a shell: the one named, or else `name`, or the workspace's latest. */
 function latest(app: App, name?: string): Promise<Session> {
   if (!app.inRepl) {
-    existing(app, name);
+    // This throws for a name that is no session, which `begin` would create.
+    storedState(app, name);
     app.renderer.answerOnly = !app.screen.live;
   }
   return app.begin();
 }
 
-function existing(app: App, name?: string): string {
-  if (!app.continueLatest(name)) {
-    throw new Error("This workspace has no session yet. Name one with --session.");
-  }
-  // Throws for a name that is no session, which would otherwise be created.
-  readSession(sessionsFolder(app.config), app.sessionName);
-  return app.sessionName;
+function storedState(app: App, name?: string): State {
+  if (app.continueLatest(name)) return stateOf(app, app.sessionName);
+  throw new Error("This workspace has no session yet. Name one with --session.");
 }
 
-function stateOf(folder: string, name: string): State {
-  return new State(readSession(folder, name).records);
+function stateOf(app: App, name: string): State {
+  return new State(readSession(sessionsFolder(app.config), name).records);
 }
 
 function exitCodeOfCall({ status }: CallResult): number {

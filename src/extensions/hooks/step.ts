@@ -6,6 +6,7 @@
 import type { AddedStep } from "../../kernel/extension.ts";
 import { type Outcome, refused } from "../../kernel/outcome.ts";
 import type { CallView, Verdict } from "../../kernel/pipeline.ts";
+import { stricter } from "../../kernel/tool.ts";
 import { text } from "../../schema/loose.ts";
 import { canonical, isObject } from "../../schema/values.ts";
 import type { Reply } from "./handlers.ts";
@@ -20,7 +21,7 @@ export type Fire = (
 export function hookStep(fire: Fire): AddedStep {
   return async (call, next) => {
     const before = await fire("PreToolUse", call);
-    const verdict = strictest([call.verdict, ...before.map(verdictIn)]);
+    const verdict = before.map(verdictIn).reduce(stricter, call.verdict);
     if (verdict?.verdict === "deny") {
       return refused("denied", `${call.name} was denied by a hook: ${verdict.reason}`);
     }
@@ -36,12 +37,6 @@ export function hookStep(fire: Fire): AddedStep {
     const after = await fire("PostToolUse", passed, outcome.output);
     return amended(outcome, [...before, ...after]);
   };
-}
-
-function strictest(verdicts: readonly (Verdict | undefined)[]): Verdict | undefined {
-  const first = (kind: string): Verdict | undefined =>
-    verdicts.find((each) => each?.verdict === kind);
-  return first("deny") ?? first("ask") ?? first("allow");
 }
 
 const DECISIONS = new Map<unknown, Verdict["verdict"]>([
