@@ -8,7 +8,9 @@ const STOP_WORDS = new Set([
 ]);
 
 const UNSPACED = "\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}\\p{Script=Hangul}";
-const RUNS = new RegExp(`([${UNSPACED}]+)|[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}]]+`, "gv");
+const RUNS = `([${UNSPACED}]+)|[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}]]+`;
+/** Compiled on first use, since that takes a millisecond or more. */
+let runs: RegExp | undefined;
 
 export function termsOf(text: string): string[] {
   const spaced = text
@@ -16,7 +18,8 @@ export function termsOf(text: string): string[] {
     .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
     .toLowerCase();
   const terms: string[] = [];
-  for (const [word, unspaced] of spaced.matchAll(RUNS)) {
+  runs ??= new RegExp(RUNS, "gv");
+  for (const [word, unspaced] of spaced.matchAll(runs)) {
     if (!unspaced) {
       if (!STOP_WORDS.has(word)) terms.push(stem(word));
       continue;

@@ -1,6 +1,5 @@
 /** Runs a command line in `sh`, the shell that the command rules are written to read. */
 import { defineTool, type Tool } from "../kernel/tool.ts";
-import { execute } from "../platform/processes.ts";
 
 /** Time for a build or a test suite. A call may ask for more, up to the longest. */
 const DEFAULT_MS = 120_000;
@@ -33,6 +32,8 @@ export function runCommand(workspace: string, env: NodeJS.ProcessEnv): Tool {
     access: ({ command }) => ({ command }),
     async run({ command }, { signal, fail, soFar }) {
       if (command.includes("\0")) return fail("bad_command", "A command cannot hold a NUL.");
+      // Loaded on first use: it is a tenth of the time that importing the library takes.
+      const { execute } = await import("../platform/processes.ts");
       const output = new Ends();
       soFar(() => output.text());
       // With one pipe for both streams, errors stay in their place among the output.

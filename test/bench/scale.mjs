@@ -89,13 +89,11 @@ function peak(name, call, expected) {
     encoding: "utf8",
     env: { ...process.env, BRIDLE_HOME: join(folder, "home") },
   };
-  const output = execFileSync(
-    process.execPath,
-    ["--import", report, `${ROOT}dist/main.js`, "--mode", "auto"],
-    options,
-  );
+  const command = [process.execPath, "--import", report, `${ROOT}dist/main.js`, "--mode", "auto"];
+  // A process starts with its parent's peak as its own, so a small shell stands between.
+  const output = execFileSync("sh", ["-c", '"$@"; exit', "sh", ...command], options);
   assert.match(output, expected);
-  const megabytes = Number(output.trim().split("\n").at(-1)) / 1000;
+  const megabytes = (Number(output.trim().split("\n").at(-1)) * 1024) / 1e6;
   row(`Peak memory: ${name}`, `${figure(megabytes)} MB`, "200 MB", megabytes / 200, ["<=", 1]);
 }
 const flood = "yes a line of ordinary length, as in a log | head -c 1000000000";

@@ -7,7 +7,7 @@ const node =
   () =>
     timed(() => execFileSync(process.execPath, args, { cwd }));
 const importing = (name, cwd) => node(["--input-type=module", "-e", `import "${name}"`], cwd);
-const { bare, ours, core, ai, help } = await interleaved(21, {
+const { bare, ours, core, ai, help } = await interleaved(61, {
   bare: importing("node:os"),
   ours: importing("bridle-kernel"),
   core: importing("bridle-kernel/core"),
