@@ -23,16 +23,13 @@ export function inputTokens(input: ModelInput): number {
   return frameTokens(input) + historyTokens(input.messages);
 }
 
-const frames = new WeakMap<ModelInput["tools"], { system: string; tokens: number }>();
-
-/** The system prompt and the tools are the same from turn to turn, so they are counted once. */
+/** The system prompt and the tools are the same from turn to turn, so each is counted once. */
 export function frameTokens({ system, tools }: ModelInput): number {
-  const known = frames.get(tools);
-  if (known?.system === system) return known.tokens;
-  const tokens = estimateTokens(system) + sum(tools, toolTokens);
-  if (Object.isFrozen(tools)) frames.set(tools, { system, tokens });
-  return tokens;
+  if (system !== lastPrompt.text) lastPrompt = { text: system, tokens: estimateTokens(system) };
+  return lastPrompt.tokens + sum(tools, toolTokens);
 }
+
+let lastPrompt = { text: "", tokens: 0 };
 
 const tallies = new WeakMap<readonly Message[], { counted: number; tokens: number }>();
 
@@ -57,8 +54,14 @@ export function blockTokens(blocks: readonly Block[]): number {
   return sum(blocks, (block) => OVERHEAD + estimateTokens(String(textIn(block))));
 }
 
-function toolTokens({ name, description, inputSchema }: ModelInput["tools"][number]): number {
-  return estimateTokens(JSON.stringify([name, description, inputSchema]));
+const toolSizes = new WeakMap<object, number>();
+
+function toolTokens(tool: ModelInput["tools"][number]): number {
+  const known = toolSizes.get(tool);
+  if (known !== undefined) return known;
+  const size = estimateTokens(JSON.stringify([tool.name, tool.description, tool.inputSchema]));
+  toolSizes.set(tool, size);
+  return size;
 }
 
 function sum<T>(items: readonly T[], measure: (item: T) => number): number {

@@ -22,8 +22,8 @@ interface Chain {
   readonly sets: readonly Permissions[];
   readonly scope: Scope;
   readonly links: readonly Link[];
-  /** Kept, since every turn asks and the tools seldom change. */
-  offer?: { readonly from: readonly Tool[]; readonly tools: readonly Tool[] };
+  /** What is left of each list of tools. Every turn asks, and the lists seldom change. */
+  readonly offers: WeakMap<readonly Tool[], readonly Tool[]>;
 }
 
 export class Policy {
@@ -48,16 +48,7 @@ export class Policy {
 
   /** Those of `tools` of which some call could be allowed. A model is not offered the others. */
   offered(tools: readonly Tool[], roles: Roles): readonly Tool[] {
-    let offered = tools;
-    for (const name of roles) {
-      const chain = this.#chain(name);
-      if (chain.offer?.from !== offered) {
-        const allowed = offered.filter((tool) => mayAllow(chain, tool));
-        chain.offer = { from: offered, tools: Object.freeze(allowed) };
-      }
-      offered = chain.offer.tools;
-    }
-    return offered;
+    return roles.reduce((left, name) => offeredBy(this.#chain(name), left), tools);
   }
 
   /** The read rule under some roles. It looks at the disk only if it is used. */
@@ -97,9 +88,17 @@ export class Policy {
       toolPolicy,
       modeLink(mode, scope.riskOf),
     ];
-    this.#chains.set(name, { role, sets, scope, links });
+    this.#chains.set(name, { role, sets, scope, links, offers: new WeakMap() });
     return this.#chain(name);
   }
+}
+
+function offeredBy(chain: Chain, tools: readonly Tool[]): readonly Tool[] {
+  const known = chain.offers.get(tools);
+  if (known) return known;
+  const offered = Object.freeze(tools.filter((tool) => mayAllow(chain, tool)));
+  chain.offers.set(tools, offered);
+  return offered;
 }
 
 function mayAllow({ role, sets }: Chain, tool: Tool): boolean {

@@ -36,7 +36,14 @@ export function describe(value: unknown): string {
 
 /** Sets a key as data, even when it is `__proto__`. */
 export function setOwn(target: object, key: string | number, value: unknown): void {
-  const data = { value, enumerable: true, writable: true, configurable: true };
-  if (key === "__proto__") Object.defineProperty(target, key, data);
-  else (target as JsonObject)[key] = value;
+  if (key !== "__proto__") {
+    (target as JsonObject)[key] = value;
+    return;
+  }
+  Object.defineProperty(target, key, {
+    value,
+    enumerable: true,
+    writable: true,
+    configurable: true,
+  });
 }

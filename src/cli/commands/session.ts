@@ -1,6 +1,7 @@
 /** The commands that move a session on: decide, resume, undo, compact. */
+
 import { readSession } from "../../journal/catalogue.ts";
-import type { Question } from "../../kernel/events.ts";
+import type { Event, Question } from "../../kernel/events.ts";
 import type { CallResult, Decided, Session } from "../../kernel/session.ts";
 import { callNumber, State } from "../../kernel/state.ts";
 import { type App, EXIT, exitCodeOf } from "../app.ts";
@@ -49,7 +50,7 @@ export const compact: Action = async (app) => {
 
 export const usage: Action = async (app) => {
   // In a shell it only reads, since opening a session would settle what a crash left.
-  const { usage: spent } = app.inRepl ? await app.begin() : storedState(app);
+  const { usage: spent } = app.inRepl ? await app.begin() : new State(storedEvents(app));
   const { tokenBudget } = app.config.values;
   const budget = tokenBudget ? `, of a budget of ${tokenBudget}` : "";
   const caveat = spent.estimated ? " (estimated)" : "";
@@ -95,7 +96,7 @@ async function decide(
 function waitingSession(app: App, id: string): string | undefined {
   if (app.inRepl || app.flags.session || app.flags.continue) return undefined;
   const waiting = app.ownSessions().flatMap((name) => {
-    const { open, hasQuestion } = stateOf(app, name);
+    const { open, hasQuestion } = new State(eventsOf(app, name));
     return hasQuestion ? [{ name, holdsId: open.has(id) }] : [];
   });
   const holder = waiting.find(({ holdsId }) => holdsId);
@@ -108,19 +109,19 @@ function waitingSession(app: App, id: string): string | undefined {
 function latest(app: App, name?: string): Promise<Session> {
   if (!app.inRepl) {
     // This throws for a name that is no session, which `begin` would create.
-    storedState(app, name);
+    storedEvents(app, name);
     app.renderer.answerOnly = !app.screen.live;
   }
   return app.begin();
 }
 
-function storedState(app: App, name?: string): State {
-  if (app.continueLatest(name)) return stateOf(app, app.sessionName);
+function storedEvents(app: App, name?: string): readonly Event[] {
+  if (app.continueLatest(name)) return eventsOf(app, app.sessionName);
   throw new Error("This workspace has no session yet. Name one with --session.");
 }
 
-function stateOf(app: App, name: string): State {
-  return new State(readSession(sessionsFolder(app.config), name).records);
+function eventsOf(app: App, name: string): readonly Event[] {
+  return readSession(sessionsFolder(app.config), name).records;
 }
 
 function exitCodeOfCall({ status }: CallResult): number {
