@@ -1,6 +1,5 @@
 /** Builds the harness that the command line uses, from the settings and the flags. */
 
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Host, Loaded } from "../extensions/host.ts";
 import type { Ask } from "../governance/approval.ts";
@@ -15,7 +14,7 @@ import { bounded } from "../platform/bounded.ts";
 import { secretsIn, withoutKeys } from "../platform/environment.ts";
 import { sha256 } from "../platform/hash.ts";
 import { readJsonFile } from "../platform/json-file.ts";
-import { localPlaces } from "../platform/places.ts";
+import { expandHome, localPlaces } from "../platform/places.ts";
 import type { Schema } from "../schema/check.ts";
 import { builtinTools } from "../tools/builtin.ts";
 import { importTools } from "../tools/import.ts";
@@ -83,7 +82,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     mayRead: new Policy(settings, places).reader([settings.role]),
     notify: (text) => options.notify(mask(text)),
     // Not through links: whether a folder is the workspace's own depends on where it is named.
-    locate: (path) => resolve(config.workspace, path.replace(/^~(?=\/|$)/, homedir)),
+    locate: (path) => resolve(config.workspace, expandHome(path)),
     stateFolder: (kind) => join(state, kind, sha256(places.workspace).slice(0, 16)),
     journalOf: (session) => sessionPaths(sessions, session).journal,
     model: (spec) => (spec ? namedModel(spec, config.values) : harness.model),

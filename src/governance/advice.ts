@@ -1,7 +1,8 @@
 /** Turns the validator's issues into advice: what is wrong, and what was probably meant. */
+
 import { didYouMean, suggest } from "../kernel/suggest.ts";
 import type { Issue } from "../schema/check.ts";
-import type { JsonObject } from "../schema/values.ts";
+import { valueAt } from "../schema/check.ts";
 
 /** A model mends a few things at a time, and a thousand bad items are one mistake. */
 export const ISSUES_SHOWN = 8;
@@ -19,8 +20,7 @@ export function suggestionsFor(issues: readonly Issue[], value: unknown): string
 
 /** The word that was written, and the words that would have done. */
 function nearMiss(issue: Issue, root: unknown): [written: string, candidates: string[]] {
-  let value = root;
-  for (const step of issue.path) value = (value as JsonObject | undefined)?.[step];
+  const value = valueAt(root, issue.path);
   const written = issue.keyword === "additionalProperties" ? issue.path.at(-1) : value;
   if (typeof written !== "string" || issue.keyword === "type") return ["", []];
   return [written, (issue.expected ?? []).filter((each) => typeof each === "string")];

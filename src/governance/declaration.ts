@@ -6,7 +6,7 @@
 import { didYouMean } from "../kernel/suggest.ts";
 import type { Tool } from "../kernel/tool.ts";
 import { compileSchema } from "../schema/compile.ts";
-import { COUNT } from "../schema/shapes.ts";
+import { COUNT, SWITCH } from "../schema/shapes.ts";
 import { advise } from "./advice.ts";
 import { RISK } from "./settings.ts";
 
@@ -18,7 +18,7 @@ const validate = compileSchema({
   properties: {
     description: { type: "string" },
     risk: RISK,
-    idempotent: { type: "boolean" },
+    idempotent: SWITCH,
     retries: { type: "integer", minimum: 0 },
     timeoutMs: positive,
     maxConcurrent: COUNT,

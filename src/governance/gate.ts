@@ -73,8 +73,9 @@ export class Gate {
         const { name = call.name, input, signal = call.signal } = passed;
         if (name !== call.name) throw new Error("a step cannot pass a call on to another tool");
         // Anything but a deny or an ask lets a call run, so a misspelt one must not get by.
-        if (passed.verdict !== undefined && !isAnswer(passed.verdict))
+        if (passed.verdict !== undefined && !isAnswer(passed.verdict)) {
           throw new Error(VERDICT_SHAPE);
+        }
         const verdict = stricter(call.verdict, passed.verdict);
         const text = argumentText(input);
         const result = this.check({ ...call, arguments: text });

@@ -3,8 +3,9 @@
  * wins; here each rule is a small link that only gives its answer, and one place weighs them:
  * a deny ends the chain, an ask outranks an allow, and an allow only waives the mode's question.
  */
+
 import type { Explanation } from "../kernel/events.ts";
-import { messageOf, refused } from "../kernel/outcome.ts";
+import { messageOf, refused, sentence } from "../kernel/outcome.ts";
 import type { Call, Step, Verdict } from "../kernel/pipeline.ts";
 import { type Answer, riskOf } from "../kernel/tool.ts";
 
@@ -57,8 +58,4 @@ export function permissions(judgeCall: (call: Call) => Promise<Verdict>): Step {
     if (verdict !== "deny") return await next({ ...call, verdict: judged });
     return refused("denied", `${tool} was denied by ${step}: ${sentence(reason)}`);
   };
-}
-
-function sentence(text: string): string {
-  return /[.!?]$/.test(text) ? text : `${text}.`;
 }

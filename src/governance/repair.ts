@@ -2,7 +2,7 @@
  * Mends the mistakes that have only one possible meaning, and lists each repair. A refusal costs a
  * turn, but a wrong guess runs a call that nobody proposed: cut-off JSON is never completed.
  */
-import { formatPath, type Issue } from "../schema/check.ts";
+import { formatPath, type Issue, valueAt } from "../schema/check.ts";
 import { canonical, describe, isObject, type JsonObject, setOwn } from "../schema/values.ts";
 import { JsonError, JsonReader, MAX_DEPTH, type Slip } from "./json-reader.ts";
 
@@ -66,8 +66,7 @@ export function mend(
   required: readonly unknown[],
 ): string | undefined {
   const key = issue.path.at(-1);
-  let holder: unknown = input;
-  for (const step of issue.path.slice(0, -1)) holder = (holder as JsonObject | undefined)?.[step];
+  const holder = valueAt(input, issue.path.slice(0, -1));
   if (key === undefined || typeof holder !== "object" || holder === null) return undefined;
   const value = (holder as JsonObject)[key];
 

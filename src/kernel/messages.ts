@@ -67,6 +67,6 @@ function finiteOnly(key: string, value: unknown): unknown {
   return value;
 }
 
-export function callsIn(message: Message): ReturnType<typeof callsOf> {
+export function callsIn(message: Message): CallBlock[] {
   return message.role === "assistant" ? callsOf(message.blocks) : [];
 }

@@ -81,6 +81,11 @@ export function blaming<T>(where: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    throw new Error(`${where}: ${messageOf(error).replace(/(?<![.?])$/, ".")}`);
+    throw new Error(`${where}: ${sentence(messageOf(error))}`);
   }
+}
+
+/** Adds a full stop, unless the text has its own ending. */
+export function sentence(text: string): string {
+  return /[.!?]$/.test(text) ? text : `${text}.`;
 }

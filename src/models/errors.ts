@@ -5,6 +5,7 @@
  */
 
 import { type ErrorClass, ModelError } from "../kernel/model.ts";
+import { sentence } from "../kernel/outcome.ts";
 import { fields, text } from "../schema/loose.ts";
 
 /** The first that matches wins. */
@@ -79,13 +80,13 @@ export function classify(name: string, failure: Failure, now: number): ModelErro
 
   const said = [text(error.message), text(fields(error.metadata).raw)].join(" ").trim() || body;
   const where = status === 200 ? "" : ` (HTTP ${status})`;
-  const message = `${name} ${PROBLEMS[kind]}${where}${said ? `: ${asSentence(said)}` : "."}`;
+  const message = `${name} ${PROBLEMS[kind]}${where}${said ? `: ${excerptOf(said)}` : "."}`;
   return new ModelError(kind, message, retryAfterMs);
 }
 
-function asSentence(said: string): string {
+function excerptOf(said: string): string {
   const line = said.replace(/\s+/g, " ").trim();
-  return line.slice(0, QUOTED_LENGTH).replace(/(?<![.!?])$/, ".");
+  return sentence(line.slice(0, QUOTED_LENGTH));
 }
 
 export function isRetryable(kind: ErrorClass): boolean {

@@ -2,8 +2,10 @@
  * Reads the JSON that users write for Bridle: settings, scripts, tasks. It forgives comments and
  * trailing commas, and for anything else it gives the file, the line and what was probably meant.
  */
+
 import { advise } from "../governance/advice.ts";
 import { JsonError, JsonReader } from "../governance/json-reader.ts";
+import { sentence } from "../kernel/outcome.ts";
 import type { Path, Schema } from "../schema/check.ts";
 import { compileSchema } from "../schema/compile.ts";
 import { readText } from "./text.ts";
@@ -48,7 +50,7 @@ function parseValues<T>(text: string, path: string, schema: Schema): { value: T;
     const lines = text.slice(0, error.position).split("\n");
     const where = `${path}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
     const began = values.length > 0 && lines.length > line ? ` (It began on line ${line}.)` : "";
-    throw new Error(`${where}: ${error.message.replace(/(?<![.?])$/, ".")}${began}`);
+    throw new Error(`${where}: ${sentence(error.message)}${began}`);
   }
 }
 

@@ -12,9 +12,13 @@ export function localPlaces(folder = process.cwd()): Places {
   return {
     workspace,
     ignoreCase: ignoresCase(workspace),
-    resolve: (path, from = workspace) => realPath(path.replace(/^~(?=\/|$)/, homedir), from),
+    resolve: (path, from = workspace) => realPath(expandHome(path), from),
     list: namesIn,
   };
+}
+
+export function expandHome(path: string): string {
+  return path.replace(/^~(?=\/|$)/, homedir);
 }
 
 /** The names in a folder, sorted. None if it cannot be listed. */

@@ -85,3 +85,10 @@ export function formatPath(path: Path): string {
   );
   return steps.join("").replace(/^\./, "");
 }
+
+/** What a path leads to, if anything. */
+export function valueAt(root: unknown, path: Path): unknown {
+  let value = root;
+  for (const step of path) value = (value as JsonObject | undefined)?.[step];
+  return value;
+}

@@ -31,8 +31,9 @@ export const tools: Action = async (app, text) => {
 
 function switchTool(app: App, { tools }: Harness, text: string): number {
   const [verb, name] = splitName(text);
-  if (verb !== "enable" && verb !== "disable")
+  if (verb !== "enable" && verb !== "disable") {
     throw new Error("Usage: tools [enable|disable NAME]");
+  }
   if (!app.inRepl) {
     const wayOut = "To keep a tool off, list it in permissions.denyTools.";
     throw new Error(`That lasts only for a REPL. ${wayOut}`);

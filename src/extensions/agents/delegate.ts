@@ -6,7 +6,7 @@
 
 import type { Harness } from "../../harness.ts";
 import { defineTool, type ToolContext } from "../../kernel/tool.ts";
-import { COUNT, only } from "../../schema/shapes.ts";
+import { COUNT, only, SWITCH } from "../../schema/shapes.ts";
 import type { Loaded, Module } from "../host.ts";
 
 /** A sub-agent may have helpers of its own, and they may not. */
@@ -67,7 +67,7 @@ export function subAgents(roles: readonly string[], maxDepth = DEFAULT_DEPTH): L
 }
 
 export const { schema, load }: Module<boolean | { maxDepth?: number }> = {
-  schema: () => ({ anyOf: [{ type: "boolean" }, only({ maxDepth: COUNT })] }),
+  schema: () => ({ anyOf: [SWITCH, only({ maxDepth: COUNT })] }),
   async load(settings, { roles }) {
     const value = settings.at(-1)?.value;
     return value ? subAgents(roles, value === true ? undefined : value.maxDepth) : undefined;

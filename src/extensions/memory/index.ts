@@ -2,6 +2,7 @@
  * Notes that outlast a session, a Markdown file each. What a model writes here is in its own prompt
  * for good, so writing is a governed call like any other, and a person can read and remove them.
  */
+
 import { existsSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { didYouMean } from "../../kernel/suggest.ts";
@@ -9,6 +10,7 @@ import { defineTool } from "../../kernel/tool.ts";
 import { writeAtomic } from "../../platform/atomic.ts";
 import { namesIn } from "../../platform/places.ts";
 import { readText } from "../../platform/text.ts";
+import { SWITCH } from "../../schema/shapes.ts";
 import type { Loaded, Module } from "../host.ts";
 
 /** In characters. The index goes with every request. */
@@ -100,7 +102,7 @@ function promptFor(index: readonly string[]): string {
 }
 
 export const { schema, load }: Module<boolean> = {
-  schema: () => ({ type: "boolean" }),
+  schema: () => SWITCH,
   load: async (settings, host) =>
     settings.at(-1)?.value ? memory(host.stateFolder("memory"), host.mask) : undefined,
 };

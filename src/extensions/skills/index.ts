@@ -9,7 +9,7 @@ import { messageOf } from "../../kernel/outcome.ts";
 import { defineTool, type Tool } from "../../kernel/tool.ts";
 import { namesIn } from "../../platform/places.ts";
 import { readText } from "../../platform/text.ts";
-import { LIST } from "../../schema/shapes.ts";
+import { LIST, SWITCH } from "../../schema/shapes.ts";
 import { fillIn, type Loaded, type Module } from "../host.ts";
 import { fileIn, instructionsOf, readSkill, type Skill, type Surroundings } from "./folder.ts";
 
@@ -80,7 +80,7 @@ function loader(offered: readonly Skill[], host: Surroundings): Tool {
 }
 
 export const { schema, load }: Module<false | readonly string[]> = {
-  schema: () => ({ anyOf: [{ type: "boolean" }, LIST] }),
+  schema: () => ({ anyOf: [SWITCH, LIST] }),
   async load(settings, host) {
     if (settings.at(-1)?.value === false) return undefined;
     const named = settings
