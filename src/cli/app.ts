@@ -52,7 +52,10 @@ export class App {
     this.renderer = new Renderer(this.screen);
     this.terminal =
       this.screen.live && process.stdin.isTTY ? new Terminal(this.interrupt) : undefined;
-    this.ask = this.terminal && askOn(this.terminal, this.screen, this.interrupt);
+    const { terminal, screen, interrupt } = this;
+    const runCommand = async (name: string, rest: string): Promise<void> =>
+      (await import("./repl.ts")).runCommand(name, rest, this, { atQuestion: true });
+    this.ask = terminal && askOn({ terminal, screen, interrupt, runCommand });
     this.renderer.asks = this.ask !== undefined;
     this.#name = flags.session;
   }

@@ -13,6 +13,8 @@ export interface Command {
   readonly help: string;
   /** Its text may hold flags. */
   readonly takesFlags?: boolean;
+  /** It runs tools or a model, so it cannot run while a question is open. */
+  readonly startsWork?: boolean;
   load(): Promise<Action>;
 }
 
@@ -25,6 +27,7 @@ const setup = () => import("./commands/setup.ts");
 const TABLE: Readonly<Record<string, Command>> = {
   help: { help: "list the commands", load: async () => (await setup()).help },
   demo: {
+    startsWork: true,
     help: "watch a scripted refund assistant be kept in line",
     load: async () => (await import("./commands/demo.ts")).demo,
   },
@@ -59,15 +62,21 @@ const TABLE: Readonly<Record<string, Command>> = {
     load: async () => (await session()).reject,
   },
   resume: {
+    startsWork: true,
     help: "carry on a run that a crash cut off",
     load: async () => (await session()).resume,
   },
   undo: {
+    startsWork: true,
     usage: "[skip]",
     help: "take back the last change",
     load: async () => (await session()).undo,
   },
-  compact: { help: "shorten the history now", load: async () => (await session()).compact },
+  compact: {
+    startsWork: true,
+    help: "shorten the history now",
+    load: async () => (await session()).compact,
+  },
   usage: { help: "show the tokens spent", load: async () => (await session()).usage },
   model: {
     usage: "[PROVIDER/ID]",
@@ -97,12 +106,14 @@ const TABLE: Readonly<Record<string, Command>> = {
     load: async () => (await records()).replay,
   },
   eval: {
+    startsWork: true,
     usage: "FILE",
     help: "score a set of tasks",
     takesFlags: true,
     load: async () => (await import("./commands/eval.ts")).evaluate,
   },
   serve: {
+    startsWork: true,
     help: "be an MCP server for the governed tools",
     load: async () => (await extensions()).serve,
   },

@@ -55,12 +55,21 @@ async function act(line: Line, app: App, harness: Harness): Promise<void> {
   }
 }
 
-async function runCommand(name: string, rest: string, app: App): Promise<void> {
+/** While a question is open its run holds the session, so a command that starts work must wait. */
+export async function runCommand(
+  name: string,
+  rest: string,
+  app: App,
+  { atQuestion = false } = {},
+): Promise<void> {
   const { extensions, harness } = await app.runtime();
   const prompts = new Map(
     [...extensions.values()].flatMap((extension) => [...(extension.prompts ?? [])]),
   );
   const promptFor = COMMANDS.has(name) ? undefined : prompts.get(name);
+  if (atQuestion && (promptFor || COMMANDS.get(name)?.startsWork)) {
+    throw new Error(`/${name} cannot run while a question is open. Answer the question first.`);
+  }
   if (promptFor) {
     if (!harness.model) {
       throw new Error(`/${name} is a prompt, and needs a model. /model PROVIDER/ID sets one.`);

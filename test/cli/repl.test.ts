@@ -123,9 +123,8 @@ test("check gates a file of calls, and doctor fails a tool that declares too lit
 const skip =
   !(process.platform === "linux" && existsSync("/usr/bin/script")) && "needs util-linux's script";
 
-test("on a terminal, keys typed before a question do not answer it, and bare Enter is no", {
-  skip,
-}, async (t) => {
+/** Runs the REPL on a pseudo-terminal. Each step waits for a pattern, then types its keys. */
+async function onTerminal(t, steps) {
   const folder = scratch(t, { "t.mjs": TOOLS });
   const command = [process.execPath, ...TSX, `${ROOT}src/main.ts`, "--tools", "t.mjs"]
     .map((word) => `'${word}'`)
@@ -137,18 +136,39 @@ test("on a terminal, keys typed before a question do not answer it, and bare Ent
     env,
     input: null,
   });
-  const steps = [
+  for (const [prompt, keys] of steps) {
+    await terminal.waitFor(prompt);
+    terminal.child.stdin.write(keys);
+  }
+  return terminal;
+}
+
+test("on a terminal, keys typed before a question do not answer it, and bare Enter is no", {
+  skip,
+}, async (t) => {
+  const { code, out } = await onTerminal(t, [
     [/> /, "send\ry\r"],
     [/reason: /, "\r"],
     [/rejected by.*> /s, "send\r"],
     [/rejected by.*reason: /s, "y\r"],
     [/sent.*> /s, "exit\r"],
-  ];
-  for (const [prompt, keys] of steps) {
-    await terminal.waitFor(prompt);
-    terminal.child.stdin.write(keys);
-  }
-  const { code, out } = await terminal;
+  ]);
   assert.equal(code, 0);
   assert.doesNotMatch(out, /\[\d+m/);
+});
+
+test("a slash command typed at a question is a command", { skip }, async (t) => {
+  const { out } = await onTerminal(t, [
+    [/> /, "send\r"],
+    [/reason: /, "/usage\r"],
+    [/0 turns.*reason: /s, "/undo\r"],
+    [/Answer the question first.*reason: /s, "/aprove\r"],
+    [/Did you mean "approve".*reason: /s, "/approve 7\r"],
+    [/about call 1.*reason: /s, "/approve\r"],
+    [/sent.*> /s, "send\r"],
+    [/sent.*reason: /s, "/reject too late\r"],
+    [/rejected by.*> /s, "exit\r"],
+  ]);
+  assert.deepEqual(out.match(/rejected by \w+: .*\w/g).length, 1);
+  assert.match(out, /rejected by \w+: too late/);
 });
