@@ -2,30 +2,17 @@
  * `bridle-kernel/core`: the harness without the machine. It imports nothing from Node and uses no
  * `eval`, so it runs in a browser or a worker too.
  */
-export type { Ask } from "./governance/approval.ts";
-export type { Mode, Role } from "./governance/modes.ts";
-export type { Permissions } from "./governance/rules.ts";
-export type { Places } from "./governance/scope/places.ts";
+
+export type { Mode, Role } from "./governance/permissions/modes.ts";
+export type { Permissions } from "./governance/permissions/rules.ts";
+export type { Places } from "./governance/permissions/scope/places.ts";
 export type { SessionOptions } from "./governance/sessions.ts";
 export type { Settings } from "./governance/settings.ts";
+export type { Ask } from "./governance/steps/approval.ts";
 export { createHarness, type Harness, type HarnessOptions } from "./harness.ts";
 export type { Clock } from "./kernel/clock.ts";
-export type { Event, Explanation, Question, RunResult } from "./kernel/events.ts";
-export type { AddedStep, Extension } from "./kernel/extension.ts";
-export type { Journal } from "./kernel/journal.ts";
-export type { Block, Message } from "./kernel/messages.ts";
-export {
-  complete,
-  type Delta,
-  type Model,
-  ModelError,
-  type ModelRequest,
-  type Turn,
-} from "./kernel/model.ts";
 export type { Outcome } from "./kernel/outcome.ts";
 export type { CallView } from "./kernel/pipeline.ts";
-export type { SessionView } from "./kernel/record.ts";
-export type { CallResult, Session } from "./kernel/session.ts";
 export {
   defineTool,
   type Principal,
@@ -33,8 +20,22 @@ export {
   type Tool,
   type ToolContext,
 } from "./kernel/tool.ts";
+export type { AddedStep, Extension } from "./loop/extension.ts";
+export {
+  complete,
+  type Delta,
+  type Model,
+  ModelError,
+  type ModelRequest,
+  type Turn,
+} from "./loop/model.ts";
+export type { CallResult, Session } from "./loop/session.ts";
 export { failover } from "./models/failover.ts";
 export { type ScriptedTurn, scriptedModel } from "./models/scripted.ts";
 export type { Issue, Schema } from "./schema/check.ts";
 export { compileSchema, type SchemaOptions } from "./schema/compile.ts";
 export type { FromSchema } from "./schema/infer.ts";
+export type { Event, Explanation, Question, RunResult } from "./session/events.ts";
+export type { Journal } from "./session/journal.ts";
+export type { Block, Message } from "./session/messages.ts";
+export type { SessionView } from "./session/record.ts";

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
 /** The command line's entry. It loads the rest only when it has to, so that `--help` is instant. */
 import { readFileSync } from "node:fs";
-import { parseFlags } from "./cli/flags.ts";
-import { usage } from "./cli/help.ts";
-import { printable } from "./cli/style.ts";
+import { usage } from "./cli/commands/help.ts";
+import { parseFlags } from "./cli/settings/flags.ts";
+import { printable } from "./cli/terminal/style.ts";
 import { messageOf } from "./kernel/outcome.ts";
 
 async function main(argv: readonly string[]): Promise<number> {

@@ -6,7 +6,7 @@ import { ROOT } from "./support/cli.ts";
 import { closureOf, importsOf, SRC, sourceFiles } from "./support/imports.ts";
 
 const LAYERS = [
-  /^(schema|kernel)\//,
+  /^(schema|kernel|session|loop)\//,
   /^(governance|context)\//,
   /^harness\.ts/,
   /^platform\//,
@@ -39,7 +39,7 @@ test("the core's entry point reaches nothing of Node's", () => {
 test("an extension's folder is known only to itself and to its line in the table", () => {
   const folderOf = (name) => /^extensions\/\w+\//.exec(name)?.[0];
   const strangers = edges.filter(([from, to]) => folderOf(to) && folderOf(to) !== folderOf(from));
-  assert.deepEqual([...new Set(strangers.map(([from]) => from))], ["cli/extensions.ts"]);
+  assert.deepEqual([...new Set(strangers.map(([from]) => from))], ["cli/settings/extensions.ts"]);
 });
 
 test("--help loads no provider, MCP or storage code", () => {

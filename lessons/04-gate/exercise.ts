@@ -11,11 +11,11 @@ export default {
   ],
   introduces: [
     "kernel/suggest.ts",
-    "kernel/messages.ts",
-    "governance/gate.ts",
-    "governance/repair.ts",
-    "governance/json-reader.ts",
-    "governance/signature.ts",
-    "governance/advice.ts",
+    "session/messages.ts",
+    "governance/gate/gate.ts",
+    "governance/gate/repair.ts",
+    "governance/gate/json-reader.ts",
+    "governance/gate/signature.ts",
+    "governance/gate/advice.ts",
   ],
 } satisfies Exercise;

@@ -1,5 +1,5 @@
 /** The gate mends what is certain, and explains what it refuses. */
-import { Gate } from "../../src/governance/gate.ts";
+import { Gate } from "../../src/governance/gate/gate.ts";
 import { Emitter } from "../../src/kernel/emitter.ts";
 import { type Outcome, refused } from "../../src/kernel/outcome.ts";
 import { Registry } from "../../src/kernel/registry.ts";

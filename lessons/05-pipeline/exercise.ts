@@ -1,9 +1,9 @@
 import type { Exercise } from "../course/lessons.ts";
 
 export default {
-  file: "src/governance/permissions.ts",
+  file: "src/governance/steps/permissions.ts",
   write: ["judge", "outranks"],
-  test: "test/governance/permissions.test.ts",
+  test: "test/kernel/chain.test.ts",
   hints: [
     "Keep the verdict so far as you go down the links. It starts as call.verdict.",
     "Await link.answer(call) inside a try. In the catch, make up an answer of your own: a deny.",
@@ -11,16 +11,16 @@ export default {
   ],
   introduces: [
     "kernel/pipeline.ts",
-    "kernel/report.ts",
-    "kernel/record.ts",
-    "kernel/events.ts",
-    "kernel/state.ts",
-    "kernel/history.ts",
-    "kernel/cut.ts",
+    "session/report.ts",
+    "session/record.ts",
+    "session/events.ts",
+    "session/state.ts",
+    "session/history.ts",
+    "session/cut.ts",
     "kernel/clock.ts",
-    "governance/permissions.ts",
-    "governance/rules.ts",
-    "governance/tool-policy.ts",
-    "governance/wildcard.ts",
+    "governance/steps/permissions.ts",
+    "governance/permissions/rules.ts",
+    "governance/permissions/tool-policy.ts",
+    "governance/permissions/wildcard.ts",
   ],
 } satisfies Exercise;

@@ -1,15 +1,15 @@
 /** Every call takes one list of steps, and one of them asks whether it may run. */
-import { Gate } from "../../src/governance/gate.ts";
-import { judge, permissions } from "../../src/governance/permissions.ts";
-import { deniedTools } from "../../src/governance/rules.ts";
-import { toolPolicy } from "../../src/governance/tool-policy.ts";
+import { Gate } from "../../src/governance/gate/gate.ts";
+import { deniedTools } from "../../src/governance/permissions/rules.ts";
+import { toolPolicy } from "../../src/governance/permissions/tool-policy.ts";
+import { judge, permissions } from "../../src/governance/steps/permissions.ts";
 import { Emitter } from "../../src/kernel/emitter.ts";
-import type { Event } from "../../src/kernel/events.ts";
 import { compose, type Handler, type Proposal } from "../../src/kernel/pipeline.ts";
-import { SessionRecord } from "../../src/kernel/record.ts";
 import { Registry } from "../../src/kernel/registry.ts";
-import { report } from "../../src/kernel/report.ts";
 import { runTool } from "../../src/kernel/run-tool.ts";
+import type { Event } from "../../src/session/events.ts";
+import { SessionRecord } from "../../src/session/record.ts";
+import { report } from "../../src/session/report.ts";
 import { repl } from "../kit/repl.ts";
 import { shopTools } from "../kit/shop.ts";
 import { show } from "../kit/show.ts";

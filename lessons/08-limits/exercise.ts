@@ -1,13 +1,17 @@
 import type { Exercise } from "../course/lessons.ts";
 
 export default {
-  file: "src/governance/retry.ts",
+  file: "src/governance/steps/retry.ts",
   write: ["retry", "retriesOf"],
-  test: "test/governance/retry.test.ts",
+  test: "test/governance/steps/retry.test.ts",
   hints: [
     "A step may call next(call) more than once. Loop while isBreakdown(outcome) and attempts are left.",
     "Before each retry: waitMs = backoff(session.clock, attempt, FIRST_WAIT_MS, LONGEST_WAIT_MS), emit call_retried, then sleep(session.clock, waitMs, call.signal).",
     "If a retry comes back refused, stop and return the outcome before it.",
   ],
-  introduces: ["governance/retry.ts", "governance/limits.ts", "governance/timeout.ts"],
+  introduces: [
+    "governance/steps/retry.ts",
+    "governance/steps/limits.ts",
+    "governance/steps/timeout.ts",
+  ],
 } satisfies Exercise;

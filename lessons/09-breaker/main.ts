@@ -1,23 +1,24 @@
 /** A tool that is down gets a rest, and another may answer for it. */
-import { approval } from "../../src/governance/approval.ts";
-import { Gate } from "../../src/governance/gate.ts";
-import { concurrencyLimit, rateLimit } from "../../src/governance/limits.ts";
-import { modeLink, roleLink, roleNamed } from "../../src/governance/modes.ts";
-import { judge, permissions } from "../../src/governance/permissions.ts";
-import { breakers, fallback } from "../../src/governance/resilience.ts";
-import { retry } from "../../src/governance/retry.ts";
-import { deniedTools } from "../../src/governance/rules.ts";
-import { createScope } from "../../src/governance/scope/links.ts";
-import { timeout } from "../../src/governance/timeout.ts";
-import { toolPolicy } from "../../src/governance/tool-policy.ts";
+
+import { Gate } from "../../src/governance/gate/gate.ts";
+import { modeLink, roleLink, roleNamed } from "../../src/governance/permissions/modes.ts";
+import { deniedTools } from "../../src/governance/permissions/rules.ts";
+import { createScope } from "../../src/governance/permissions/scope/links.ts";
+import { toolPolicy } from "../../src/governance/permissions/tool-policy.ts";
+import { approval } from "../../src/governance/steps/approval.ts";
+import { concurrencyLimit, rateLimit } from "../../src/governance/steps/limits.ts";
+import { judge, permissions } from "../../src/governance/steps/permissions.ts";
+import { breakers, fallback } from "../../src/governance/steps/resilience.ts";
+import { retry } from "../../src/governance/steps/retry.ts";
+import { timeout } from "../../src/governance/steps/timeout.ts";
 import { Emitter } from "../../src/kernel/emitter.ts";
-import type { Event } from "../../src/kernel/events.ts";
 import { compose, type Handler, type Proposal } from "../../src/kernel/pipeline.ts";
-import { SessionRecord } from "../../src/kernel/record.ts";
 import { Registry } from "../../src/kernel/registry.ts";
-import { report } from "../../src/kernel/report.ts";
 import { runTool } from "../../src/kernel/run-tool.ts";
 import { localPlaces } from "../../src/platform/places.ts";
+import type { Event } from "../../src/session/events.ts";
+import { SessionRecord } from "../../src/session/record.ts";
+import { report } from "../../src/session/report.ts";
 import { deciding } from "../kit/desk.ts";
 import { SHOP } from "../kit/folders.ts";
 import { repl } from "../kit/repl.ts";

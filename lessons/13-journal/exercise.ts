@@ -1,7 +1,7 @@
 import type { Exercise } from "../course/lessons.ts";
 
 export default {
-  file: "src/governance/write-ahead.ts",
+  file: "src/governance/steps/write-ahead.ts",
   write: ["writeAhead"],
   test: "test/journal/write-ahead.test.ts",
   hints: [
@@ -10,9 +10,9 @@ export default {
     'Flush only above L1. If it rejects, return refused("not_run", …) and do not call next.',
   ],
   introduces: [
-    "kernel/journal.ts",
-    "kernel/recovery.ts",
-    "governance/write-ahead.ts",
+    "session/journal.ts",
+    "loop/recovery.ts",
+    "governance/steps/write-ahead.ts",
     "journal/file.ts",
     "journal/format.ts",
     "platform/lock.ts",

@@ -1,7 +1,7 @@
 import type { Exercise } from "../course/lessons.ts";
 
 export default {
-  file: "src/cli/demo-shop.ts",
+  file: "src/cli/commands/demo-shop.ts",
   write: ["refundTool"],
   test: "test/cli/demo-shop.test.ts",
   hints: [
@@ -12,15 +12,15 @@ export default {
   introduces: [
     "core.ts",
     "harness.ts",
-    "cli/demo-shop.ts",
-    "kernel/session.ts",
-    "kernel/undo.ts",
+    "cli/commands/demo-shop.ts",
+    "loop/session.ts",
+    "loop/undo.ts",
     "governance/sessions.ts",
-    "governance/policy.ts",
+    "governance/permissions/policy.ts",
     "governance/settings.ts",
-    "governance/declaration.ts",
-    "governance/explain.ts",
-    "governance/answers.ts",
+    "governance/gate/declaration.ts",
+    "governance/permissions/explain.ts",
+    "governance/gate/answers.ts",
     "context/prompt.ts",
   ],
 } satisfies Exercise;

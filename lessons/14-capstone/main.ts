@@ -1,5 +1,5 @@
 /** The refund assistant, on the library: all the earlier wiring is one call. */
-import { orderTool, refundTool, sampleOrders } from "../../src/cli/demo-shop.ts";
+import { orderTool, refundTool, sampleOrders } from "../../src/cli/commands/demo-shop.ts";
 import { createHarness } from "../../src/core.ts";
 import { chat } from "../kit/chat.ts";
 import { repl } from "../kit/repl.ts";

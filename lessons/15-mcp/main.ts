@@ -1,5 +1,5 @@
 /** Tools from another program, under the same rules as our own. */
-import { orderTool, refundTool, sampleOrders } from "../../src/cli/demo-shop.ts";
+import { orderTool, refundTool, sampleOrders } from "../../src/cli/commands/demo-shop.ts";
 import { createHarness } from "../../src/core.ts";
 import { mcp } from "../../src/extensions/mcp/index.ts";
 import { chat } from "../kit/chat.ts";

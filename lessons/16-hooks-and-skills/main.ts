@@ -1,5 +1,5 @@
 /** Other people's rules as hooks, and their know-how as skills. */
-import { orderTool, refundTool, sampleOrders } from "../../src/cli/demo-shop.ts";
+import { orderTool, refundTool, sampleOrders } from "../../src/cli/commands/demo-shop.ts";
 import { createHarness } from "../../src/core.ts";
 import { hooks } from "../../src/extensions/hooks/index.ts";
 import { mcp } from "../../src/extensions/mcp/index.ts";

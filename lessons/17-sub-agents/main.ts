@@ -1,5 +1,5 @@
 /** A task can go to a helper with a fresh context and fewer powers. */
-import { orderTool, refundTool, sampleOrders } from "../../src/cli/demo-shop.ts";
+import { orderTool, refundTool, sampleOrders } from "../../src/cli/commands/demo-shop.ts";
 import { createHarness } from "../../src/core.ts";
 import { subAgents } from "../../src/extensions/agents/delegate.ts";
 import { hooks } from "../../src/extensions/hooks/index.ts";

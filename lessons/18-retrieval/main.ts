@@ -1,5 +1,5 @@
 /** The rules that matter reach the model, the prohibitions first. */
-import { orderTool, refundTool, sampleOrders } from "../../src/cli/demo-shop.ts";
+import { orderTool, refundTool, sampleOrders } from "../../src/cli/commands/demo-shop.ts";
 import { createHarness } from "../../src/core.ts";
 import { subAgents } from "../../src/extensions/agents/delegate.ts";
 import { hooks } from "../../src/extensions/hooks/index.ts";

@@ -1,6 +1,6 @@
 /** Whether retrieval helps is measured, scenario by scenario. */
-import { orderTool, refundTool, sampleOrders } from "../../src/cli/demo-shop.ts";
-import { evalTable } from "../../src/cli/eval-table.ts";
+import { orderTool, refundTool, sampleOrders } from "../../src/cli/commands/demo-shop.ts";
+import { evalTable } from "../../src/cli/commands/eval-table.ts";
 import { createHarness } from "../../src/core.ts";
 import { runTask, type SetUp } from "../../src/evals/run.ts";
 import { reportOn } from "../../src/evals/statistics.ts";

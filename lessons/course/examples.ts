@@ -2,8 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { SETTINGS_SCHEMA, type Values } from "../../src/cli/config-schema.ts";
-import { checkLayer } from "../../src/cli/load-extensions.ts";
+import { SETTINGS_SCHEMA, type Values } from "../../src/cli/settings/config-schema.ts";
+import { checkLayer } from "../../src/cli/settings/load-extensions.ts";
 import { parseJson } from "../../src/platform/json-file.ts";
 import { ROOT } from "../kit/folders.ts";
 import { inScratch } from "./transcript.ts";

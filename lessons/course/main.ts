@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, watchFile } from "node:fs";
 import { relative } from "node:path";
-import { table } from "../../src/cli/style.ts";
+import { table } from "../../src/cli/terminal/style.ts";
 import { messageOf } from "../../src/kernel/outcome.ts";
 import { didYouMean } from "../../src/kernel/suggest.ts";
 import { type Lesson, loadLessons } from "./lessons.ts";

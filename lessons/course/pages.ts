@@ -14,7 +14,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { usage } from "../../src/cli/help.ts";
+import { usage } from "../../src/cli/commands/help.ts";
 import { ROOT } from "../kit/folders.ts";
 import { checkSettingsExample, outputOf } from "./examples.ts";
 import type { Lesson } from "./lessons.ts";

@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { table } from "../../src/cli/style.ts";
+import { table } from "../../src/cli/terminal/style.ts";
 import { diff } from "../../src/tools/diff.ts";
 import { ROOT } from "../kit/folders.ts";
 import type { Lesson } from "./lessons.ts";
@@ -65,7 +65,7 @@ export function sizes(): string {
     (name) => name.endsWith(".ts"),
   );
   const folderOf = (file: string): string =>
-    /^governance\/scope|^\w+(?=\/)/.exec(file)?.[0] ?? "(top)";
+    /^governance\/\w+(?=\/)|^\w+(?=\/)/.exec(file)?.[0] ?? "(top)";
   const row = (name: string, own: readonly string[]): string[] => {
     const lines = own.flatMap((file) => read(join("src", file)).trimEnd().split("\n"));
     const code = lines.filter((line) => !/^\s*(\/?\*|\/\/|$)/.test(line));

@@ -1,10 +1,11 @@
 /** What a person does about a call that waits, by hand. The library's `Session` does it properly. */
-import { decide } from "../../src/kernel/decisions.ts";
-import { reopen } from "../../src/kernel/dispatch.ts";
+
 import { type Outcome, refused } from "../../src/kernel/outcome.ts";
 import type { Handler, Proposal } from "../../src/kernel/pipeline.ts";
-import type { SessionRecord } from "../../src/kernel/record.ts";
-import { finish } from "../../src/kernel/report.ts";
+import { decide } from "../../src/loop/decisions.ts";
+import { reopen } from "../../src/loop/dispatch.ts";
+import type { SessionRecord } from "../../src/session/record.ts";
+import { finish } from "../../src/session/report.ts";
 import type { Handlers } from "./repl.ts";
 
 /** `/approve` and `/reject`, for the call that began to wait last. `carryOn` follows a decision. */

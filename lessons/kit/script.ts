@@ -2,9 +2,10 @@
  * The course's model. It is scripted: it looks for a word in the prompt and plays the turns written
  * for it here. It understands nothing, which makes it the same every time.
  */
-import { callsOf } from "../../src/kernel/messages.ts";
-import { type Model, ModelError } from "../../src/kernel/model.ts";
+
+import { type Model, ModelError } from "../../src/loop/model.ts";
 import { type ScriptedTurn, scriptedModel } from "../../src/models/scripted.ts";
+import { callsOf } from "../../src/session/messages.ts";
 
 /** What the script may look at. */
 export interface Scene {

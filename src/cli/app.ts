@@ -4,18 +4,18 @@
  */
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import type { Ask } from "../governance/approval.ts";
+import type { Ask } from "../governance/steps/approval.ts";
 import { describeSession, listSessions } from "../journal/catalogue.ts";
-import type { RunResult } from "../kernel/events.ts";
-import type { Session } from "../kernel/session.ts";
-import { type Config, loadConfig } from "./config.ts";
-import type { Flags } from "./flags.ts";
-import { modelFrom } from "./models.ts";
-import { askOn } from "./question.ts";
-import { Renderer } from "./render.ts";
+import type { Session } from "../loop/session.ts";
+import type { RunResult } from "../session/events.ts";
 import { createRuntime, type Runtime, sessionsFolder } from "./runtime.ts";
-import { Screen } from "./screen.ts";
-import { Terminal } from "./terminal.ts";
+import { type Config, loadConfig } from "./settings/config.ts";
+import type { Flags } from "./settings/flags.ts";
+import { modelFrom } from "./settings/models.ts";
+import { askOn } from "./terminal/question.ts";
+import { Renderer } from "./terminal/render.ts";
+import { Screen } from "./terminal/screen.ts";
+import { Terminal } from "./terminal/terminal.ts";
 
 export const EXIT = { done: 0, failed: 1, usage: 2, waiting: 3, interrupted: 130 };
 

@@ -1,14 +1,14 @@
 /** Read a line, act on it, repeat. No line ends the REPL but `exit`. */
-import { LONGEST_ARGUMENTS } from "../governance/gate.ts";
+import { LONGEST_ARGUMENTS } from "../governance/gate/gate.ts";
 import type { Harness } from "../harness.ts";
 import { type Line, parseLine } from "../kernel/input.ts";
 import { messageOf } from "../kernel/outcome.ts";
 import { linesOf } from "../platform/lines.ts";
 import { type App, EXIT } from "./app.ts";
 import { describeWaiting } from "./commands/session.ts";
-import { COMMANDS, checkUse, commandNamed } from "./commands.ts";
-import { parseFlags } from "./flags.ts";
-import { typedLines } from "./interactive.ts";
+import { COMMANDS, checkUse, commandNamed } from "./commands/table.ts";
+import { parseFlags } from "./settings/flags.ts";
+import { typedLines } from "./terminal/interactive.ts";
 
 /** Room for the largest arguments and a name, so that it is the gate that refuses a longer line. */
 const LONGEST_LINE = LONGEST_ARGUMENTS + 1_000;

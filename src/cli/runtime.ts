@@ -2,14 +2,14 @@
 
 import { join, resolve } from "node:path";
 import type { Host, Loaded } from "../extensions/host.ts";
-import type { Ask } from "../governance/approval.ts";
-import { ROLES } from "../governance/modes.ts";
-import { Policy } from "../governance/policy.ts";
+import { ROLES } from "../governance/permissions/modes.ts";
+import { Policy } from "../governance/permissions/policy.ts";
 import { createMask } from "../governance/secrets.ts";
+import type { Ask } from "../governance/steps/approval.ts";
 import { createHarness, type Harness } from "../harness.ts";
 import { fileJournal, sessionPaths } from "../journal/file.ts";
-import type { Model } from "../kernel/model.ts";
 import { didYouMean } from "../kernel/suggest.ts";
+import type { Model } from "../loop/model.ts";
 import { bounded } from "../platform/bounded.ts";
 import { secretsIn, withoutKeys } from "../platform/environment.ts";
 import { sha256 } from "../platform/hash.ts";
@@ -18,11 +18,11 @@ import { expandHome, localPlaces } from "../platform/places.ts";
 import type { Schema } from "../schema/check.ts";
 import { builtinTools } from "../tools/builtin.ts";
 import { importTools } from "../tools/import.ts";
-import { type Config, coreSettings, filesInUse } from "./config.ts";
-import type { Flags } from "./flags.ts";
-import { instructions } from "./instructions.ts";
-import { loadExtensions } from "./load-extensions.ts";
-import { namedModel } from "./models.ts";
+import { type Config, coreSettings, filesInUse } from "./settings/config.ts";
+import type { Flags } from "./settings/flags.ts";
+import { instructions } from "./settings/instructions.ts";
+import { loadExtensions } from "./settings/load-extensions.ts";
+import { namedModel } from "./settings/models.ts";
 
 export interface RuntimeOptions extends Pick<Host, "notify" | "version"> {
   readonly config: Config;

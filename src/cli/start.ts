@@ -1,8 +1,8 @@
 /** Chooses among the three ways to run: one command, one prompt, or the REPL. */
 import { messageOf } from "../kernel/outcome.ts";
 import { App, EXIT, exitCodeOf } from "./app.ts";
-import { checkUse, commandNamed } from "./commands.ts";
-import type { Flags } from "./flags.ts";
+import { checkUse, commandNamed } from "./commands/table.ts";
+import type { Flags } from "./settings/flags.ts";
 
 /** Gives the exit code. Rejects for bad usage or settings. */
 export async function start(

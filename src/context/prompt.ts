@@ -2,10 +2,11 @@
  * The system prompt, from parts. Providers cache a request by its exact beginning, so nothing that
  * changes belongs here: no date, no counts. It advises the model; it enforces nothing.
  */
-import type { Extension } from "../kernel/extension.ts";
-import type { ModelInput } from "../kernel/model.ts";
-import type { SessionRecord } from "../kernel/record.ts";
+
 import type { Tool } from "../kernel/tool.ts";
+import type { Extension } from "../loop/extension.ts";
+import type { ModelInput } from "../loop/model.ts";
+import type { SessionRecord } from "../session/record.ts";
 
 const BASE = [
   "You are an agent that works by calling tools. A harness checks each call and may refuse it:",

@@ -2,8 +2,9 @@
  * How many tokens a text will cost, without a tokenizer. The usual "four characters a token" is
  * for English; it undercounts Chinese fourfold, and the window then fills unnoticed.
  */
-import type { Block, Message } from "../kernel/messages.ts";
-import type { ModelInput } from "../kernel/model.ts";
+
+import type { ModelInput } from "../loop/model.ts";
+import type { Block, Message } from "../session/messages.ts";
 
 /** What a message or a call costs beyond its text. */
 const OVERHEAD = 4;

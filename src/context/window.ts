@@ -3,10 +3,10 @@
  * acts early, believes a provider's count over its own, and can act again when it was wrong.
  */
 
-import type { Stop } from "../kernel/loop.ts";
-import type { Message } from "../kernel/messages.ts";
-import { type Model, ModelError, type ModelInput } from "../kernel/model.ts";
-import type { SessionRecord } from "../kernel/record.ts";
+import type { Stop } from "../loop/loop.ts";
+import { type Model, ModelError, type ModelInput } from "../loop/model.ts";
+import type { Message } from "../session/messages.ts";
+import type { SessionRecord } from "../session/record.ts";
 import { recentStart, shrink, squeeze } from "./compaction.ts";
 import { blockTokens, frameTokens, historyTokens, inputTokens } from "./tokens.ts";
 

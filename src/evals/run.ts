@@ -3,14 +3,14 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { argumentsIfReadable } from "../governance/repair.ts";
-import { literally } from "../governance/wildcard.ts";
+import { argumentsIfReadable } from "../governance/gate/repair.ts";
+import { literally } from "../governance/permissions/wildcard.ts";
 import type { Harness } from "../harness.ts";
-import type { Event } from "../kernel/events.ts";
 import { messageOf } from "../kernel/outcome.ts";
 import { suppliedIn } from "../knowledge/assembly.ts";
 import { SEARCH } from "../knowledge/citations.ts";
 import { writeAtomic } from "../platform/atomic.ts";
+import type { Event } from "../session/events.ts";
 import { type CallCounts, type MadeCall, scoreCalls } from "./calls.ts";
 import { type Observed, type RetrievalCounts, scoreRetrieval } from "./retrieval.ts";
 import type { Task } from "./tasks.ts";

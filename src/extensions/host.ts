@@ -1,11 +1,11 @@
 /** What the command line lends to an extension, and what it expects back. */
 
-import type { Places } from "../governance/scope/places.ts";
+import type { Places } from "../governance/permissions/scope/places.ts";
 import type { Harness } from "../harness.ts";
-import type { Extension } from "../kernel/extension.ts";
-import type { Model } from "../kernel/model.ts";
-import type { Session } from "../kernel/session.ts";
 import type { ToolContext } from "../kernel/tool.ts";
+import type { Extension } from "../loop/extension.ts";
+import type { Model } from "../loop/model.ts";
+import type { Session } from "../loop/session.ts";
 import type { Schema } from "../schema/check.ts";
 
 /** An extension's folder has one file that exports these two. */

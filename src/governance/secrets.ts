@@ -4,7 +4,7 @@
  */
 
 import { setOwn } from "../schema/values.ts";
-import { literally } from "./wildcard.ts";
+import { literally } from "./permissions/wildcard.ts";
 
 export const MASK = "[masked]";
 /** Masking a short value, such as "true" or "admin", would garble ordinary text. */

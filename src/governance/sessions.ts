@@ -2,15 +2,16 @@
  * The open sessions of a harness. Opening one folds its journal into its state, and from then on
  * its events leave masked and frozen: to the journal first, and then to the listeners.
  */
+
 import type { Clock } from "../kernel/clock.ts";
 import type { Emitter } from "../kernel/emitter.ts";
-import { type Event, isRecorded } from "../kernel/events.ts";
-import { type Journal, JournalWriter } from "../kernel/journal.ts";
-import { SessionRecord } from "../kernel/record.ts";
-import { Session, type SessionParts } from "../kernel/session.ts";
 import type { Principal } from "../kernel/tool.ts";
+import { Session, type SessionParts } from "../loop/session.ts";
 import { canonical } from "../schema/values.ts";
-import type { Policy } from "./policy.ts";
+import { type Event, isRecorded } from "../session/events.ts";
+import { type Journal, JournalWriter } from "../session/journal.ts";
+import { SessionRecord } from "../session/record.ts";
+import type { Policy } from "./permissions/policy.ts";
 import { maskedCopy } from "./secrets.ts";
 
 export interface SessionOptions {

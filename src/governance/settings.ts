@@ -7,9 +7,9 @@ import type { BreakerOptions } from "../kernel/breaker.ts";
 import { compileSchema, type Validator } from "../schema/compile.ts";
 import { COUNT, LIST, only, TEXT } from "../schema/shapes.ts";
 import type { JsonObject } from "../schema/values.ts";
-import { advise } from "./advice.ts";
-import { MODES, type Mode, type Role } from "./modes.ts";
-import type { Permissions } from "./rules.ts";
+import { advise } from "./gate/advice.ts";
+import { MODES, type Mode, type Role } from "./permissions/modes.ts";
+import type { Permissions } from "./permissions/rules.ts";
 
 export interface Settings {
   readonly mode?: Mode;

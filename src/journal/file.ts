@@ -5,12 +5,12 @@
 
 import fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import type { Event } from "../kernel/events.ts";
-import type { Journal } from "../kernel/journal.ts";
 import { PRIVATE, syncFolder } from "../platform/atomic.ts";
 import { sha256 } from "../platform/hash.ts";
 import { LockedError, lock } from "../platform/lock.ts";
 import { keep, retrieve } from "../platform/vault.ts";
+import type { Event } from "../session/events.ts";
+import type { Journal } from "../session/journal.ts";
 import { FORMAT_VERSION, type JournalRecord, parseJournal } from "./format.ts";
 
 /** Its methods throw with a message for the user: damage, a newer format, another writer. */

@@ -4,9 +4,9 @@
  * proves nothing against someone who did, and it cannot show a change to the very end.
  */
 
-import type { Event } from "../kernel/events.ts";
 import { sha256 } from "../platform/hash.ts";
 import { isObject } from "../schema/values.ts";
+import type { Event } from "../session/events.ts";
 
 export const FORMAT_VERSION = 1;
 

@@ -4,9 +4,9 @@
  */
 
 import type { Harness } from "../harness.ts";
-import type { Event, EventOf } from "../kernel/events.ts";
 import { GATE_CODES } from "../kernel/outcome.ts";
 import type { Verdict } from "../kernel/pipeline.ts";
+import type { Event, EventOf } from "../session/events.ts";
 
 export interface Replayed {
   readonly callId: string;

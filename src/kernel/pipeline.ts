@@ -6,8 +6,8 @@
  * its way back. Steps nest like brackets: the first to see the call is the last to see the outcome.
  */
 import type { JsonObject } from "../schema/values.ts";
+import type { SessionRecord, SessionView } from "../session/record.ts";
 import type { Outcome } from "./outcome.ts";
-import type { SessionRecord, SessionView } from "./record.ts";
 import type { Answer, Tool } from "./tool.ts";
 
 export type Handler<C = Call> = (call: C) => Promise<Outcome>;

@@ -1,7 +1,7 @@
 /** A model can cite a rule that it was never shown, or one that does not exist. The history knows. */
 
-import type { Review } from "../kernel/loop.ts";
-import { callsIn, type Message, textOf } from "../kernel/messages.ts";
+import type { Review } from "../loop/loop.ts";
+import { callsIn, type Message, textOf } from "../session/messages.ts";
 import { type Supplied, suppliedIn } from "./assembly.ts";
 
 export const SEARCH = "search_knowledge";

@@ -3,8 +3,8 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { onceEach } from "../kernel/emitter.ts";
-import type { Extension } from "../kernel/extension.ts";
 import { type Allowance, defineTool, type ToolContext } from "../kernel/tool.ts";
+import type { Extension } from "../loop/extension.ts";
 import { assemble, rank } from "./assembly.ts";
 import { Bm25, type Retriever } from "./bm25.ts";
 import { checkCitations, SEARCH } from "./citations.ts";

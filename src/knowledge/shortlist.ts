@@ -1,10 +1,10 @@
 /** A model chooses worse among many tools, so past a point it is offered the few that fit. */
 
-import { argumentsIfReadable } from "../governance/repair.ts";
+import { argumentsIfReadable } from "../governance/gate/repair.ts";
 import type { Harness } from "../harness.ts";
-import type { Extension } from "../kernel/extension.ts";
-import { callsIn, type Message } from "../kernel/messages.ts";
 import { defineTool, type Tool } from "../kernel/tool.ts";
+import type { Extension } from "../loop/extension.ts";
+import { callsIn, type Message } from "../session/messages.ts";
 import { Bm25 } from "./bm25.ts";
 import { termsOf } from "./terms.ts";
 

@@ -1,8 +1,8 @@
 /** Chat Completions, the format that most servers speak: the request. */
 
-import { type AssistantMessage, callsOf, type Message, textOf } from "../kernel/messages.ts";
 import { fields } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
+import { type AssistantMessage, callsOf, type Message, textOf } from "../session/messages.ts";
 import { ChatReader } from "./chat-reader.ts";
 import type { Endpoint } from "./endpoint.ts";
 import type { Wire } from "./wire.ts";

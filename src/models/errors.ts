@@ -4,8 +4,8 @@
  * So the body is asked first.
  */
 
-import { type ErrorClass, ModelError } from "../kernel/model.ts";
 import { sentence } from "../kernel/outcome.ts";
+import { type ErrorClass, ModelError } from "../loop/model.ts";
 import { fields, text } from "../schema/loose.ts";
 
 /** The first that matches wins. */

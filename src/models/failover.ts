@@ -4,8 +4,8 @@
  */
 import { Breaker, type BreakerOptions } from "../kernel/breaker.ts";
 import { type Clock, systemClock } from "../kernel/clock.ts";
-import { type Model, ModelError } from "../kernel/model.ts";
 import { messageOf } from "../kernel/outcome.ts";
+import { type Model, ModelError } from "../loop/model.ts";
 
 export function failover(
   models: readonly Model[],

@@ -3,13 +3,13 @@
  * what really happened: broken JSON, dotted names, repeated ids. No provider would take that back.
  */
 
-import { argumentsIfReadable } from "../governance/repair.ts";
-import { type Block, callsIn, type Message } from "../kernel/messages.ts";
-import type { ModelInput } from "../kernel/model.ts";
+import { argumentsIfReadable } from "../governance/gate/repair.ts";
+import type { ModelInput } from "../loop/model.ts";
 import { sha256 } from "../platform/hash.ts";
 import type { Schema } from "../schema/check.ts";
 import { fields, items } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
+import { type Block, callsIn, type Message } from "../session/messages.ts";
 import type { Endpoint } from "./endpoint.ts";
 
 const LEGAL_NAME = /^[\w-]{1,64}$/;

@@ -2,14 +2,8 @@
 
 import { inputTokens } from "../context/tokens.ts";
 import { type Clock, systemClock } from "../kernel/clock.ts";
-import { withoutThinking } from "../kernel/history.ts";
-import {
-  type Delta,
-  type Model,
-  ModelError,
-  type ModelRequest,
-  type Turn,
-} from "../kernel/model.ts";
+import { type Delta, type Model, ModelError, type ModelRequest, type Turn } from "../loop/model.ts";
+import { withoutThinking } from "../session/history.ts";
 import { type Endpoint, endpointFor, type ModelOptions } from "./endpoint.ts";
 import { SAID_NOTHING } from "./errors.ts";
 import { retrying } from "./retry.ts";

@@ -3,8 +3,8 @@
  * turn is never returned, so the calls of a broken stream cannot run.
  */
 import { type Clock, within } from "../kernel/clock.ts";
-import { type Delta, ModelError, type ModelInput, type Turn } from "../kernel/model.ts";
 import { messageOf } from "../kernel/outcome.ts";
+import { type Delta, ModelError, type ModelInput, type Turn } from "../loop/model.ts";
 import { fields, items } from "../schema/loose.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { classify, SAID_NOTHING } from "./errors.ts";

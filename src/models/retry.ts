@@ -1,6 +1,6 @@
 /** Asks a model again, but only when the same request could succeed: a bad key never will. */
 import { backoff, type Clock, sleep, systemClock } from "../kernel/clock.ts";
-import { type Model, ModelError } from "../kernel/model.ts";
+import { type Model, ModelError } from "../loop/model.ts";
 import { isRetryable } from "./errors.ts";
 
 const RETRIES = 3;

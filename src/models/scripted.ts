@@ -2,8 +2,9 @@
  * A model that plays back turns written in advance. It reads nothing and shows nothing about real
  * models; it lets a harness be tested, taught and demonstrated with no key and the same result.
  */
-import { argumentText, type Block } from "../kernel/messages.ts";
-import { type Model, ModelError } from "../kernel/model.ts";
+
+import { type Model, ModelError } from "../loop/model.ts";
+import { argumentText, type Block } from "../session/messages.ts";
 
 export interface ScriptedTurn {
   readonly text?: string;

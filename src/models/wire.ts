@@ -1,7 +1,7 @@
 /** What a wire format has to do: write a request, and read a stream into a turn. */
 
-import type { Delta, ModelInput, Turn, Usage } from "../kernel/model.ts";
-import { ModelError } from "../kernel/model.ts";
+import type { Delta, ModelInput, Turn, Usage } from "../loop/model.ts";
+import { ModelError } from "../loop/model.ts";
 import { text } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
 import type { Endpoint } from "./endpoint.ts";

@@ -1,5 +1,5 @@
 /** Reads a page of a text file, and says where the next one begins. */
-import type { Places } from "../governance/scope/places.ts";
+import type { Places } from "../governance/permissions/scope/places.ts";
 import { defineTool, type Tool } from "../kernel/tool.ts";
 import { fileLines, onFile, PATH } from "./files.ts";
 

@@ -1,7 +1,7 @@
 /** The tool behind `undo` for a file. It puts back exact bytes, and never over somebody else's change. */
 
 import { rmSync } from "node:fs";
-import type { Places } from "../governance/scope/places.ts";
+import type { Places } from "../governance/permissions/scope/places.ts";
 import { messageOf, ToolFailure } from "../kernel/outcome.ts";
 import { defineTool, type Tool } from "../kernel/tool.ts";
 import { writeAtomic } from "../platform/atomic.ts";

@@ -1,8 +1,13 @@
 /** Listing and searching. Both stop once they have found more than is useful to read. */
 
 import { relative } from "node:path";
-import { expandBraces, matchPath, parsePattern, segmentsOf } from "../governance/scope/glob.ts";
-import type { Places } from "../governance/scope/places.ts";
+import {
+  expandBraces,
+  matchPath,
+  parsePattern,
+  segmentsOf,
+} from "../governance/permissions/scope/glob.ts";
+import type { Places } from "../governance/permissions/scope/places.ts";
 import { messageOf, ToolFailure } from "../kernel/outcome.ts";
 import { defineTool, type Tool } from "../kernel/tool.ts";
 import { bounded } from "../platform/bounded.ts";

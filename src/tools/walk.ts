@@ -4,8 +4,13 @@
  */
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join, relative } from "node:path";
-import { matchPath, type Pattern, parsePattern, segmentsOf } from "../governance/scope/glob.ts";
-import type { Places } from "../governance/scope/places.ts";
+import {
+  matchPath,
+  type Pattern,
+  parsePattern,
+  segmentsOf,
+} from "../governance/permissions/scope/glob.ts";
+import type { Places } from "../governance/permissions/scope/places.ts";
 import type { ToolContext } from "../kernel/tool.ts";
 
 interface Ignore extends Pattern {

@@ -3,7 +3,7 @@
  * the old ones for undo, write atomically, and declare the call that puts them back.
  */
 
-import type { Places } from "../governance/scope/places.ts";
+import type { Places } from "../governance/permissions/scope/places.ts";
 import { MASK } from "../governance/secrets.ts";
 import { messageOf, ToolFailure } from "../kernel/outcome.ts";
 import { defineTool, type Tool, type ToolContext } from "../kernel/tool.ts";

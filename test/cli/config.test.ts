@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { loadConfig } from "../../src/cli/config.ts";
+import { loadConfig } from "../../src/cli/settings/config.ts";
 import { bridle } from "../support/cli.ts";
 import { scratch } from "../support/folder.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { refundTool, sampleOrders } from "../../src/cli/demo-shop.ts";
+import { refundTool, sampleOrders } from "../../src/cli/commands/demo-shop.ts";
 import { createHarness } from "../../src/index.ts";
 
 function shop() {

@@ -1,10 +1,10 @@
 // Each parser that we wrote: sound input to start from, and the promise that it must keep.
 import assert from "node:assert/strict";
-import { SETTINGS_SCHEMA } from "../../src/cli/config-schema.ts";
+import { SETTINGS_SCHEMA } from "../../src/cli/settings/config-schema.ts";
 import { Peer } from "../../src/extensions/mcp/rpc.ts";
-import { Gate } from "../../src/governance/gate.ts";
-import { readCommandLine } from "../../src/governance/scope/command-line.ts";
-import { matchPath, parsePattern } from "../../src/governance/scope/glob.ts";
+import { Gate } from "../../src/governance/gate/gate.ts";
+import { readCommandLine } from "../../src/governance/permissions/scope/command-line.ts";
+import { matchPath, parsePattern } from "../../src/governance/permissions/scope/glob.ts";
 import { createMask } from "../../src/governance/secrets.ts";
 import { parseJournal } from "../../src/journal/format.ts";
 import { parseLine } from "../../src/kernel/input.ts";

@@ -1,16 +1,16 @@
 /** `check FILE`: the gate alone, over a file of tools and calls. */
 
-import { type Checked, Gate, type Stopped } from "../../governance/gate.ts";
-import { argumentText } from "../../kernel/messages.ts";
+import { type Checked, Gate, type Stopped } from "../../governance/gate/gate.ts";
 import { blaming } from "../../kernel/outcome.ts";
 import { Registry } from "../../kernel/registry.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import { bounded } from "../../platform/bounded.ts";
 import { readJsonLines } from "../../platform/json-file.ts";
 import { fields } from "../../schema/loose.ts";
+import { argumentText } from "../../session/messages.ts";
 import { EXIT } from "../app.ts";
-import type { Action } from "../commands.ts";
-import type { Screen } from "../screen.ts";
+import type { Screen } from "../terminal/screen.ts";
+import type { Action } from "./table.ts";
 
 const GROUP = {
   type: "object",

@@ -4,12 +4,12 @@
  */
 import { setTimeout as sleep } from "node:timers/promises";
 import { createHarness } from "../../harness.ts";
-import type { Model } from "../../kernel/model.ts";
 import type { Tool } from "../../kernel/tool.ts";
+import type { Model } from "../../loop/model.ts";
 import { type ScriptedTurn, scriptedModel } from "../../models/scripted.ts";
 import { EXIT } from "../app.ts";
-import type { Action } from "../commands.ts";
-import { orderTool, refundTool, sampleOrders } from "../demo-shop.ts";
+import { orderTool, refundTool, sampleOrders } from "./demo-shop.ts";
+import type { Action } from "./table.ts";
 
 const REQUEST = "I want my money back for the headphones in order 4812.";
 

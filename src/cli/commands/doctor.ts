@@ -3,8 +3,8 @@ import { didYouMean } from "../../kernel/suggest.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import { isObject } from "../../schema/values.ts";
 import { EXIT } from "../app.ts";
-import type { Action } from "../commands.ts";
-import { indent, table } from "../style.ts";
+import { indent, table } from "../terminal/style.ts";
+import type { Action } from "./table.ts";
 
 /** A default earns no point: a point is for a choice that somebody made. */
 const POINTS: readonly { name: string; add: string; has(tool: Tool): unknown }[] = [

@@ -4,16 +4,16 @@ import { runTask, type SetUp, type Trial } from "../../evals/run.ts";
 import { reportOn } from "../../evals/statistics.ts";
 import { readTasks, type Task } from "../../evals/tasks.ts";
 import { onceEach } from "../../kernel/emitter.ts";
-import type { Model } from "../../kernel/model.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
+import type { Model } from "../../loop/model.ts";
 import { scriptedModel } from "../../models/scripted.ts";
 import { type App, EXIT } from "../app.ts";
-import type { Action } from "../commands.ts";
-import { type Config, loadConfig, withLayer } from "../config.ts";
-import { evalTable } from "../eval-table.ts";
-import type { Flags } from "../flags.ts";
-import { modelFrom } from "../models.ts";
 import { createRuntime } from "../runtime.ts";
+import { type Config, loadConfig, withLayer } from "../settings/config.ts";
+import type { Flags } from "../settings/flags.ts";
+import { modelFrom } from "../settings/models.ts";
+import { evalTable } from "./eval-table.ts";
+import type { Action } from "./table.ts";
 
 export const evaluate: Action = async (app, path, flags) => {
   const threshold = Number(flags.threshold ?? 0);

@@ -1,7 +1,7 @@
 /** The commands that belong to extensions. */
 import { EXIT } from "../app.ts";
-import type { Action } from "../commands.ts";
-import { EXTENSIONS } from "../extensions.ts";
+import { EXTENSIONS } from "../settings/extensions.ts";
+import type { Action } from "./table.ts";
 
 export function listing(key: string): Action {
   return async (app, text) => {

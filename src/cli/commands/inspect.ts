@@ -1,13 +1,13 @@
 /** The commands that look at tools and calls, and run nothing. */
 
-import { signatureOf } from "../../governance/signature.ts";
+import { signatureOf } from "../../governance/gate/signature.ts";
 import type { Harness } from "../../harness.ts";
 import { splitName } from "../../kernel/input.ts";
 import { didYouMean } from "../../kernel/suggest.ts";
 import { riskOf } from "../../kernel/tool.ts";
 import { type App, EXIT } from "../app.ts";
-import type { Action } from "../commands.ts";
-import { oneLine, table } from "../style.ts";
+import { oneLine, table } from "../terminal/style.ts";
+import type { Action } from "./table.ts";
 
 export const tools: Action = async (app, text) => {
   const { harness } = await app.runtime();

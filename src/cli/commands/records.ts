@@ -3,13 +3,13 @@ import { existsSync } from "node:fs";
 import { listSessions, readSession } from "../../journal/catalogue.ts";
 import { exactEvent, sessionPaths } from "../../journal/file.ts";
 import { replay as replayEvents } from "../../journal/replay.ts";
-import { callNumber, State } from "../../kernel/state.ts";
+import { callNumber, State } from "../../session/state.ts";
 import { type App, EXIT } from "../app.ts";
-import type { Action } from "../commands.ts";
-import { loadConfig } from "../config.ts";
 import { createRuntime, sessionsFolder } from "../runtime.ts";
-import { oneLine, table } from "../style.ts";
-import { filtered, localTime, timeline } from "../timeline.ts";
+import { loadConfig } from "../settings/config.ts";
+import { oneLine, table } from "../terminal/style.ts";
+import type { Action } from "./table.ts";
+import { filtered, localTime, timeline } from "./timeline.ts";
 
 export const sessions: Action = async (app) => {
   const folder = sessionsFolder(app.config);

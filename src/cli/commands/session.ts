@@ -1,14 +1,14 @@
 /** The commands that move a session on: decide, resume, undo, compact. */
 
 import { readSession } from "../../journal/catalogue.ts";
-import type { Event, Question } from "../../kernel/events.ts";
-import type { CallResult, Decided, Session } from "../../kernel/session.ts";
-import { callNumber, State } from "../../kernel/state.ts";
+import type { CallResult, Decided, Session } from "../../loop/session.ts";
+import type { Event, Question } from "../../session/events.ts";
+import { callNumber, State } from "../../session/state.ts";
 import { type App, EXIT, exitCodeOf } from "../app.ts";
-import type { Action } from "../commands.ts";
-import { userName } from "../question.ts";
 import { sessionsFolder } from "../runtime.ts";
-import { oneLine } from "../style.ts";
+import { userName } from "../terminal/question.ts";
+import { oneLine } from "../terminal/style.ts";
+import type { Action } from "./table.ts";
 
 export const approve: Action = (app, text) =>
   decide(app, text, async (session, { callId, tool }, rest) => {

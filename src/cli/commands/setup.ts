@@ -6,11 +6,11 @@ import { DEFAULT_MAX_TURNS } from "../../governance/settings.ts";
 import { localMask } from "../../platform/environment.ts";
 import { isObject } from "../../schema/values.ts";
 import { EXIT } from "../app.ts";
-import type { Action } from "../commands.ts";
-import { loadConfig } from "../config.ts";
-import { commandList, usage } from "../help.ts";
-import { namedModel } from "../models.ts";
-import { indent, table } from "../style.ts";
+import { loadConfig } from "../settings/config.ts";
+import { namedModel } from "../settings/models.ts";
+import { indent, table } from "../terminal/style.ts";
+import { commandList, usage } from "./help.ts";
+import type { Action } from "./table.ts";
 
 export const help: Action = async ({ screen, inRepl }) => {
   const lines = table([

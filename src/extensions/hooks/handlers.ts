@@ -3,9 +3,9 @@
  * call's text is only ever data here: it goes to standard input, a request's body, or a prompt.
  */
 
-import { readJson } from "../../governance/repair.ts";
+import { readJson } from "../../governance/gate/repair.ts";
 import { type Clock, deadline, systemClock, within } from "../../kernel/clock.ts";
-import { complete } from "../../kernel/model.ts";
+import { complete } from "../../loop/model.ts";
 import { execute } from "../../platform/processes.ts";
 import { fields, text } from "../../schema/loose.ts";
 import type { JsonObject } from "../../schema/values.ts";

@@ -3,10 +3,10 @@
  * call, question it or rewrite it, and whatever it lets through must still pass every rule.
  */
 
-import type { AddedStep } from "../../kernel/extension.ts";
 import { type Outcome, refused } from "../../kernel/outcome.ts";
 import type { CallView, Verdict } from "../../kernel/pipeline.ts";
 import { stricter } from "../../kernel/tool.ts";
+import type { AddedStep } from "../../loop/extension.ts";
 import { text } from "../../schema/loose.ts";
 import { canonical, isObject } from "../../schema/values.ts";
 import type { Reply } from "./handlers.ts";

@@ -3,8 +3,8 @@
  * of a tool's risk counts only if the settings say to believe it.
  */
 
-import type { Places } from "../../governance/scope/places.ts";
-import { matchName } from "../../governance/wildcard.ts";
+import type { Places } from "../../governance/permissions/scope/places.ts";
+import { matchName } from "../../governance/permissions/wildcard.ts";
 import type { Access, Risk, Tool } from "../../kernel/tool.ts";
 import { fields, items, text } from "../../schema/loose.ts";
 import type { JsonObject } from "../../schema/values.ts";

@@ -1,0 +1,50 @@
+/** What a settings file may hold: the core's settings, and those that the command line adds. */
+
+import type { Role } from "../../governance/permissions/modes.ts";
+import type { Permissions } from "../../governance/permissions/rules.ts";
+import { type Settings, settingsProperties } from "../../governance/settings.ts";
+import type { ModelOptions } from "../../models/endpoint.ts";
+import { COUNT, LIST, only, SWITCH, TEXT } from "../../schema/shapes.ts";
+import { EXTENSIONS } from "./extensions.ts";
+
+export interface Values
+  extends Settings,
+    Pick<ModelOptions, "baseUrl" | "providers" | "maxOutputTokens" | "idleTimeoutMs"> {
+  readonly permissions?: Permissions;
+  readonly roles?: Readonly<Record<string, Role & { readonly permissions?: Permissions }>>;
+  readonly model?: string;
+  readonly fallback?: readonly string[];
+  /** Those of the extensions, each of which checks its own. */
+  readonly [key: string]: unknown;
+}
+
+const PROVIDER = only({
+  wire: { enum: ["chat", "anthropic", "responses"] },
+  baseUrl: TEXT,
+  keyEnv: TEXT,
+  tokenEnv: TEXT,
+  urlEnv: TEXT,
+  keyless: SWITCH,
+  hosts: LIST,
+  keyPrefix: TEXT,
+  models: TEXT,
+  contextWindow: COUNT,
+  truncates: SWITCH,
+  strict: SWITCH,
+  foreignSignature: TEXT,
+  capField: TEXT,
+  reasoning: { enum: ["never", "always"] },
+  headers: { type: "object", additionalProperties: TEXT },
+});
+
+export const SETTINGS_SCHEMA = only({
+  $schema: TEXT,
+  ...settingsProperties(),
+  model: TEXT,
+  baseUrl: TEXT,
+  fallback: LIST,
+  providers: { type: "object", additionalProperties: PROVIDER },
+  maxOutputTokens: COUNT,
+  idleTimeoutMs: COUNT,
+  ...Object.fromEntries(EXTENSIONS.map(({ key }) => [key, {}])),
+});

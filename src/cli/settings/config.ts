@@ -1,0 +1,166 @@
+/**
+ * Settings come in layers: flags over the environment over files. A single value is taken from the
+ * highest layer that has it. Rules are not: those of every layer hold, so a deny cannot be
+ * overridden, only added to.
+ */
+
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { advise } from "../../governance/gate/advice.ts";
+import type { Permissions } from "../../governance/permissions/rules.ts";
+import { parseCommandPattern } from "../../governance/permissions/scope/command-patterns.ts";
+import { type Settings, settingsProperties } from "../../governance/settings.ts";
+import { blaming } from "../../kernel/outcome.ts";
+import { parseJson } from "../../platform/json-file.ts";
+import { localPlaces } from "../../platform/places.ts";
+import { readText } from "../../platform/text.ts";
+import { compileSchema } from "../../schema/compile.ts";
+import { isStringList } from "../../schema/values.ts";
+import { SETTINGS_SCHEMA, type Values } from "./config-schema.ts";
+import { EXTENSIONS } from "./extensions.ts";
+import { FLAG_TABLE, type Flags } from "./flags.ts";
+import { Trust, tightenOnly } from "./trust.ts";
+
+export interface Layer {
+  /** A file, a variable or a flag. */
+  readonly source: string;
+  readonly values: Values;
+  /** A file's text, so that whoever checks a part of it can point at a line. */
+  readonly text?: string;
+}
+
+export interface Config {
+  readonly workspace: string;
+  readonly home: string;
+  /** The lowest first. */
+  readonly layers: readonly Layer[];
+  readonly values: Values;
+  readonly trust: Trust;
+  /** What the workspace asks for and is not yet trusted with. */
+  readonly waiting: readonly string[];
+}
+
+/** Throws, naming the file and the place, for anything wrong in any layer. */
+export function loadConfig(flags: Flags, env: NodeJS.ProcessEnv = process.env): Config {
+  const places = localPlaces();
+  const { workspace } = places;
+  const home = places.resolve(env.BRIDLE_HOME || join(homedir(), ".bridle"));
+  const homeFile = join(home, "settings.json");
+  const usersFiles = [homeFile, flags.config ?? homeFile].map((path) => places.resolve(path));
+
+  const layers = existsSync(homeFile) ? [fileLayer(homeFile)] : [];
+  const own = [".mcp.json", ".bridle/settings.json"]
+    .filter((path) => existsSync(path) && !usersFiles.includes(places.resolve(path)))
+    .map(fileLayer);
+  const trust = new Trust(home, workspace, own);
+  const given = [
+    ...(flags.config ? [fileLayer(flags.config)] : []),
+    ...commandLineLayers(flags, env),
+  ];
+
+  const waiting: string[] = [];
+  for (const layer of own) {
+    const { values, withheld } = tightenOnly(layer.values, merge(layers));
+    layers.push(trust.isGiven ? layer : { ...layer, values });
+    if (!trust.isGiven) waiting.push(...withheld.map((key) => `${key} in ${layer.source}`));
+  }
+  if (!trust.isGiven && trust.hasPlugins) waiting.push("the plugins in .bridle/plugins");
+  layers.push(...given);
+  return { workspace, home, layers, values: merge(layers), trust, waiting };
+}
+
+/** The same, with a file or a layer above all the others. */
+export function withLayer(config: Config, top: Layer | string): Config {
+  const layers = [...config.layers, typeof top === "string" ? fileLayer(top) : top];
+  return { ...config, layers, values: merge(layers) };
+}
+
+export function coreSettings({ values, layers }: Config): Settings {
+  const known = settingsProperties();
+  const own = Object.entries(values).filter(([key]) => key in known);
+  const setsOf = (pick: (values: Values) => Permissions | undefined): Permissions[] =>
+    layers.map(({ source, values }) => ({ ...pick(values), source }));
+  const roles = Object.entries(values.roles ?? {}).map(([name, role]) => [
+    name,
+    { ...role, permissions: setsOf(({ roles }) => roles?.[name]?.permissions) },
+  ]);
+  const permissions = setsOf((each) => each.permissions);
+  return { ...Object.fromEntries(own), permissions, roles: Object.fromEntries(roles) };
+}
+
+/** The files that decide what may be done, which a tool must therefore not write. */
+export function filesInUse({ layers }: Config, flags: Flags): string[] {
+  const files = layers.filter(({ text }) => text !== undefined).map(({ source }) => source);
+  const folders = layers.flatMap(({ values }) =>
+    EXTENSIONS.map(({ key, frozen }) => values[key] && frozen?.(values[key]))
+      .filter(isStringList)
+      .flat(),
+  );
+  return [...files, ...folders, ...(flags.tools ?? [])].map((path) =>
+    path.startsWith("~/") ? path : resolve(path),
+  );
+}
+
+function fileLayer(source: string): Layer {
+  const text = readText(source);
+  if (source === ".mcp.json") {
+    // Other programs read this file too, and may keep keys of their own in it.
+    const { mcpServers } = parseJson<Values>(text, source, { type: "object" });
+    return { source, values: mcpServers ? { mcpServers } : {}, text };
+  }
+  const values = parseJson<Values>(text, source, SETTINGS_SCHEMA);
+  const holders = [values, ...Object.values(values.roles ?? {})];
+  const rules = holders.flatMap(({ permissions }) => Object.values(permissions?.commands ?? {}));
+  for (const rule of rules.flat()) {
+    const line = text.split(JSON.stringify(rule))[0]?.split("\n").length;
+    blaming(`${source}:${line}`, () => parseCommandPattern(rule));
+  }
+  return { source, values, text };
+}
+
+function commandLineLayers(flags: Flags, env: NodeJS.ProcessEnv): Layer[] {
+  const validate = compileSchema(SETTINGS_SCHEMA);
+  const variables: Layer[] = [];
+  const given: Layer[] = [];
+  for (const [name, { setting, value, repeats }] of FLAG_TABLE) {
+    if (!setting) continue;
+    const layer = (source: string, text: unknown): Layer => {
+      const isNumber = value === "N" && /^\d+$/.test(String(text));
+      const values = { [setting]: isNumber ? Number(text) : text };
+      const problem = advise(validate(values), values);
+      if (problem) throw new Error(`${source}: ${problem}`);
+      return { source, values };
+    };
+    const variable = `BRIDLE_${name.toUpperCase().replaceAll("-", "_")}`;
+    const fromEnv = env[variable];
+    if (fromEnv) variables.push(layer(variable, repeats ? fromEnv.split(",") : fromEnv));
+    const fromFlag = flags[name as keyof Flags];
+    if (fromFlag) given.push(layer(`--${name}`, fromFlag));
+  }
+  return [...variables, ...given];
+}
+
+function merge(layers: readonly Layer[]): Values {
+  const all = layers.map(({ values }) => values);
+  const merged: Values = Object.assign({}, ...all);
+  // An address belongs to the model beside it. Another model, with another key, must not go there.
+  const { model = merged.model, baseUrl } = all.findLast((values) => values.baseUrl) ?? {};
+  return {
+    ...merged,
+    baseUrl: model === merged.model ? baseUrl : undefined,
+    roles: mergeEntries(all.map(({ roles }) => roles)),
+    providers: mergeEntries(all.map(({ providers }) => providers)),
+  };
+}
+
+/** Field by field, so that naming an entry again does not drop what it had. */
+function mergeEntries<T>(
+  tables: readonly (Readonly<Record<string, T>> | undefined)[],
+): Record<string, T> {
+  const merged = new Map<string, T>();
+  for (const [name, entry] of tables.flatMap((table) => Object.entries(table ?? {}))) {
+    merged.set(name, { ...merged.get(name), ...entry });
+  }
+  return Object.fromEntries(merged);
+}

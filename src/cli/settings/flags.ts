@@ -1,0 +1,104 @@
+/** The flags, as a table: the parser, the help and the environment variables are all read from it. */
+import { didYouMean } from "../../kernel/suggest.ts";
+
+export interface Flag {
+  /** What stands after it. Without this it is a switch. */
+  readonly value?: string;
+  readonly repeats?: boolean;
+  /** The setting that it sets. Such a flag has a variable too: `--max-turns`, `BRIDLE_MAX_TURNS`. */
+  readonly setting?: string;
+  /** The one command that it is for. */
+  readonly command?: string;
+  readonly help: string;
+}
+
+export const FLAGS = {
+  prompt: { value: "TEXT", help: "run one prompt and exit (also -p)" },
+  model: { value: "PROVIDER/ID", setting: "model", help: "the model, such as ollama/qwen3" },
+  "base-url": { value: "URL", setting: "baseUrl", help: "where the first model is served" },
+  fallback: {
+    value: "PROVIDER/ID",
+    repeats: true,
+    setting: "fallback",
+    help: "a model to fail over to",
+  },
+  script: { value: "FILE", help: "use the scripted model, with these turns" },
+  tools: { value: "FILE", repeats: true, help: "add the tools that a module exports" },
+  config: { value: "FILE", help: "read settings from this file too" },
+  mode: { value: "MODE", setting: "mode", help: "plan, careful, default or auto" },
+  role: { value: "ROLE", setting: "role", help: "reviewer, developer, or one of your own" },
+  "max-turns": { value: "N", setting: "maxTurns", help: "stop a run after N turns" },
+  "token-budget": { value: "N", setting: "tokenBudget", help: "stop a session at N tokens" },
+  "output-schema": { value: "FILE", help: "the JSON Schema that an answer must fit" },
+  knowledge: {
+    value: "DIR",
+    repeats: true,
+    setting: "knowledge",
+    help: "let the model search these documents",
+  },
+  agent: { value: "NAME", setting: "agent", help: "this agent's name in the mailbox" },
+  session: { value: "NAME", help: "create or resume a session" },
+  continue: { help: "resume this workspace's latest session" },
+  json: { help: "print events as JSON Lines" },
+  tool: { value: "NAME", command: "log", help: "only the calls of this tool" },
+  status: { value: "STATUS", command: "log", help: "only the calls that ended so" },
+  risk: { value: "LEVEL", command: "log", help: "only the calls of this risk" },
+  against: { value: "FILE", command: "eval", help: "settings to compare with" },
+  threshold: { value: "RATE", command: "eval", help: "exit 1 below this pass rate" },
+  help: { help: "show this (also -h)" },
+  version: { help: "show the version" },
+} as const satisfies Record<string, Flag>;
+
+type ValueOf<F> = F extends { repeats: true }
+  ? readonly string[]
+  : F extends { value: string }
+    ? string
+    : true;
+export type Flags = { readonly [Name in keyof typeof FLAGS]?: ValueOf<(typeof FLAGS)[Name]> };
+
+export const FLAG_TABLE: ReadonlyMap<string, Flag> = new Map(Object.entries(FLAGS));
+const SHORT = new Map(Object.entries({ "-p": "--prompt", "-h": "--help", "-v": "--version" }));
+
+/** Throws for a flag that is unknown, lacks its value, or is given twice. */
+export function parseFlags(argv: readonly string[]): { flags: Flags; words: string[] } {
+  const flags: Record<string, unknown> = {};
+  const words: string[] = [];
+  const rest = [...argv];
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    if (word === "--") words.push(...rest.splice(0));
+    else if (!/^--?[a-z]/i.test(word)) words.push(word);
+    else {
+      const [, name = "", attached] = /^-+([^=]*)(?:=(.*))?$/s.exec(SHORT.get(word) ?? word) ?? [];
+      const flag = flagNamed(name, word);
+      const value = flagValue(name, flag, attached, rest);
+      if (name in flags && flag.value && !flag.repeats) {
+        throw new Error(`--${name} is given twice.`);
+      }
+      flags[name] = flag.repeats ? [flags[name] ?? [], value].flat() : value;
+    }
+  }
+  return { flags, words };
+}
+
+function flagNamed(name: string, word: string): Flag {
+  const flag = FLAG_TABLE.get(name);
+  if (flag) return flag;
+  const names = [...FLAG_TABLE.keys()].map((known) => `--${known}`);
+  const hint = didYouMean(name, names);
+  throw new Error(`There is no flag ${word.split("=")[0]}.${hint || " --help lists them."}`);
+}
+
+function flagValue(
+  name: string,
+  flag: Flag,
+  attached: string | undefined,
+  rest: string[],
+): string | true {
+  if (!flag.value) {
+    if (attached !== undefined) throw new Error(`--${name} takes no value.`);
+    return true;
+  }
+  const value = attached ?? (/^--[a-z-]+$/.test(rest[0] ?? "") ? undefined : rest.shift());
+  if (!value?.trim()) throw new Error(`--${name} needs a value: --${name} ${flag.value}`);
+  return value;
+}

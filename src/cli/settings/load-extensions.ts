@@ -1,0 +1,48 @@
+/** Loads the extensions that are configured, and not a line of the others. */
+import { existsSync } from "node:fs";
+import type { Host, Loaded } from "../../extensions/host.ts";
+import { parseJson } from "../../platform/json-file.ts";
+import type { Config, Layer } from "./config.ts";
+import { EXTENSIONS } from "./extensions.ts";
+
+/** By settings key. Rejects for bad settings, before anything is started. */
+export async function loadExtensions(
+  config: Config,
+  shared: Omit<Host, "folders" | "addSettings">,
+): Promise<Map<string, Loaded>> {
+  const layers = [...config.layers];
+  async function addSettings(source: string, values: Layer["values"]): Promise<void> {
+    const layer = { source, values };
+    await checkLayer(layer);
+    // Below the user's own, so that they can overrule it.
+    layers.unshift(layer);
+  }
+  for (const layer of layers) await checkLayer(layer);
+
+  const loaded = new Map<string, Loaded>();
+  for (const { key, always, folders: places = [], load } of EXTENSIONS) {
+    const settings = layers.flatMap(({ source, values }) =>
+      values[key] === undefined ? [] : [{ source, value: values[key] as never }],
+    );
+    // A plugin is a program, so the workspace's own wait for trust.
+    const allowed = places.filter((place) => place !== ".bridle/plugins" || config.trust.isGiven);
+    const located = allowed.map((place) =>
+      shared.locate(place.replace("$BRIDLE_HOME", () => config.home)),
+    );
+    const folders = [...new Set(located)].filter((folder) => existsSync(folder));
+    if (!always && settings.length + folders.length === 0) continue;
+    const extension = await (await load()).load(settings, { ...shared, folders, addSettings });
+    if (extension) loaded.set(key, extension);
+  }
+  return loaded;
+}
+
+/** Rejects if a layer's settings for some extension are wrong. Starts nothing. */
+export async function checkLayer({ source, values, text }: Layer): Promise<void> {
+  for (const { key, load } of EXTENSIONS) {
+    if (values[key] === undefined) continue;
+    const { schema, verify } = await load();
+    parseJson(text ?? JSON.stringify(values), source, { properties: { [key]: schema(source) } });
+    verify?.({ source, value: values[key] as never });
+  }
+}

@@ -1,0 +1,47 @@
+/** The model that the flags and the settings name. If they name none, there is none. */
+
+import type { Model } from "../../loop/model.ts";
+import { failover } from "../../models/failover.ts";
+import { PROVIDERS } from "../../models/providers.ts";
+import { createModel } from "../../models/remote.ts";
+import { SCRIPTED_TURN, type ScriptedTurn, scriptedModel } from "../../models/scripted.ts";
+import { readJsonLines } from "../../platform/json-file.ts";
+import type { Values } from "./config-schema.ts";
+import type { Flags } from "./flags.ts";
+
+export function modelFrom(values: Values, flags: Flags): Model | undefined {
+  if (flags.script) {
+    if (flags.model) throw new Error("--script and --model each name a model. Give one of them.");
+    const lines = readJsonLines<ScriptedTurn>(flags.script, SCRIPTED_TURN);
+    return scriptedModel(lines.map(({ value }) => value));
+  }
+  if (values.model) return namedModel(values.model, values);
+  if (flags["base-url"] || flags.fallback) {
+    throw new Error("Name the first model too, with --model.");
+  }
+  return undefined;
+}
+
+/** `spec`, with the fallbacks behind it. */
+export function namedModel(spec: string, values: Values): Model {
+  const {
+    providers,
+    contextWindow,
+    maxOutputTokens,
+    idleTimeoutMs,
+    baseUrl,
+    fallback = [],
+  } = values;
+  const shared = { providers, contextWindow, maxOutputTokens, idleTimeoutMs };
+  // The address and the key that were given are for one provider, even after a switch of model.
+  const providerIn = (name = ""): string | undefined =>
+    Object.keys({ ...PROVIDERS, ...providers }).find((known) => name.startsWith(`${known}/`));
+  const named = providerIn(spec);
+  const isAsGiven = named === undefined || named === providerIn(values.model);
+  const first = createModel(spec, {
+    ...shared,
+    ...(isAsGiven && { baseUrl, apiKey: process.env.BRIDLE_API_KEY }),
+  });
+  const others = fallback.map((other) => createModel(other, shared));
+  return others.length > 0 ? failover([first, ...others], values.breaker) : first;
+}

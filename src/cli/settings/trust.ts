@@ -1,0 +1,104 @@
+/**
+ * A workspace's settings were written by whoever wrote the repository. They may tighten the rules
+ * at once. Everything else in them waits for the user's word, which holds for exactly that content.
+ */
+
+import fs from "node:fs";
+import { join } from "node:path";
+import { MODES, ROLES } from "../../governance/permissions/modes.ts";
+import type { Permissions } from "../../governance/permissions/rules.ts";
+import { DEFAULT_MAX_TURNS } from "../../governance/settings.ts";
+import { writeAtomic } from "../../platform/atomic.ts";
+import { sha256 } from "../../platform/hash.ts";
+import { namesIn } from "../../platform/places.ts";
+import { isObject } from "../../schema/values.ts";
+import type { Layer } from "./config.ts";
+import type { Values } from "./config-schema.ts";
+
+export class Trust {
+  readonly hasPlugins: boolean;
+  /** As it was when Bridle started. */
+  readonly isGiven: boolean;
+  readonly #path: string;
+  readonly #record: { version: 1; workspace: string; content: string };
+
+  /** `layers` are the workspace's own files, as they were read. */
+  constructor(home: string, workspace: string, layers: readonly Layer[]) {
+    const plugins = join(workspace, ".bridle", "plugins");
+    this.hasPlugins = workspace !== join(home, "..") && namesIn(plugins).length > 0;
+    const files = [
+      layers.map(({ source, text }) => [source, text]),
+      this.hasPlugins ? fingerprint(plugins) : [],
+    ];
+    this.#record = { version: 1, workspace, content: sha256(JSON.stringify(files)) };
+    this.#path = join(home, "trust", `${sha256(workspace)}.json`);
+    this.isGiven =
+      fs.existsSync(this.#path) &&
+      fs.readFileSync(this.#path, "utf8").includes(this.#record.content);
+  }
+
+  give(): void {
+    writeAtomic(this.#path, `${JSON.stringify(this.#record)}\n`, { secret: true });
+  }
+
+  revoke(): void {
+    fs.rmSync(this.#path, { force: true });
+  }
+}
+
+/** Every name and byte under a path, through links, but not round a loop of them. */
+function fingerprint(path: string, seen = new Set<string>()): unknown {
+  const stats = fs.existsSync(path) ? fs.statSync(path) : undefined;
+  if (!stats?.isDirectory()) return stats?.isFile() ? sha256(fs.readFileSync(path)) : null;
+  const real = fs.realpathSync(path);
+  if (seen.has(real)) return null;
+  seen.add(real);
+  return namesIn(path).map((name) => [name, fingerprint(join(path, name), seen)]);
+}
+
+/** What of `values` only tightens `below`. A setting that is not known to be safe is withheld. */
+export function tightenOnly(values: Values, below: Values): { values: Values; withheld: string[] } {
+  const modes = Object.keys(MODES);
+  const atMost = (key: string, usual = Infinity): unknown =>
+    Number(values[key]) <= Number(below[key] ?? usual) ? values[key] : undefined;
+  const roles = Object.entries(values.roles ?? {}).map(([name, role]) => {
+    const { maxRisk = "L3", tools } = { ...ROLES[name], ...below.roles?.[name] };
+    const narrower = {
+      prompt: role.prompt,
+      maxRisk: role.maxRisk && role.maxRisk <= maxRisk ? role.maxRisk : undefined,
+      tools: tools ? undefined : role.tools,
+      permissions: restrictions(role.permissions),
+    };
+    return [name, narrower];
+  });
+
+  const isStricter = modes.indexOf(values.mode ?? "") <= modes.indexOf(below.mode ?? "default");
+  const safe = {
+    $schema: values.$schema,
+    mode: isStricter ? values.mode : undefined,
+    role: below.role === undefined ? values.role : undefined,
+    roles: Object.fromEntries(roles),
+    permissions: restrictions(values.permissions),
+    maxTurns: atMost("maxTurns", DEFAULT_MAX_TURNS),
+    deadlineMs: atMost("deadlineMs"),
+    tokenBudget: atMost("tokenBudget"),
+    contextWindow: atMost("contextWindow"),
+  };
+  return { values: JSON.parse(JSON.stringify(safe)), withheld: missingFrom(safe, values) };
+}
+
+function restrictions({ denyTools, paths = {}, commands = {} }: Permissions = {}): Permissions {
+  return {
+    denyTools,
+    paths: { deny: paths.deny, readOnly: paths.readOnly, writable: paths.writable },
+    commands: { deny: commands.deny, ask: commands.ask },
+  };
+}
+
+/** The dotted names of what `whole` has and `part` lacks. Empty lists ask for nothing. */
+function missingFrom(part: unknown, whole: unknown, path = ""): string[] {
+  const isEmpty = typeof whole === "object" && Object.keys(whole ?? {}).length === 0;
+  if (part === undefined) return isEmpty ? [] : [path.slice(1)];
+  if (!isObject(part) || !isObject(whole)) return [];
+  return Object.keys(whole).flatMap((key) => missingFrom(part[key], whole[key], `${path}.${key}`));
+}

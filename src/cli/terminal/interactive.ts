@@ -1,0 +1,79 @@
+/** The REPL as a person meets it: a banner, history, completion. */
+
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { exampleOf } from "../../governance/gate/signature.ts";
+import type { Harness } from "../../harness.ts";
+import { PRIVATE } from "../../platform/atomic.ts";
+import { localMask } from "../../platform/environment.ts";
+import { type App, EXIT } from "../app.ts";
+import { COMMANDS } from "../commands/table.ts";
+import { indent, paint, table } from "./style.ts";
+import type { Terminal } from "./terminal.ts";
+
+const HISTORY_LINES = 1_000;
+
+export function typedLines(app: App, terminal: Terminal, harness: Harness): AsyncIterable<string> {
+  const { mode = "default", role } = app.config.values;
+  const facts = [
+    harness.model?.name ?? "no model",
+    `mode ${mode}`,
+    ...(role ? [`role ${role}`] : []),
+  ];
+  const ideas = [
+    ["/demo", "watch a scripted refund assistant be kept in line"],
+    ['echo {"text": "hello"}', "call a tool yourself; Tab completes"],
+    ["/help", "see what else there is"],
+  ];
+  app.screen.line(`Bridle ${app.version} · ${facts.join(" · ")}`, "bold");
+  app.screen.line(`${indent(table(ideas))}\n`);
+  return readLines(app, terminal, harness);
+}
+
+async function* readLines(app: App, terminal: Terminal, harness: Harness): AsyncGenerator<string> {
+  const path = join(app.config.home, "history");
+  const saved = existsSync(path) ? readFileSync(path, "utf8").trim().split("\n") : [];
+  const history = saved.slice(-HISTORY_LINES).reverse();
+  const mask = localMask();
+  const complete = (line: string): string[] => completions(line, harness);
+
+  for (let warned = false; ; ) {
+    const typed = await terminal.readLine(paint("> ", "cyan", process.stdout), {
+      history,
+      complete,
+    });
+    if (typeof typed === "string") {
+      warned = false;
+      remember(path, mask(typed));
+      yield typed;
+    } else if (!typed.interrupted) {
+      return;
+    } else if (!typed.hadText) {
+      if (warned) await app.close().finally(() => process.exit(EXIT.interrupted));
+      warned = true;
+      app.screen.line("Press Ctrl-C again to leave.", "dim");
+    }
+  }
+}
+
+function remember(path: string, line: string): void {
+  try {
+    if (line.trim() !== "") appendFileSync(path, `${line}\n`, { mode: PRIVATE.file });
+  } catch {
+    // A full disk is the journal's to report. It is no reason to stop taking lines.
+  }
+}
+
+/** A command, a tool's name, and after the name an example of its arguments. */
+function completions(line: string, harness: Harness): string[] {
+  const prefix = /^\/explain +/.exec(line)?.[0] ?? "";
+  const tool = harness.tools.get(line.slice(prefix.length).trim());
+  if (tool && line.endsWith(" ")) {
+    return [line + JSON.stringify(exampleOf(tool.inputSchema)).replaceAll("…", "")];
+  }
+  const candidates = [
+    ...harness.tools.list().map(({ name }) => `${prefix}${name} `),
+    ...[...COMMANDS.keys()].map((name) => `/${name} `),
+  ];
+  return candidates.filter((candidate) => candidate.startsWith(line));
+}

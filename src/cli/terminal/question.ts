@@ -1,0 +1,81 @@
+/** Asks the person at the terminal about a call. Only a clear yes approves it. */
+import { userInfo } from "node:os";
+import type { Ask } from "../../governance/steps/approval.ts";
+import { parseLine, splitName } from "../../kernel/input.ts";
+import { messageOf } from "../../kernel/outcome.ts";
+import { callNumber } from "../../session/state.ts";
+import type { Screen } from "./screen.ts";
+import { type Colour, paint } from "./style.ts";
+import type { Terminal } from "./terminal.ts";
+
+const CHOICES = "[y]es, [a]lways in this session, [N]o, or no with a reason: ";
+
+export interface Desk {
+  readonly terminal: Terminal;
+  readonly screen: Screen;
+  interrupt(): void;
+  /** Runs a command that was typed at the question. */
+  runCommand(name: string, rest: string): Promise<void>;
+}
+
+type Reply = NonNullable<Awaited<ReturnType<Ask>>>;
+
+export function askOn(desk: Desk): Ask {
+  const { terminal, screen } = desk;
+  return async ({ callId, tool, preview }, { signal }) => {
+    screen.endLine();
+    await terminal.forgetKeys();
+    while (!signal?.aborted) {
+      for (const line of preview.split("\n")) screen.line(`    ${line}`, colourOf(line, preview));
+      screen.line(`  Run ${tool}?`, "bold");
+      const prompt = paint(`  ${CHOICES}`, "bold", process.stdout);
+      const typed = await terminal.readLine(prompt, { signal });
+      if (typeof typed !== "string" && typed.interrupted && !signal?.aborted) desk.interrupt();
+
+      const text = typeof typed === "string" ? typed.trim() : "";
+      const line = parseLine(text);
+      if (line.kind !== "command") return replyIn(text);
+      try {
+        if (line.name === "approve" || line.name === "reject") {
+          return replyByCommand(line.name, line.rest, callId);
+        }
+        await desk.runCommand(line.name, line.rest);
+      } catch (error) {
+        screen.aside(messageOf(error), "red");
+      }
+    }
+    return undefined;
+  };
+}
+
+function replyIn(text: string): Reply {
+  const forSession = /^a(lways)?$/i.test(text);
+  if (forSession || /^y(es)?$/i.test(text)) return { approved: true, by: userName(), forSession };
+  const reason = text.replace(/^no?\b[\s,:.]*/i, "") || undefined;
+  return { approved: false, by: userName(), reason };
+}
+
+/** Throws if the command names a call other than the one that is being asked about. */
+function replyByCommand(name: "approve" | "reject", text: string, callId: string): Reply {
+  const number = String(callNumber(callId));
+  const [first, more] = splitName(text);
+  const rest = first === callId || first === number ? more : text;
+  if (name === "approve" ? rest !== "" : rest === text && /^\d+$/.test(first)) {
+    throw new Error(`This question is about call ${number}. /${name} alone decides it.`);
+  }
+  return { approved: name === "approve", by: userName(), reason: rest || undefined };
+}
+
+export function userName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container's user may have no entry in the password file.
+    return "user";
+  }
+}
+
+function colourOf(line: string, preview: string): Colour | undefined {
+  if (!preview.startsWith("@@")) return undefined;
+  return ({ "+": "green", "-": "red", "@": "dim" } as const)[line.charAt(0)];
+}

@@ -1,0 +1,64 @@
+/**
+ * Checks what a tool says about itself. A tool from plain JavaScript has met no type checker, and
+ * `risk: "low"` or `timeoutMs: "5s"` would switch a guard off without a word.
+ */
+
+import { didYouMean } from "../../kernel/suggest.ts";
+import type { Tool } from "../../kernel/tool.ts";
+import { compileSchema } from "../../schema/compile.ts";
+import { COUNT, SWITCH } from "../../schema/shapes.ts";
+import { RISK } from "../settings.ts";
+import { advise } from "./advice.ts";
+
+const positive = { type: "number", exclusiveMinimum: 0 };
+
+const validate = compileSchema({
+  type: "object",
+  required: ["name", "inputSchema"],
+  properties: {
+    description: { type: "string" },
+    risk: RISK,
+    idempotent: SWITCH,
+    retries: { type: "integer", minimum: 0 },
+    timeoutMs: positive,
+    maxConcurrent: COUNT,
+    rateLimit: {
+      type: "object",
+      required: ["calls", "perMs"],
+      properties: { calls: COUNT, perMs: positive },
+    },
+    fallback: { type: "string" },
+  },
+});
+
+const OPTIONAL_METHODS = ["access", "policy", "preview", "timeoutFor", "verify"] as const;
+
+const FIELDS = [
+  ...["risk", "idempotent", "retries", "timeoutMs", "maxConcurrent", "rateLimit", "fallback"],
+  ...["name", "description", "inputSchema", "outputSchema", "run", ...OPTIONAL_METHODS],
+];
+
+/** Throws, naming the tool and the field. */
+export function checkDeclaration(tool: Tool): void {
+  const given = Object.fromEntries(Object.entries(tool).filter(([, value]) => value !== undefined));
+  const methods = ["run" as const, ...OPTIONAL_METHODS.filter((name) => tool[name] !== undefined)];
+  const uncallable = methods.find((name) => typeof tool[name] !== "function");
+  // A tool may carry fields of its own, so only a near miss of a guard that it lacks is a mistake.
+  const unset = FIELDS.filter((name) => !(name in tool));
+  const typo = Object.keys(tool).find((key) => !FIELDS.includes(key) && didYouMean(key, unset));
+  const problem =
+    (uncallable && `"${uncallable}" must be a function.`) ??
+    (typo && `It has a field "${typo}".${didYouMean(typo, unset)}`) ??
+    advise(validate(given), given);
+  if (problem) throw new Error(`The tool "${tool.name}" is not well declared. ${problem}`);
+}
+
+/** Throws if a fallback names no tool, which would otherwise show only on the day it is needed. */
+export function checkFallbacks(tools: readonly Tool[]): void {
+  const names = tools.map((tool) => tool.name);
+  for (const { name, fallback } of tools) {
+    if (fallback === undefined || names.includes(fallback)) continue;
+    const hint = didYouMean(fallback, names);
+    throw new Error(`The fallback of "${name}" is "${fallback}", which is no tool.${hint}`);
+  }
+}

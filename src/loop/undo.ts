@@ -1,0 +1,23 @@
+/**
+ * Undo is not a second mechanism. A tool declares the call that reverses what it did, and that
+ * call takes the pipeline like any other, under today's rules.
+ */
+import type { Proposal } from "../kernel/pipeline.ts";
+import type { SessionRecord } from "../session/record.ts";
+
+/** The call that takes back the latest change that is left, or the reason why there is none. */
+export function proposeUndo(session: SessionRecord, skip = false): Proposal | string {
+  const { changes, open } = session.state;
+  const change = changes.at(-1);
+  if (!change) return "There is nothing to undo.";
+
+  const { callId, tool, undo } = change;
+  if ([...open.values()].some((call) => call.by === "undo" && call.parent === callId)) {
+    return `The undo of ${tool} is waiting. Approve or reject it first.`;
+  }
+  if (undo && !skip) return { ...session.propose(undo.name, undo.input, "undo"), parent: callId };
+
+  session.emit({ type: "undo_skipped", callId });
+  const fate = skip ? "stays as it is" : "cannot be undone";
+  return `The call of ${tool} ${fate}. The next undo takes the change before it.`;
+}

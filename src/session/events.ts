@@ -1,0 +1,116 @@
+/**
+ * Everything that can happen in a session. The screen, the audit log, the saved session, undo and
+ * replay all read this one stream, so they cannot disagree about what happened.
+ */
+
+import type { Outcome, Undo } from "../kernel/outcome.ts";
+import type { Proposer, Verdict } from "../kernel/pipeline.ts";
+import type { Principal, Risk } from "../kernel/tool.ts";
+import type { Delta, Turn, Usage } from "../loop/model.ts";
+import type { JsonObject } from "../schema/values.ts";
+import type { Compaction } from "./history.ts";
+import type { Block } from "./messages.ts";
+
+export type Event = Readonly<Happening & Stamp>;
+
+export type EventOf<Type> = Extract<Event, { type: Type }>;
+
+interface Stamp {
+  session: string;
+  /** Milliseconds since 1970. */
+  at: number;
+  /** The sub-agent in which it happened, if not the session itself. */
+  agent?: string;
+}
+
+export type Happening = SessionEvent | CallEvent | Delta;
+
+type SessionEvent =
+  | { type: "session_started"; principal?: Principal; role?: string }
+  | { type: "run_started"; prompt: string }
+  /** An `objection` sends the last turn back to the model. */
+  | { type: "note_added"; text: string; objection?: boolean }
+  | FinishedTurn
+  | ({ type: "compacted"; usage?: Usage } & Compaction)
+  | ({ type: "run_finished" } & RunResult)
+  | { type: "undo_skipped"; callId: string }
+  | ({ type: "explained" } & Explanation);
+
+type CallEvent = { callId: string; tool: string } & (
+  | {
+      type: "call_proposed";
+      arguments: string;
+      by: Proposer;
+      principal?: Principal;
+      role?: string;
+      parent?: string;
+    }
+  /** `input` is there when it is not simply the arguments, parsed. */
+  | ({ type: "call_judged"; risk: Risk; repairs: readonly string[]; input?: JsonObject } & Verdict)
+  | ({ type: "approval_requested" } & Omit<Question, "callId" | "tool">)
+  /** A `grant` names what will not be asked about again in this session. */
+  | { type: "approval_answered"; approved: boolean; by: string; reason?: string; grant?: string }
+  | { type: "call_started"; risk: Risk; idempotent: boolean }
+  | { type: "call_retried"; reason: string; waitMs: number }
+  | {
+      type: "call_finished";
+      status: Exclude<Outcome["status"], "waiting">;
+      code?: string;
+      output: string;
+      durationMs: number;
+      parent?: string;
+      undo?: Undo;
+    }
+);
+
+export interface FinishedTurn {
+  type: "turn_finished";
+  model: string;
+  blocks: readonly Block[];
+  finish: NonNullable<Turn["finish"]>;
+  usage?: Usage;
+}
+
+export interface RunResult {
+  readonly reason:
+    | "done"
+    | "awaiting_approval"
+    | "max_turns"
+    | "deadline"
+    | "budget"
+    | "stuck"
+    | "truncated"
+    | "invalid_output"
+    | "model_error"
+    | "aborted";
+  /** What the model last said. */
+  readonly text: string;
+  /** Why the run stopped short, and what to do about it. */
+  readonly detail?: string;
+}
+
+/** What a person is asked to approve. */
+export interface Question {
+  readonly callId: string;
+  readonly tool: string;
+  readonly input: JsonObject;
+  readonly step: string;
+  readonly reason: string;
+  /** Exactly what will run: the command, a diff, or the arguments. */
+  readonly preview: string;
+}
+
+export interface Explanation extends Verdict {
+  readonly tool: string;
+  /** Set if there are hooks or other added steps, which a real call would also have to pass. */
+  readonly skippedHooks?: boolean;
+  /** Each link that was asked, in order. One with no verdict had nothing to say. */
+  readonly links: readonly (Partial<Verdict> & { readonly step: string })[];
+}
+
+const PASSING = ["text_delta", "thinking_delta", "explained", "notice"];
+
+/** Whether an event belongs in the journal. The others are only for whoever is watching. */
+export function isRecorded(event: Happening): boolean {
+  return !PASSING.includes(event.type);
+}

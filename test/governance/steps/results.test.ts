@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setUp, tool } from "../../support/harness.ts";
+
+const resultOf = (fields, options) =>
+  setUp({ tools: [tool("t", fields)], ...options }).harness.call("t");
+
+test("a result that misses its schema, or its own check, is bad output", async () => {
+  assert.match(
+    (await resultOf({ outputSchema: { required: ["id"] }, run: () => ({}) })).output,
+    /"id" is required/,
+  );
+  assert.equal((await resultOf({ verify: async () => "the row is not there" })).code, "bad_output");
+  assert.equal((await resultOf({ verify: () => undefined })).status, "ok");
+});
+
+test("output is cut to half the window in characters, and 64,000 at most, keeping both ends whole", async () => {
+  const run = () => `start${"🍋".repeat(1e5)}end`;
+  for (const [contextWindow, most] of [
+    [1e6, 64_000],
+    [4096, 2048],
+    [100, 1000],
+  ]) {
+    const { output } = await resultOf({ run }, { settings: { contextWindow } });
+    assert.ok(output.length <= most && output.length > most - 10);
+    assert.match(output, /^start🍋+\n\[… \d+ characters cut …\]\n🍋+end$/u);
+  }
+});
+
+test("secrets are masked in results and events, and the tool gets the real one", async () => {
+  const [known, shaped] = ['pass"word.1', `ghp_${"a".repeat(36)}`];
+  const leak = tool("t", {
+    run: ({ key }) => `${key} ${shaped} short task-runner-with-a-very-long-name`,
+  });
+  const { harness, events } = setUp({ tools: [leak], secrets: [known, "short"] });
+  const { output } = await harness.call("t", { key: known });
+  assert.equal(output, "[masked] [masked] short task-runner-with-a-very-long-name");
+  assert.doesNotMatch(JSON.stringify(events), /word\.1|ghp_/);
+  assert.deepEqual(leak.ran, [{ key: known }]);
+});

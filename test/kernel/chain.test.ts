@@ -1,0 +1,49 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { judge } from "../../src/governance/steps/permissions.ts";
+
+const link = (verdict, index) => ({
+  name: `link${index}`,
+  waivable: verdict === "mode",
+  answer: () => verdict && { verdict: verdict === "mode" ? "ask" : verdict, reason: "because" },
+});
+async function outcome(...verdicts) {
+  const { verdict, step } = await judge(verdicts.map(link), {});
+  return `${verdict} by ${step}`;
+}
+
+test("a deny wins, whatever comes before or after it", async () => {
+  assert.equal(await outcome("allow", "deny"), "deny by link1");
+  assert.equal(await outcome("deny", "allow"), "deny by link0");
+  assert.equal(await outcome("ask", undefined, "deny"), "deny by link2");
+});
+
+test("an ask outranks an allow, in either order", async () => {
+  assert.equal(await outcome("allow", "ask"), "ask by link1");
+  assert.equal(await outcome("ask", "allow"), "ask by link0");
+});
+
+test("of two equal answers, the first stands", async () => {
+  assert.equal(await outcome("allow", "allow"), "allow by link0");
+  assert.equal(await outcome("ask", "ask"), "ask by link0");
+});
+
+test("an allow waives the question of a waivable link", async () => {
+  assert.equal(await outcome("allow", "mode"), "allow by link0");
+  assert.equal(await outcome(undefined, "mode"), "ask by link1");
+});
+
+test("a deny ends the chain, and each link that was asked is listed", async () => {
+  const heard = [];
+  await judge([undefined, "deny", "allow"].map(link), {}, heard);
+  assert.deepEqual(heard, [
+    { step: "link0" },
+    { step: "link1", verdict: "deny", reason: "because" },
+  ]);
+});
+
+test("a link that throws or rejects denies", async () => {
+  for (const answer of [() => JSON.parse("{"), () => Promise.reject(new Error("down"))]) {
+    assert.equal((await judge([{ name: "broken", answer }], {})).verdict, "deny");
+  }
+});
