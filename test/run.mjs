@@ -5,6 +5,7 @@ import { readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { bundle } from "./support/bundle.mjs";
 
 const testsIn = (folder) =>
   readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
@@ -21,12 +22,18 @@ if (files.length === 0) {
   console.error(`No test file matches ${wanted.join(" or ")}.`);
   process.exit(1);
 }
+const bundles = await bundle(files, { sourcemap: true }).catch((error) => {
+  console.error(error.message);
+  process.exit(1);
+});
+// Ctrl-C ends the tests. This process lives on to remove the bundles.
+process.on("SIGINT", () => {});
+// Node reads these certificates at every start, and no test uses the network.
+const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
 const options = ["--test-reporter=spec", `--test-concurrency=${availableParallelism()}`];
 const { status } = spawnSync(
   process.execPath,
-  ["--import", "tsx", "--test", ...options, ...files],
-  {
-    stdio: "inherit",
-  },
+  ["--enable-source-maps", "--test", ...options, ...bundles],
+  { env, stdio: "inherit" },
 );
 process.exit(status ?? 1);

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { SETTINGS_SCHEMA, type Values } from "../../src/cli/settings/config-schema.ts";
 import { checkLayer } from "../../src/cli/settings/load-extensions.ts";
 import { parseJson } from "../../src/platform/json-file.ts";
+import { bundle, programOf } from "../../test/support/bundle.mjs";
 import { ROOT } from "../kit/folders.ts";
 import { inScratch } from "./transcript.ts";
 
@@ -31,14 +32,20 @@ export function outputOf(
         text.replaceAll('"bridle-kernel"', JSON.stringify(join(ROOT, "src/index.ts"))),
       );
     }
-    const args = command.map((word) => (word === "bridle" ? join(ROOT, "src/main.ts") : word));
+    const [name = "", ...args] = command;
+    const program = name === "bridle" ? await commandLine(files) : await bundle([join(cwd, name)]);
     const options = { cwd, env, encoding: "utf8", stdio: "pipe" } as const;
-    return execFileSync(
-      process.execPath,
-      ["--import", import.meta.resolve("tsx"), ...args],
-      options,
-    )
+    return execFileSync(process.execPath, [...program, ...args], options)
       .replaceAll(scratch, "")
       .trimEnd();
   });
+}
+
+/** Files that are TypeScript, or import the library's source, need tsx. A bundle starts faster. */
+async function commandLine(files: ReadonlyMap<string, string>): Promise<string[]> {
+  const main = join(ROOT, "src/main.ts");
+  const needsTsx = [...files].some(
+    ([name, text]) => /\.m?ts$/.test(name) || text.includes('"bridle-kernel"'),
+  );
+  return needsTsx ? ["--import", import.meta.resolve("tsx"), main] : programOf(main);
 }

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { programOf } from "../../test/support/bundle.mjs";
 import { ROOT } from "../kit/folders.ts";
 
 const PROMPT = "> ";
@@ -35,12 +36,15 @@ export async function inScratch<T>(
 }
 
 /** If the program dies with lines left to type, it is started again. */
-export function transcribe(args: readonly string[], inputs: readonly string[]): Promise<string> {
+export function transcribe(
+  [main = "", ...args]: readonly string[],
+  inputs: readonly string[],
+): Promise<string> {
   return inScratch(async (_, env) => {
     const left = [...inputs];
     let transcript = "";
     while (left.length > 0) {
-      const child = spawn(process.execPath, ["--import", "tsx", ...args], {
+      const child = spawn(process.execPath, [...(await programOf(main)), ...args], {
         cwd: ROOT,
         env,
         timeout: LIMIT_MS,
@@ -60,7 +64,7 @@ export function transcribe(args: readonly string[], inputs: readonly string[]): 
         else child.stdin.write(`${line}\n`);
       });
       const [code] = await once(child, "close");
-      if (left.length === before) throw new Error(`${args[0]} did not start: ${errors}`);
+      if (left.length === before) throw new Error(`${main} did not start: ${errors}`);
       const cause = /^\w*Error: .*\n/m.exec(errors)?.[0] ?? "";
       if (code !== 0) {
         transcript += `${cause}[The process died.${left.length > 0 ? " Start it again." : ""}]\n`;
@@ -82,7 +86,7 @@ export function transcribeSession(
     else cpSync(join(ROOT, folder), cwd, { recursive: true });
     // Each line is followed by a command whose output marks where that line's output ends.
     const input = inputs.map((line) => `${line}\n/model\n`).join("");
-    const main = ["--import", import.meta.resolve("tsx"), join(ROOT, "src/main.ts")];
+    const main = await programOf(join(ROOT, "src/main.ts"));
     const { stdout, stderr } = spawnSync(process.execPath, [...main, ...args], {
       cwd,
       env,

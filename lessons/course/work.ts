@@ -26,14 +26,17 @@ export function start(lesson: Lesson, work = WORK, make = starter): boolean {
   return true;
 }
 
+/** Runs the lesson's test on the learner's file. `bundled` is that test with the file built in. */
 export function check(
   lesson: Lesson,
   work = WORK,
   timeout = CHECK_MS,
+  bundled?: string,
 ): { passed: boolean; report: string } {
   const reporter = `--test-reporter=${new URL("reporter.mjs", import.meta.url)}`;
   const { args, env } = swapping(lesson, work);
-  const result = spawnSync(process.execPath, [...args, reporter, join(ROOT, lesson.test)], {
+  const test = bundled ? [bundled] : [...args, join(ROOT, lesson.test)];
+  const result = spawnSync(process.execPath, [reporter, ...test], {
     env,
     encoding: "utf8",
     timeout,

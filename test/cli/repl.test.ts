@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { test } from "node:test";
-import { bridle, envFor, jsonLines, launch, ROOT, TSX } from "../support/cli.ts";
+import { bridle, envFor, jsonLines, launch, MAIN } from "../support/cli.ts";
 import { scratch } from "../support/folder.ts";
 import { calls } from "../support/harness.ts";
 import { says, serve } from "../support/server.ts";
@@ -126,7 +126,7 @@ const skip =
 /** Runs the REPL on a pseudo-terminal. Each step waits for a pattern, then types its keys. */
 async function onTerminal(t, steps) {
   const folder = scratch(t, { "t.mjs": TOOLS });
-  const command = [process.execPath, ...TSX, `${ROOT}src/main.ts`, "--tools", "t.mjs"]
+  const command = [process.execPath, ...MAIN, "--tools", "t.mjs"]
     .map((word) => `'${word}'`)
     .join(" ");
   const env = envFor(folder, { NO_COLOR: "1", TERM: "xterm" });

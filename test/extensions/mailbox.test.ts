@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { receive, send } from "../../src/extensions/agents/mailbox.ts";
-import { bridle, launch, TSX } from "../support/cli.ts";
+import { bundle } from "../support/bundle.mjs";
+import { bridle, launch, ROOT } from "../support/cli.ts";
 import { scratch } from "../support/folder.ts";
 
 test("a claim takes what fits, in order, and gives the same again after a crash", (t) => {
@@ -24,9 +25,10 @@ test("two agents in separate processes talk", async (t) => {
 
 test("of eight senders of 500, some killed, no acknowledged message is lost, doubled or torn", async (t) => {
   const { dir } = scratch(t);
+  const [module] = await bundle([`${ROOT}src/extensions/agents/mailbox.ts`]);
   const start = (body) => {
-    const head = `import fs from "node:fs"; import { send, receive } from "${import.meta.resolve("../../src/extensions/agents/mailbox.ts")}";`;
-    return launch([...TSX, "--input-type=module", "-e", head + body], {
+    const head = `import fs from "node:fs"; import { send, receive } from ${JSON.stringify(module)};`;
+    return launch(["--input-type=module", "-e", head + body], {
       cwd: dir,
       timeout: 600_000,
     });

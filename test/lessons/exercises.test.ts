@@ -1,22 +1,31 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import "tsx"; // loadLessons imports TypeScript as it runs.
 import { loadLessons } from "../../lessons/course/lessons.ts";
 import { solution } from "../../lessons/course/source.ts";
 import { check, start, workFile } from "../../lessons/course/work.ts";
+import { bundle } from "../support/bundle.mjs";
 import { launch, ROOT, TSX } from "../support/cli.ts";
 import { scratch } from "../support/folder.ts";
 
 const lessons = await loadLessons();
 
+/** The learner's check, without the wait for tsx. The last test here takes the learner's own way. */
+async function checked(lesson, work) {
+  const swap = { real: ROOT + lesson.file, mine: workFile(lesson, work) };
+  const [bundled] = await bundle([ROOT + lesson.test], { swap });
+  return check(lesson, work, 300_000, bundled);
+}
+
 for (const lesson of lessons) {
-  test(`${lesson.name}: the starter fails its check, and the solution passes`, (t) => {
+  test(`${lesson.name}: the starter fails its check, and the solution passes`, async (t) => {
     const { dir, home } = scratch(t);
     start(lesson, dir);
-    const { passed, report } = check(lesson, dir, 300_000);
+    const { passed, report } = await checked(lesson, dir);
     assert.equal(passed, false);
     assert.match(report, /Not yet: /);
     start(lesson, home, solution);
-    assert.match(check(lesson, home, 300_000).report, /^([1-9]\d*) of \1 cases pass\.$/);
+    assert.match((await checked(lesson, home)).report, /^([1-9]\d*) of \1 cases pass\.$/);
   });
 }
 

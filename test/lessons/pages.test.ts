@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { test } from "node:test";
+import "tsx"; // loadLessons imports TypeScript as it runs.
 import { loadLessons } from "../../lessons/course/lessons.ts";
 import { allPages, BLOCK, refreshed } from "../../lessons/course/pages.ts";
 import { inputsOf } from "../../lessons/course/transcript.ts";

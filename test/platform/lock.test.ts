@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { LockedError, lock } from "../../src/platform/lock.ts";
-import { launch, TSX } from "../support/cli.ts";
+import { bundle } from "../support/bundle.mjs";
+import { launch, ROOT } from "../support/cli.ts";
 import { scratch } from "../support/folder.ts";
 
+const [module] = await bundle([`${ROOT}src/platform/lock.ts`]);
 const withLock = (folder, body) => {
-  const source = `import fs from "node:fs"; import { lock } from "${import.meta.resolve("../../src/platform/lock.ts")}"; ${body}`;
-  return launch([...TSX, "--input-type=module", "-e", source], { cwd: folder.dir });
+  const source = `import fs from "node:fs"; import { lock } from ${JSON.stringify(module)}; ${body}`;
+  return launch(["--input-type=module", "-e", source], { cwd: folder.dir });
 };
 
 test("a lock keeps others out until its holder is killed", async (t) => {

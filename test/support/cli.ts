@@ -2,10 +2,13 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { programOf } from "./bundle.mjs";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** Node's arguments for running TypeScript from any folder. */
 export const TSX = ["--import", import.meta.resolve("tsx")];
+/** Node's arguments for running the command line, bundled. */
+export const MAIN = await programOf(join(ROOT, "src/main.ts"));
 
 export const jsonLines = (values) => values.map((value) => `${JSON.stringify(value)}\n`).join("");
 
@@ -46,8 +49,13 @@ export function envFor(folder, more = {}) {
   };
 }
 
-/** Runs the command line in a scratch folder. */
-export function bridle(folder, args = [], { env, ...options } = {}) {
-  const main = [...TSX, join(ROOT, "src/main.ts")];
+/**
+ * Runs the command line in a scratch folder. With `source`, it runs src/main.ts through tsx. That
+ * is slower, but it can load TypeScript, and a crash names the line in src/. An argument that ends
+ * in .ts implies it.
+ */
+export function bridle(folder, args = [], { env, source = false, ...options } = {}) {
+  const needsTsx = source || args.some((arg) => /\.[cm]?ts$/.test(arg));
+  const main = needsTsx ? [...TSX, join(ROOT, "src/main.ts")] : MAIN;
   return launch([...main, ...args], { cwd: folder.dir, env: envFor(folder, env), ...options });
 }
