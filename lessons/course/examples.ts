@@ -1,13 +1,14 @@
 /** Runs the manual's examples. Each throws if its example is wrong. */
-import { execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { promisify } from "node:util";
 import { SETTINGS_SCHEMA, type Values } from "../../src/cli/settings/config-schema.ts";
 import { checkLayer } from "../../src/cli/settings/load-extensions.ts";
 import { parseJson } from "../../src/platform/json-file.ts";
 import { bundle, programOf } from "../../test/support/bundle.mjs";
 import { ROOT } from "../kit/folders.ts";
-import { inScratch } from "./transcript.ts";
+import { inScratch, LIMIT_MS } from "./transcript.ts";
 
 export async function checkSettingsExample(text: string): Promise<void> {
   await checkLayer({
@@ -34,10 +35,10 @@ export function outputOf(
     }
     const [name = "", ...args] = command;
     const program = name === "bridle" ? await commandLine(files) : await bundle([join(cwd, name)]);
-    const options = { cwd, env, encoding: "utf8", stdio: "pipe" } as const;
-    return execFileSync(process.execPath, [...program, ...args], options)
-      .replaceAll(scratch, "")
-      .trimEnd();
+    const options = { cwd, env, timeout: LIMIT_MS };
+    const running = promisify(execFile)(process.execPath, [...program, ...args], options);
+    running.child.stdin?.end();
+    return (await running).stdout.replaceAll(scratch, "").trimEnd();
   });
 }
 

@@ -5,7 +5,8 @@
  *   <!-- excerpt FILE NAME… -->      declarations from a source file
  *   <!-- change -->                  how this lesson's main.ts differs from the last
  *   <!-- transcript N ARGUMENTS -->  the block's "> " lines, typed into lesson N
- *   <!-- session FOLDER FLAGS -->    the same, typed into Bridle in a copy of FOLDER ("-" for none)
+ *   <!-- session FOLDER FLAGS -->    the same, typed into Bridle on a terminal, in a copy of FOLDER
+ *                                    ("-" for none). Write a new answer to a question as "> y".
  *   <!-- file NAME -->               a file for the "output" blocks below it
  *   <!-- output COMMAND -->          what a program or "bridle …" prints, among those files
  *   <!-- settings -->                settings, which must be valid
@@ -18,10 +19,14 @@ import { usage } from "../../src/cli/commands/help.ts";
 import { ROOT } from "../kit/folders.ts";
 import { checkSettingsExample, outputOf } from "./examples.ts";
 import type { Lesson } from "./lessons.ts";
+import { transcribeSession } from "./session.ts";
 import { change, excerpt, sizes } from "./source.ts";
-import { inputsOf, transcribe, transcribeSession } from "./transcript.ts";
+import { inputsOf, transcribe } from "./transcript.ts";
 
 export const BLOCK = /^(<!-- (\w+) ?([^\n]*?) -->\n```\w*\n)(.*?)^```$/gms;
+
+/** A page spends much of its time waiting, for a timeout or for the demo's pace. */
+export const PAGES_AT_ONCE = 4;
 
 export function allPages(): string[] {
   const names = readdirSync(join(ROOT, "lessons"), { recursive: true, encoding: "utf8" });
@@ -65,7 +70,7 @@ async function contentOf(
   if (kind === "excerpt") return rest.map((name) => excerpt(first, name)).join("\n\n");
   if (kind === "change" && before && lesson) return change(before, lesson);
   if (kind === "transcript" && numbered) return transcribe([numbered.main, ...rest], inputsOf(old));
-  if (kind === "session") return transcribeSession(first, rest, inputsOf(old));
+  if (kind === "session") return transcribeSession(first, rest, old);
   if (kind === "help") return usage();
   if (kind === "sizes") return sizes();
   throw new Error(`${page}: "${kind} ${first}" is no kind of block.`);

@@ -1,14 +1,15 @@
 /** Types a transcript's lines into a real program, and writes down what a terminal would show. */
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { programOf } from "../../test/support/bundle.mjs";
 import { ROOT } from "../kit/folders.ts";
 
 const PROMPT = "> ";
-const LIMIT_MS = 60_000;
+/** A program that takes this long waits for something that never comes. */
+export const LIMIT_MS = 60_000;
 
 export function inputsOf(transcript: string): string[] {
   return transcript
@@ -71,34 +72,5 @@ export function transcribe(
       }
     }
     return transcript.trimEnd();
-  });
-}
-
-/** The same for the real command line, in a copy of `folder`. Piped, it shows no prompt to wait for. */
-export function transcribeSession(
-  folder: string,
-  args: readonly string[],
-  inputs: readonly string[],
-): Promise<string> {
-  return inScratch(async (scratch, env) => {
-    const cwd = join(scratch, "shop");
-    if (folder === "-") mkdirSync(cwd);
-    else cpSync(join(ROOT, folder), cwd, { recursive: true });
-    // Each line is followed by a command whose output marks where that line's output ends.
-    const input = inputs.map((line) => `${line}\n/model\n`).join("");
-    const main = await programOf(join(ROOT, "src/main.ts"));
-    const { stdout, stderr } = spawnSync(process.execPath, [...main, ...args], {
-      cwd,
-      env,
-      input,
-      encoding: "utf8",
-      timeout: LIMIT_MS,
-    });
-    if (stderr !== "") throw new Error(stderr);
-    const outputs = stdout.split(/^(?:scripted|No model is set\..*)\n/m);
-    return inputs
-      .map((line, index) => `${PROMPT}${line}\n${outputs[index]}`)
-      .join("")
-      .trimEnd();
   });
 }

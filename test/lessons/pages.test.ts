@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
-import { test } from "node:test";
+import { describe, test } from "node:test";
 import "tsx"; // loadLessons imports TypeScript as it runs.
 import { loadLessons } from "../../lessons/course/lessons.ts";
-import { allPages, BLOCK, refreshed } from "../../lessons/course/pages.ts";
+import { allPages, BLOCK, PAGES_AT_ONCE, refreshed } from "../../lessons/course/pages.ts";
 import { inputsOf } from "../../lessons/course/transcript.ts";
 import { ROOT } from "../support/cli.ts";
 import { closureOf, SRC } from "../support/imports.ts";
@@ -12,15 +12,17 @@ import { closureOf, SRC } from "../support/imports.ts";
 const lessons = await loadLessons();
 const read = (path) => readFileSync(path, "utf8");
 
-for (const page of allPages()) {
-  test(`${relative(ROOT, page)} shows the real code and the real output`, async () => {
-    assert.equal(
-      read(page),
-      await refreshed(page, lessons),
-      "The page is out of date: npm run pages",
-    );
-  });
-}
+describe("the pages", { concurrency: PAGES_AT_ONCE }, () => {
+  for (const page of allPages()) {
+    test(`${relative(ROOT, page)} shows the real code and the real output`, async () => {
+      assert.equal(
+        read(page),
+        await refreshed(page, lessons),
+        "The page is out of date: npm run pages",
+      );
+    });
+  }
+});
 
 test("every link leads to a file, and to a heading in it", () => {
   const anchor = (heading) =>
