@@ -17,7 +17,7 @@ async function main(argv: readonly string[]): Promise<number> {
   return 0;
 }
 
-// A reader that has seen enough, as `head` has, is no error.
+// A reader such as `head` may close the pipe early. That is not an error.
 process.stdout.on("error", () => process.exit(0));
 const write = process.stdout.write.bind(process.stdout);
 

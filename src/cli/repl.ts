@@ -1,22 +1,22 @@
-/** Read a line, act on it, repeat. No line ends the REPL but `exit`. */
+/** Read a line, act on it, repeat. An error is shown, and does not end the REPL. */
 import { LONGEST_ARGUMENTS } from "../governance/gate/gate.ts";
 import type { Harness } from "../harness.ts";
 import { type Line, parseLine } from "../kernel/input.ts";
 import { messageOf } from "../kernel/outcome.ts";
 import { linesOf } from "../platform/lines.ts";
-import { type App, EXIT } from "./app.ts";
+import type { App } from "./app.ts";
 import { describeWaiting } from "./commands/session.ts";
 import { COMMANDS, checkUse, commandNamed } from "./commands/table.ts";
+import { EXIT } from "./exit.ts";
 import { parseFlags } from "./settings/flags.ts";
 import { typedLines } from "./terminal/interactive.ts";
 
-/** Room for the largest arguments and a name, so that it is the gate that refuses a longer line. */
+/** Longer than the gate's limit on arguments, so that a line that is too long gets the gate's error. */
 const LONGEST_LINE = LONGEST_ARGUMENTS + 1_000;
 
 export async function repl(app: App): Promise<number> {
-  app.inRepl = true;
   const { harness } = await app.runtime();
-  const session = await app.begin();
+  const session = await app.sessions.begin();
   const lines = app.terminal
     ? typedLines(app, app.terminal, harness)
     : linesOf(process.stdin.setEncoding("utf8"), LONGEST_LINE);
@@ -31,7 +31,7 @@ export async function repl(app: App): Promise<number> {
     const line = parseLine(text, harness.model && isTool);
     if (line.kind === "exit") break;
     try {
-      await app.interruptible(() => act(line, app, harness));
+      await app.ctrlC.stops((signal) => act(line, app, harness, signal));
     } catch (error) {
       if (app.screen.json) app.screen.data({ type: "notice", text: messageOf(error) });
       else app.screen.aside(messageOf(error), "red");
@@ -40,18 +40,15 @@ export async function repl(app: App): Promise<number> {
   return EXIT.done;
 }
 
-async function act(line: Line, app: App, harness: Harness): Promise<void> {
-  const session = await app.begin();
-  const { signal } = app;
+async function act(line: Line, app: App, harness: Harness, signal: AbortSignal): Promise<void> {
+  const session = await app.sessions.begin();
   if (line.kind === "prompt") await session.run(line.text, { signal });
-  if (line.kind === "command") await runCommand(line.name, line.rest, app);
+  if (line.kind === "command") await runCommand(line.name, line.rest, app, { signal });
   if (line.kind !== "call") return;
   const { code } = await session.call(line.name, line.arguments || "{}", { signal });
   if (code === "unknown_tool" && !harness.model && /^[^{]/.test(line.arguments) && app.terminal) {
-    app.screen.aside(
-      "No model is set, so every line is a call. /model PROVIDER/ID sets one.",
-      "dim",
-    );
+    const hint = "No model is set, so every line is a call. /model PROVIDER/ID sets one.";
+    app.screen.aside(hint, "dim");
   }
 }
 
@@ -60,7 +57,7 @@ export async function runCommand(
   name: string,
   rest: string,
   app: App,
-  { atQuestion = false } = {},
+  { atQuestion, signal }: { atQuestion?: boolean; signal?: AbortSignal },
 ): Promise<void> {
   const { extensions, harness } = await app.runtime();
   const prompts = new Map(
@@ -74,7 +71,7 @@ export async function runCommand(
     if (!harness.model) {
       throw new Error(`/${name} is a prompt, and needs a model. /model PROVIDER/ID sets one.`);
     }
-    await (await app.begin()).run(promptFor(rest), { signal: app.signal });
+    await (await app.sessions.begin()).run(promptFor(rest), { signal });
     return;
   }
   const command = commandNamed(name || "help", prompts.keys());
@@ -84,5 +81,6 @@ export async function runCommand(
   const parsed = command.takesFlags ? parseFlags(words ?? []) : { flags: {}, words: [rest] };
   const text = parsed.words.join(" ");
   checkUse(name, text, parsed.flags);
-  await (await command.load())(app, text, { ...app.flags, ...parsed.flags });
+  const { actionOf } = await import("./commands/actions.ts");
+  await actionOf(name || "help")(app, { text, flags: { ...app.flags, ...parsed.flags }, signal });
 }

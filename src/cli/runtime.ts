@@ -81,7 +81,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     toolNames: tools.map((tool) => tool?.name),
     mayRead: new Policy(settings, places).reader([settings.role]),
     notify: (text) => options.notify(mask(text)),
-    // Not through links: whether a folder is the workspace's own depends on where it is named.
+    // Symlinks are not followed: a folder named inside the workspace counts as the workspace's.
     locate: (path) => resolve(config.workspace, expandHome(path)),
     stateFolder: (kind) => join(state, kind, sha256(places.workspace).slice(0, 16)),
     journalOf: (session) => sessionPaths(sessions, session).journal,
@@ -109,7 +109,7 @@ export function sessionsFolder({ home }: Pick<Config, "home">): string {
   return join(home, "sessions");
 }
 
-/** A rule may name a tool that only another workspace has, so a near miss is a warning and no error. */
+/** A rule may name a tool that only another workspace has, so a likely typo only gets a warning. */
 function misspeltTools({ layers }: Config, harness: Harness): string[] {
   const names = harness.tools.list().map(({ name }) => name);
   return layers.flatMap(({ source, values }) => {

@@ -1,10 +1,13 @@
 /** Chooses among the three ways to run: one command, one prompt, or the REPL. */
+
 import { messageOf } from "../kernel/outcome.ts";
-import { App, EXIT, exitCodeOf } from "./app.ts";
+import { type App, createApp, type Use } from "./app.ts";
 import { checkUse, commandNamed } from "./commands/table.ts";
+import { EXIT, exitCodeOf } from "./exit.ts";
+import { repl, runCommand } from "./repl.ts";
 import type { Flags } from "./settings/flags.ts";
 
-/** Gives the exit code. Rejects for bad usage or settings. */
+/** Returns the exit code. Rejects for bad usage or settings. */
 export async function start(
   flags: Flags,
   [name, ...words]: string[],
@@ -14,20 +17,23 @@ export async function start(
   if (flags.prompt && name) {
     throw new Error(`Put the whole prompt in quotes: -p "${flags.prompt} ${name}…"`);
   }
-  const command = name === undefined ? undefined : commandNamed(name);
+  if (name !== undefined) commandNamed(name);
   const text = words.join(" ");
   checkUse(name, text, flags);
 
-  const app = new App(flags, version);
+  const inRepl = name === undefined && !flags.prompt;
+  const app: App = createApp({ flags, version, inRepl }, (command, rest) =>
+    runCommand(command, rest, app, { atQuestion: true }),
+  );
   guardProcess(app);
   try {
-    if (flags.continue && !app.continueLatest()) {
+    if (flags.continue && !app.sessions.choose()) {
       throw new Error("This workspace has no session to continue. Leave out --continue.");
     }
-    if (!command && !flags.prompt) return await (await import("./repl.ts")).repl(app);
-    const run = command ? await command.load() : runPrompt;
-    const code =
-      (await app.interruptible(() => run(app, flags.prompt ?? text, flags))) ?? EXIT.done;
+    if (inRepl) return await repl(app);
+    const run = name ? (await import("./commands/actions.ts")).actionOf(name) : runPrompt;
+    const use = { text: flags.prompt ?? text, flags };
+    const code = await app.ctrlC.stops((signal) => run(app, { ...use, signal }));
     if (code === EXIT.waiting) app.screen.aside(`To decide: ${decisionHint(app)}`, "yellow");
     return code;
   } finally {
@@ -37,30 +43,30 @@ export async function start(
   }
 }
 
-async function runPrompt(app: App, prompt: string): Promise<number> {
+async function runPrompt(app: App, { text, signal }: Use): Promise<number> {
   const { harness } = await app.runtime();
   if (!harness.model) {
     throw new Error("A prompt needs a model. Add --model PROVIDER/ID or --script FILE.");
   }
   app.renderer.answerOnly = !app.screen.live;
-  const session = await app.begin();
-  return exitCodeOf((await session.run(prompt, { signal: app.signal })).reason);
+  const session = await app.sessions.begin();
+  return exitCodeOf((await session.run(text, { signal })).reason);
 }
 
 /** A later process needs the same tools, model and rules, so the hint repeats the flags. */
-function decisionHint({ flags, sessionName }: App): string {
+function decisionHint({ flags, sessions }: App): string {
   const { prompt: _, continue: __, ...kept } = flags;
   const quoted = (word: string): string =>
     /^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-  const words = Object.entries({ ...kept, session: sessionName }).flatMap(([name, values]) =>
+  const words = Object.entries({ ...kept, session: sessions.current() }).flatMap(([name, values]) =>
     [values].flat().map((value) => (value === true ? `--${name}` : `--${name} ${quoted(value)}`)),
   );
   return `bridle approve ${words.join(" ")} (or reject)`;
 }
 
 function guardProcess(app: App): void {
-  process.on("SIGINT", app.interrupt);
-  // Leaving by `exit` runs the handlers that end our children.
+  process.on("SIGINT", app.ctrlC.press);
+  // `process.exit` runs the exit handlers, which end our child processes.
   process.on("SIGTERM", () => process.exit(143)).on("SIGHUP", () => process.exit(129));
   // A tool can throw from a timer of its own, long after its call has ended.
   const stray = (error: unknown): void =>

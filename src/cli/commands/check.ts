@@ -8,9 +8,9 @@ import { bounded } from "../../platform/bounded.ts";
 import { readJsonLines } from "../../platform/json-file.ts";
 import { fields } from "../../schema/loose.ts";
 import { argumentText } from "../../session/messages.ts";
-import { EXIT } from "../app.ts";
+import type { Action } from "../app.ts";
+import { EXIT } from "../exit.ts";
 import type { Screen } from "../terminal/screen.ts";
-import type { Action } from "./table.ts";
 
 const GROUP = {
   type: "object",
@@ -22,7 +22,7 @@ const GROUP = {
 };
 
 /** A refused call is a result, so the exit code is 0 unless the file itself is wrong. */
-export const check: Action = async ({ screen }, path) => {
+export const check: Action = async ({ screen }, { text: path }) => {
   for (const { value, line } of readJsonLines<{ tools: Tool[]; calls: unknown[] }>(path, GROUP)) {
     const gate = blaming(`${path}:${line}`, () => new Gate(new Registry(value.tools), bounded));
     for (const call of value.calls) {

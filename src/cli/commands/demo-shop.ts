@@ -59,7 +59,7 @@ export function refundTool(orders: Map<number, Order>): Tool {
   });
 }
 
-/** The same answer for an order that does not exist, so that nobody learns which numbers do. */
+/** An order that does not exist gets the same verdict, so nobody learns which numbers exist. */
 function unlessTheirs(
   orders: Map<number, Order>,
   order: number,

@@ -7,9 +7,9 @@ import { createHarness } from "../../harness.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import type { Model } from "../../loop/model.ts";
 import { type ScriptedTurn, scriptedModel } from "../../models/scripted.ts";
-import { EXIT } from "../app.ts";
+import type { Action } from "../app.ts";
+import { EXIT } from "../exit.ts";
 import { orderTool, refundTool, sampleOrders } from "./demo-shop.ts";
-import type { Action } from "./table.ts";
 
 const REQUEST = "I want my money back for the headphones in order 4812.";
 
@@ -24,7 +24,7 @@ const SCRIPT = [
   propose("issue_refund", { order: 4812, amount: 80 }),
 ];
 
-export const demo: Action = async (app) => {
+export const demo: Action = async (app, { signal }) => {
   const harness = createHarness({
     tools: shopTools(),
     model: assistant(app.screen.live),
@@ -32,17 +32,17 @@ export const demo: Action = async (app) => {
   });
   harness.on("*", app.renderer.show);
   const session = harness.session("demo", { principal: { customer: 31 } });
-  app.screen.answer(
+  app.screen.result(
     `A refund assistant. Its model is scripted; the harness is real.\nCustomer 31: ${REQUEST}`,
   );
 
-  const { reason } = await session.run(REQUEST, { signal: app.signal });
+  const { reason } = await session.run(REQUEST, { signal });
   app.guest = session;
   if (reason === "awaiting_approval") {
     const how = app.inRepl
       ? "/approve or /reject decides."
       : "Run the demo in a terminal to decide.";
-    app.screen.answer(`No money moves until a person agrees. ${how}`);
+    app.screen.result(`No money moves until a person agrees. ${how}`);
   }
   return reason === "aborted" ? EXIT.interrupted : EXIT.done;
 };

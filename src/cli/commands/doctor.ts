@@ -1,12 +1,11 @@
-/** `doctor`: how much of what the pipeline can do for a tool, the tool has asked for. */
+/** `doctor`: scores each tool by how many of the pipeline's protections it declares. */
 import { didYouMean } from "../../kernel/suggest.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import { isObject } from "../../schema/values.ts";
-import { EXIT } from "../app.ts";
+import type { Action } from "../app.ts";
 import { indent, table } from "../terminal/style.ts";
-import type { Action } from "./table.ts";
 
-/** A default earns no point: a point is for a choice that somebody made. */
+/** A tool earns a point only for what it sets itself. A default does not count. */
 const POINTS: readonly { name: string; add: string; has(tool: Tool): unknown }[] = [
   { name: "risk level", add: "set risk to L1, L2 or L3", has: (tool) => tool.risk },
   {
@@ -43,7 +42,7 @@ interface Score {
   readonly missing: readonly { name: string; add: string }[];
 }
 
-export const doctor: Action = async (app, name) => {
+export const doctor: Action = async (app, { text: name }) => {
   const all = (await app.runtime()).harness.tools.list();
   const scores = all.filter((tool) => name === "" || tool.name === name).map(scoreOf);
   if (scores.length === 0) {
@@ -52,8 +51,8 @@ export const doctor: Action = async (app, name) => {
   }
   const rows = table(scores.map(rowOf)).split("\n");
   const lines = scores.flatMap((score, index) => [rows[index], ...adviceFor(score)]);
-  app.screen.answer(lines.join("\n"), { scores });
-  return scores.every(({ score }) => score >= READY) ? EXIT.done : EXIT.failed;
+  const areReady = scores.every(({ score }) => score >= READY);
+  return app.finish(lines.join("\n"), { scores }, areReady);
 };
 
 function scoreOf(tool: Tool): Score {
@@ -67,7 +66,7 @@ function gradeOf(score: number): string {
   return score >= NEEDS_WORK ? "needs work" : "an experiment";
 }
 
-/** What a ready tool lacks is only named. Any other gets a line of advice for each point. */
+/** The row of a ready tool names what it lacks. Other tools get lines of advice instead. */
 function rowOf({ tool, score, grade, missing }: Score): string[] {
   const lacks = score >= READY ? missing.map(({ name }) => name).join(", ") : "";
   return [tool, `${score}/${POINTS.length}`, grade, lacks && `lacks ${lacks}`];

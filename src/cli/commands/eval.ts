@@ -7,15 +7,15 @@ import { onceEach } from "../../kernel/emitter.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import type { Model } from "../../loop/model.ts";
 import { scriptedModel } from "../../models/scripted.ts";
-import { type App, EXIT } from "../app.ts";
+import type { Action, App } from "../app.ts";
+import { EXIT } from "../exit.ts";
 import { createRuntime } from "../runtime.ts";
 import { type Config, loadConfig, withLayer } from "../settings/config.ts";
 import type { Flags } from "../settings/flags.ts";
 import { modelFrom } from "../settings/models.ts";
 import { evalTable } from "./eval-table.ts";
-import type { Action } from "./table.ts";
 
-export const evaluate: Action = async (app, path, flags) => {
+export const evaluate: Action = async (app, { text: path, flags, signal }) => {
   const threshold = Number(flags.threshold ?? 0);
   if (!(threshold >= 0 && threshold <= 1)) {
     throw new Error("--threshold is a pass rate from 0 to 1, such as 0.9.");
@@ -24,7 +24,7 @@ export const evaluate: Action = async (app, path, flags) => {
   const config = loadConfig(flags);
   const ours = await prepare(app, config, flags, tasks);
 
-  // The gain from retrieval is a comparison too, so it needs no flag.
+  // Tasks that need documents are compared with a run without retrieval, even with no --against.
   const measuresGain =
     config.values.knowledge &&
     tasks.some(({ documents, answer, calls }) => documents && (answer || calls));
@@ -40,15 +40,14 @@ export const evaluate: Action = async (app, path, flags) => {
     const progress = `task ${index + 1} of ${tasks.length}: ${task.id}`;
     if (app.screen.live) app.screen.spin(progress);
     else app.screen.aside(progress);
-    trials.push(await runTask(task, ours.setUp, app.signal));
-    if (theirs) baseline.push(await runTask(task, theirs.setUp, app.signal));
-    if (app.signal?.aborted) return EXIT.interrupted;
+    trials.push(await runTask(task, ours.setUp, signal));
+    if (theirs) baseline.push(await runTask(task, theirs.setUp, signal));
+    if (signal?.aborted) return EXIT.interrupted;
   }
 
   const against = name === undefined ? undefined : { name, trials: baseline };
   const report = reportOn(ours.model, trials, against);
-  app.screen.answer(evalTable(report), { report });
-  return report.overall.passRate >= threshold ? EXIT.done : EXIT.failed;
+  return app.finish(evalTable(report), { report }, report.overall.passRate >= threshold);
 };
 
 /** Rejects now for what would otherwise fail every task: bad settings, no model. */

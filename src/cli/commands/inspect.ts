@@ -5,11 +5,11 @@ import type { Harness } from "../../harness.ts";
 import { splitName } from "../../kernel/input.ts";
 import { didYouMean } from "../../kernel/suggest.ts";
 import { riskOf } from "../../kernel/tool.ts";
-import { type App, EXIT } from "../app.ts";
+import type { Action, App } from "../app.ts";
+import { EXIT } from "../exit.ts";
 import { oneLine, table } from "../terminal/style.ts";
-import type { Action } from "./table.ts";
 
-export const tools: Action = async (app, text) => {
+export const tools: Action = async (app, { text }) => {
   const { harness } = await app.runtime();
   if (text !== "") return switchTool(app, harness, text);
 
@@ -25,8 +25,7 @@ export const tools: Action = async (app, text) => {
     risk,
     offered ? oneLine(description.split(/(?<=\.)\s/)[0] ?? "", 60) : "(denied by the rules)",
   ]);
-  app.screen.answer(table(rows), { tools: listed });
-  return EXIT.done;
+  return app.finish(table(rows), { tools: listed });
 };
 
 function switchTool(app: App, { tools }: Harness, text: string): number {
@@ -41,14 +40,13 @@ function switchTool(app: App, { tools }: Harness, text: string): number {
   const names = tools.list().map((tool) => tool.name);
   if (!tools.get(name)) throw new Error(`There is no tool "${name}".${didYouMean(name, names)}`);
   tools[verb](name);
-  app.screen.answer(`${name} is ${verb}d.`);
-  return EXIT.done;
+  return app.finish(`${name} is ${verb}d.`);
 }
 
-export const explain: Action = async (app, text) => {
+export const explain: Action = async (app, { text }) => {
   const [name, input] = splitName(text.trim());
-  const { step } = await (await app.session()).explain(name, input || "{}");
-  const layer = app.config.layers.findLast(({ values }) => values.mode);
+  const { step } = await (await app.sessions.open()).explain(name, input || "{}");
+  const layer = app.config().layers.findLast(({ values }) => values.mode);
   if (step === "mode" && layer && !app.screen.json) {
     app.screen.line(`The mode is set by ${layer.source}.`);
   }

@@ -4,15 +4,14 @@ import { listSessions, readSession } from "../../journal/catalogue.ts";
 import { exactEvent, sessionPaths } from "../../journal/file.ts";
 import { replay as replayEvents } from "../../journal/replay.ts";
 import { callNumber, State } from "../../session/state.ts";
-import { type App, EXIT } from "../app.ts";
-import { createRuntime, sessionsFolder } from "../runtime.ts";
+import type { Action, App } from "../app.ts";
+import { createRuntime } from "../runtime.ts";
 import { loadConfig } from "../settings/config.ts";
 import { oneLine, table } from "../terminal/style.ts";
-import type { Action } from "./table.ts";
 import { filtered, localTime, timeline } from "./timeline.ts";
 
 export const sessions: Action = async (app) => {
-  const folder = sessionsFolder(app.config);
+  const folder = app.sessions.folder();
   const listed = listSessions(folder).map(({ name, workspace = "", modified }) => {
     const { records, damage } = readSession(folder, name);
     const state = new State(records);
@@ -25,11 +24,10 @@ export const sessions: Action = async (app) => {
     localTime(modified),
     status,
     `${calls} calls`,
-    workspace === app.config.workspace ? "." : workspace,
+    workspace === app.config().workspace ? "." : workspace,
     oneLine(prompt, 40),
   ]);
-  app.screen.answer(table(rows) || "There are no sessions yet.", { sessions: listed });
-  return EXIT.done;
+  return app.finish(table(rows) || "There are no sessions yet.", { sessions: listed });
 };
 
 function statusOf({ hasQuestion, run }: State): string {
@@ -37,19 +35,18 @@ function statusOf({ hasQuestion, run }: State): string {
   return run ? "unfinished" : "idle";
 }
 
-export const log: Action = async (app, text, flags) => {
-  const { records, damage, lastHash } = readSession(sessionsFolder(app.config), chosen(app, text));
+export const log: Action = async (app, { text, flags }) => {
+  const { records, damage, lastHash } = readSession(app.sessions.folder(), chosen(app, text));
   const shown = filtered(records, flags);
   if (app.screen.json) for (const record of shown) app.screen.data(record);
   else if (shown.length > 0) app.screen.line(timeline(shown));
   const end = lastHash.slice(0, 16);
   const intact = `The chain of ${records.length} records is intact. It ends in ${end}.`;
-  app.screen.answer(damage ?? intact, { intact: !damage, lastHash });
-  return damage ? EXIT.failed : EXIT.done;
+  return app.finish(damage ?? intact, { intact: !damage, lastHash }, !damage);
 };
 
-export const replay: Action = async (app, text, flags) => {
-  const folder = sessionsFolder(app.config);
+export const replay: Action = async (app, { text, flags }) => {
+  const folder = app.sessions.folder();
   const name = chosen(app, text);
   const { records, damage } = readSession(folder, name);
   if (damage) throw new Error(damage);
@@ -57,14 +54,9 @@ export const replay: Action = async (app, text, flags) => {
   const config = loadConfig(flags);
   const recorded = records[0]?.workspace;
   const workspace = recorded && existsSync(recorded) ? recorded : undefined;
-  const { harness } = await createRuntime({
-    config,
-    workspace,
-    flags,
-    notify: app.notify,
-    version: app.version,
-    unrecorded: true,
-  });
+  const { notify, version } = app;
+  const options = { config, workspace, flags, notify, version, unrecorded: true };
+  const { harness } = await createRuntime(options);
 
   // What is shown comes from the masked events, and only the judging uses the exact ones.
   const reasons: string[] = [];
@@ -76,11 +68,8 @@ export const replay: Action = async (app, text, flags) => {
   const replayed = await replayEvents(events, harness, config.values.role).finally(() =>
     harness.close(),
   );
-  const masked = new Map(
-    records.flatMap((each) =>
-      each.type === "call_proposed" ? [[each.callId, each.arguments]] : [],
-    ),
-  );
+  const proposals = records.filter((each) => each.type === "call_proposed");
+  const masked = new Map(proposals.map((each) => [each.callId, each.arguments]));
   const changes = replayed
     .map((call, index) => ({
       ...call,
@@ -95,12 +84,12 @@ export const replay: Action = async (app, text, flags) => {
   ]);
   const caveat = skippedHooks ? " Hooks were skipped." : "";
   const summary = `${changes.length} of ${replayed.length} verdicts would change.${caveat}`;
-  app.screen.answer([...lines, summary].join("\n"), { changes, replayed: replayed.length });
-  return changes.length > 0 ? EXIT.failed : EXIT.done;
+  const data = { changes, replayed: replayed.length };
+  return app.finish([...lines, summary].join("\n"), data, changes.length === 0);
 };
 
 function chosen(app: App, name: string): string {
-  if (name !== "") return name;
-  if (app.continueLatest()) return app.sessionName;
+  const found = name || app.sessions.choose();
+  if (found) return found;
   throw new Error('This workspace has no session yet. "sessions" lists those of others.');
 }

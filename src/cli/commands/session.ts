@@ -4,13 +4,12 @@ import { readSession } from "../../journal/catalogue.ts";
 import type { CallResult, Decided, Session } from "../../loop/session.ts";
 import type { Event, Question } from "../../session/events.ts";
 import { callNumber, State } from "../../session/state.ts";
-import { type App, EXIT, exitCodeOf } from "../app.ts";
-import { sessionsFolder } from "../runtime.ts";
+import type { Action, App } from "../app.ts";
+import { EXIT, exitCodeOf } from "../exit.ts";
 import { userName } from "../terminal/question.ts";
 import { oneLine } from "../terminal/style.ts";
-import type { Action } from "./table.ts";
 
-export const approve: Action = (app, text) =>
+export const approve: Action = (app, { text, signal }) =>
   decide(app, text, async (session, { callId, tool }, rest) => {
     if (rest) throw new Error(`No waiting call has the id "${rest}".\n${describeWaiting(session)}`);
     // The call would be refused as unknown, and the approval that it waited for would be lost.
@@ -18,45 +17,42 @@ export const approve: Action = (app, text) =>
       const wayOut = "Give the same --tools as before.";
       throw new Error(`The tool ${tool} is not loaded, so the call still waits. ${wayOut}`);
     }
-    return session.approve(callId, { by: userName(), signal: app.signal });
+    return session.approve(callId, { by: userName(), signal });
   });
 
-export const reject: Action = (app, text) =>
+export const reject: Action = (app, { text, signal }) =>
   decide(app, text, (session, { callId }, reason) =>
-    session.reject(callId, { by: userName(), reason: reason || undefined, signal: app.signal }),
+    session.reject(callId, { by: userName(), reason: reason || undefined, signal }),
   );
 
-export const resume: Action = async (app) => {
+export const resume: Action = async (app, { signal }) => {
   const session = await latest(app);
   if (!session.unfinished) return fail(app, "No run is unfinished.");
   if (!(await app.runtime()).harness.model) throw new Error(NO_MODEL);
-  return exitCodeOf((await session.resume({ signal: app.signal })).reason);
+  return exitCodeOf((await session.resume({ signal })).reason);
 };
 
-export const undo: Action = async (app, text) => {
+export const undo: Action = async (app, { text, signal }) => {
   if (text !== "" && text !== "skip") throw new Error("Usage: undo [skip]");
   const session = await latest(app);
-  const result = await session.undo({ signal: app.signal, skip: text === "skip" });
+  const result = await session.undo({ signal, skip: text === "skip" });
   if (result.callId !== "") return exitCodeOfCall(result);
-  app.screen.answer(result.output);
-  return text === "skip" ? EXIT.done : EXIT.failed;
+  return app.finish(result.output, {}, text === "skip");
 };
 
-export const compact: Action = async (app) => {
-  const changed = await (await latest(app)).compact({ signal: app.signal });
-  if (!changed) app.screen.answer("There is nothing to compact.");
-  return EXIT.done;
+export const compact: Action = async (app, { signal }) => {
+  const changed = await (await latest(app)).compact({ signal });
+  return changed ? EXIT.done : app.finish("There is nothing to compact.");
 };
 
 export const usage: Action = async (app) => {
-  // In a shell it only reads, since opening a session would settle what a crash left.
-  const { usage: spent } = app.inRepl ? await app.begin() : new State(storedEvents(app));
-  const { tokenBudget } = app.config.values;
+  // In a shell, only read the journal. Opening the session would also run crash recovery.
+  const { usage: spent } = app.inRepl ? await app.sessions.begin() : new State(storedEvents(app));
+  const { tokenBudget } = app.config().values;
   const budget = tokenBudget ? `, of a budget of ${tokenBudget}` : "";
   const caveat = spent.estimated ? " (estimated)" : "";
   const tokens = `${spent.input} tokens in and ${spent.output} out${caveat}`;
-  app.screen.answer(`${spent.turns} turns, ${tokens}${budget}.`, { usage: spent });
-  return EXIT.done;
+  return app.finish(`${spent.turns} turns, ${tokens}${budget}.`, { usage: spent });
 };
 
 export function describeWaiting(session: Session): string {
@@ -81,7 +77,7 @@ async function decide(
   const named = waiting.find(({ callId }) => [callId, String(callNumber(callId))].includes(id));
   const call = named ?? waiting[0];
   if (!call) return fail(app, "No call is waiting.");
-  // Deciding on the wrong call cannot be taken back, so there is no guessing which is meant.
+  // A decision cannot be undone, so never guess which call is meant.
   if (!named && (waiting.length > 1 || /^([a-z\d]{8,}-)?\d+$/.test(id))) {
     return fail(app, `Say which call, by its number.\n${describeWaiting(session)}`);
   }
@@ -95,7 +91,7 @@ async function decide(
 /** In a shell with no session named: the one that holds the call `id`, or the only one that waits. */
 function waitingSession(app: App, id: string): string | undefined {
   if (app.inRepl || app.flags.session || app.flags.continue) return undefined;
-  const waiting = app.ownSessions().flatMap((name) => {
+  const waiting = app.sessions.own().flatMap((name) => {
     const { open, hasQuestion } = new State(eventsOf(app, name));
     return hasQuestion ? [{ name, holdsId: open.has(id) }] : [];
   });
@@ -112,16 +108,17 @@ function latest(app: App, name?: string): Promise<Session> {
     storedEvents(app, name);
     app.renderer.answerOnly = !app.screen.live;
   }
-  return app.begin();
+  return app.sessions.begin();
 }
 
 function storedEvents(app: App, name?: string): readonly Event[] {
-  if (app.continueLatest(name)) return eventsOf(app, app.sessionName);
+  const chosen = app.sessions.choose(name);
+  if (chosen) return eventsOf(app, chosen);
   throw new Error("This workspace has no session yet. Name one with --session.");
 }
 
 function eventsOf(app: App, name: string): readonly Event[] {
-  return readSession(sessionsFolder(app.config), name).records;
+  return readSession(app.sessions.folder(), name).records;
 }
 
 function exitCodeOfCall({ status }: CallResult): number {
@@ -130,6 +127,5 @@ function exitCodeOfCall({ status }: CallResult): number {
 }
 
 function fail(app: App, text: string): number {
-  app.screen.answer(text);
-  return EXIT.failed;
+  return app.finish(text, {}, false);
 }

@@ -18,6 +18,14 @@ export interface Values
   readonly [key: string]: unknown;
 }
 
+export interface Layer {
+  /** A file, a variable or a flag. */
+  readonly source: string;
+  readonly values: Values;
+  /** A file's text, so that whoever checks a part of it can point at a line. */
+  readonly text?: string;
+}
+
 const PROVIDER = only({
   wire: { enum: ["chat", "anthropic", "responses"] },
   baseUrl: TEXT,

@@ -17,18 +17,10 @@ import { localPlaces } from "../../platform/places.ts";
 import { readText } from "../../platform/text.ts";
 import { compileSchema } from "../../schema/compile.ts";
 import { isStringList } from "../../schema/values.ts";
-import { SETTINGS_SCHEMA, type Values } from "./config-schema.ts";
+import { type Layer, SETTINGS_SCHEMA, type Values } from "./config-schema.ts";
 import { EXTENSIONS } from "./extensions.ts";
 import { FLAG_TABLE, type Flags } from "./flags.ts";
-import { Trust, tightenOnly } from "./trust.ts";
-
-export interface Layer {
-  /** A file, a variable or a flag. */
-  readonly source: string;
-  readonly values: Values;
-  /** A file's text, so that whoever checks a part of it can point at a line. */
-  readonly text?: string;
-}
+import { type Trust, tightenOnly, trustIn } from "./trust.ts";
 
 export interface Config {
   readonly workspace: string;
@@ -53,7 +45,7 @@ export function loadConfig(flags: Flags, env: NodeJS.ProcessEnv = process.env): 
   const own = [".mcp.json", ".bridle/settings.json"]
     .filter((path) => existsSync(path) && !usersFiles.includes(places.resolve(path)))
     .map(fileLayer);
-  const trust = new Trust(home, workspace, own);
+  const trust = trustIn(home, workspace, own);
   const given = [
     ...(flags.config ? [fileLayer(flags.config)] : []),
     ...commandLineLayers(flags, env),
@@ -144,7 +136,7 @@ function commandLineLayers(flags: Flags, env: NodeJS.ProcessEnv): Layer[] {
 function merge(layers: readonly Layer[]): Values {
   const all = layers.map(({ values }) => values);
   const merged: Values = Object.assign({}, ...all);
-  // An address belongs to the model beside it. Another model, with another key, must not go there.
+  // A base URL applies only to the model of its own layer. Another model's key must not go to it.
   const { model = merged.model, baseUrl } = all.findLast((values) => values.baseUrl) ?? {};
   return {
     ...merged,

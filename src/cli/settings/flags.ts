@@ -2,7 +2,7 @@
 import { didYouMean } from "../../kernel/suggest.ts";
 
 export interface Flag {
-  /** What stands after it. Without this it is a switch. */
+  /** The name of its value in the help. A flag without a value is a switch. */
   readonly value?: string;
   readonly repeats?: boolean;
   /** The setting that it sets. Such a flag has a variable too: `--max-turns`, `BRIDLE_MAX_TURNS`. */

@@ -9,17 +9,13 @@ import { cut } from "../../session/cut.ts";
 /** In characters. The file goes with every request, so a long one costs on every turn. */
 const LONGEST_INSTRUCTIONS = 32_000;
 
-export function instructions({
-  places,
-  mayRead,
-  mask,
-  notify,
-}: Pick<Host, "places" | "mayRead" | "mask" | "notify">): string {
+export function instructions(host: Pick<Host, "places" | "mayRead" | "mask" | "notify">): string {
+  const { places, mayRead, mask, notify } = host;
   const where = `The workspace is ${places.workspace}.`;
   const path = join(places.workspace, "AGENTS.md");
   if (!existsSync(path)) return where;
   try {
-    // The file is the repository's, and could be a link to a key.
+    // The file comes from the repository, and could be a symlink to a private key.
     if (!mayRead(path)) throw new Error("The path rules forbid reading it.");
     const text = mask(readText(path));
     if (text.length > LONGEST_INSTRUCTIONS) {

@@ -1,8 +1,9 @@
-/** Loads the extensions that are configured, and not a line of the others. */
+/** Loads the extensions that are configured. The code of the others is never imported. */
 import { existsSync } from "node:fs";
 import type { Host, Loaded } from "../../extensions/host.ts";
 import { parseJson } from "../../platform/json-file.ts";
-import type { Config, Layer } from "./config.ts";
+import type { Config } from "./config.ts";
+import type { Layer } from "./config-schema.ts";
 import { EXTENSIONS } from "./extensions.ts";
 
 /** By settings key. Rejects for bad settings, before anything is started. */
@@ -24,7 +25,7 @@ export async function loadExtensions(
     const settings = layers.flatMap(({ source, values }) =>
       values[key] === undefined ? [] : [{ source, value: values[key] as never }],
     );
-    // A plugin is a program, so the workspace's own wait for trust.
+    // A plugin runs code, so the workspace's plugins load only once the workspace is trusted.
     const allowed = places.filter((place) => place !== ".bridle/plugins" || config.trust.isGiven);
     const located = allowed.map((place) =>
       shared.locate(place.replace("$BRIDLE_HOME", () => config.home)),

@@ -24,16 +24,9 @@ export function modelFrom(values: Values, flags: Flags): Model | undefined {
 
 /** `spec`, with the fallbacks behind it. */
 export function namedModel(spec: string, values: Values): Model {
-  const {
-    providers,
-    contextWindow,
-    maxOutputTokens,
-    idleTimeoutMs,
-    baseUrl,
-    fallback = [],
-  } = values;
+  const { providers, contextWindow, maxOutputTokens, idleTimeoutMs, baseUrl } = values;
   const shared = { providers, contextWindow, maxOutputTokens, idleTimeoutMs };
-  // The address and the key that were given are for one provider, even after a switch of model.
+  // The base URL and the key are for the configured provider. `/model` must not send them to another.
   const providerIn = (name = ""): string | undefined =>
     Object.keys({ ...PROVIDERS, ...providers }).find((known) => name.startsWith(`${known}/`));
   const named = providerIn(spec);
@@ -42,6 +35,6 @@ export function namedModel(spec: string, values: Values): Model {
     ...shared,
     ...(isAsGiven && { baseUrl, apiKey: process.env.BRIDLE_API_KEY }),
   });
-  const others = fallback.map((other) => createModel(other, shared));
+  const others = (values.fallback ?? []).map((other) => createModel(other, shared));
   return others.length > 0 ? failover([first, ...others], values.breaker) : first;
 }

@@ -1,6 +1,6 @@
 /**
  * A workspace's settings were written by whoever wrote the repository. They may tighten the rules
- * at once. Everything else in them waits for the user's word, which holds for exactly that content.
+ * at once. The rest applies only once the user trusts them. Any change to them ends that trust.
  */
 
 import fs from "node:fs";
@@ -12,41 +12,33 @@ import { writeAtomic } from "../../platform/atomic.ts";
 import { sha256 } from "../../platform/hash.ts";
 import { namesIn } from "../../platform/places.ts";
 import { isObject } from "../../schema/values.ts";
-import type { Layer } from "./config.ts";
-import type { Values } from "./config-schema.ts";
+import type { Layer, Values } from "./config-schema.ts";
 
-export class Trust {
+export interface Trust {
   readonly hasPlugins: boolean;
   /** As it was when Bridle started. */
   readonly isGiven: boolean;
-  readonly #path: string;
-  readonly #record: { version: 1; workspace: string; content: string };
-
-  /** `layers` are the workspace's own files, as they were read. */
-  constructor(home: string, workspace: string, layers: readonly Layer[]) {
-    const plugins = join(workspace, ".bridle", "plugins");
-    this.hasPlugins = workspace !== join(home, "..") && namesIn(plugins).length > 0;
-    const files = [
-      layers.map(({ source, text }) => [source, text]),
-      this.hasPlugins ? fingerprint(plugins) : [],
-    ];
-    this.#record = { version: 1, workspace, content: sha256(JSON.stringify(files)) };
-    this.#path = join(home, "trust", `${sha256(workspace)}.json`);
-    this.isGiven =
-      fs.existsSync(this.#path) &&
-      fs.readFileSync(this.#path, "utf8").includes(this.#record.content);
-  }
-
-  give(): void {
-    writeAtomic(this.#path, `${JSON.stringify(this.#record)}\n`, { secret: true });
-  }
-
-  revoke(): void {
-    fs.rmSync(this.#path, { force: true });
-  }
+  give(): void;
+  revoke(): void;
 }
 
-/** Every name and byte under a path, through links, but not round a loop of them. */
+/** `layers` are the workspace's own files, as they were read. */
+export function trustIn(home: string, workspace: string, layers: readonly Layer[]): Trust {
+  const plugins = join(workspace, ".bridle", "plugins");
+  const hasPlugins = workspace !== join(home, "..") && namesIn(plugins).length > 0;
+  const texts = layers.map(({ source, text }) => [source, text]);
+  const content = sha256(JSON.stringify([texts, hasPlugins ? fingerprint(plugins) : []]));
+  const record = `${JSON.stringify({ version: 1, workspace, content })}\n`;
+  const path = join(home, "trust", `${sha256(workspace)}.json`);
+  return {
+    hasPlugins,
+    isGiven: fs.existsSync(path) && fs.readFileSync(path, "utf8").includes(content),
+    give: () => writeAtomic(path, record, { secret: true }),
+    revoke: () => fs.rmSync(path, { force: true }),
+  };
+}
+
+/** Covers every name and byte under a path. It follows symlinks, and visits each folder once. */
 function fingerprint(path: string, seen = new Set<string>()): unknown {
   const stats = fs.existsSync(path) ? fs.statSync(path) : undefined;
   if (!stats?.isDirectory()) return stats?.isFile() ? sha256(fs.readFileSync(path)) : null;
@@ -56,7 +48,7 @@ function fingerprint(path: string, seen = new Set<string>()): unknown {
   return namesIn(path).map((name) => [name, fingerprint(join(path, name), seen)]);
 }
 
-/** What of `values` only tightens `below`. A setting that is not known to be safe is withheld. */
+/** Keeps the settings in `values` that are known only to tighten `below`, and lists the others. */
 export function tightenOnly(values: Values, below: Values): { values: Values; withheld: string[] } {
   const modes = Object.keys(MODES);
   const atMost = (key: string, usual = Infinity): unknown =>

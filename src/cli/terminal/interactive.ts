@@ -1,4 +1,4 @@
-/** The REPL as a person meets it: a banner, history, completion. */
+/** What the REPL adds on a terminal: a banner, history and completion. */
 
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -6,15 +6,16 @@ import { exampleOf } from "../../governance/gate/signature.ts";
 import type { Harness } from "../../harness.ts";
 import { PRIVATE } from "../../platform/atomic.ts";
 import { localMask } from "../../platform/environment.ts";
-import { type App, EXIT } from "../app.ts";
+import type { App } from "../app.ts";
 import { COMMANDS } from "../commands/table.ts";
+import { EXIT } from "../exit.ts";
 import { indent, paint, table } from "./style.ts";
 import type { Terminal } from "./terminal.ts";
 
 const HISTORY_LINES = 1_000;
 
 export function typedLines(app: App, terminal: Terminal, harness: Harness): AsyncIterable<string> {
-  const { mode = "default", role } = app.config.values;
+  const { mode = "default", role } = app.config().values;
   const facts = [
     harness.model?.name ?? "no model",
     `mode ${mode}`,
@@ -31,7 +32,7 @@ export function typedLines(app: App, terminal: Terminal, harness: Harness): Asyn
 }
 
 async function* readLines(app: App, terminal: Terminal, harness: Harness): AsyncGenerator<string> {
-  const path = join(app.config.home, "history");
+  const path = join(app.config().home, "history");
   const saved = existsSync(path) ? readFileSync(path, "utf8").trim().split("\n") : [];
   const history = saved.slice(-HISTORY_LINES).reverse();
   const mask = localMask();
@@ -60,7 +61,7 @@ function remember(path: string, line: string): void {
   try {
     if (line.trim() !== "") appendFileSync(path, `${line}\n`, { mode: PRIVATE.file });
   } catch {
-    // A full disk is the journal's to report. It is no reason to stop taking lines.
+    // The journal reports a full disk. The REPL carries on without saving its history.
   }
 }
 

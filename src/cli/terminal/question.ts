@@ -1,8 +1,10 @@
 /** Asks the person at the terminal about a call. Only a clear yes approves it. */
+
 import { userInfo } from "node:os";
 import type { Ask } from "../../governance/steps/approval.ts";
 import { parseLine, splitName } from "../../kernel/input.ts";
 import { messageOf } from "../../kernel/outcome.ts";
+import { oneAtATime } from "../../platform/queue.ts";
 import { callNumber } from "../../session/state.ts";
 import type { Screen } from "./screen.ts";
 import { type Colour, paint } from "./style.ts";
@@ -10,19 +12,23 @@ import type { Terminal } from "./terminal.ts";
 
 const CHOICES = "[y]es, [a]lways in this session, [N]o, or no with a reason: ";
 
+export type RunCommand = (name: string, rest: string) => Promise<void>;
+
 export interface Desk {
   readonly terminal: Terminal;
   readonly screen: Screen;
   interrupt(): void;
   /** Runs a command that was typed at the question. */
-  runCommand(name: string, rest: string): Promise<void>;
+  readonly runCommand: RunCommand;
 }
 
 type Reply = NonNullable<Awaited<ReturnType<Ask>>>;
 
+/** Questions that arrive together are put one at a time, so that one "y" approves one call. */
 export function askOn(desk: Desk): Ask {
   const { terminal, screen } = desk;
-  return async ({ callId, tool, preview }, { signal }) => {
+  const inTurn = oneAtATime();
+  const ask: Ask = async ({ callId, tool, preview }, { signal }) => {
     screen.endLine();
     await terminal.forgetKeys();
     while (!signal?.aborted) {
@@ -46,6 +52,7 @@ export function askOn(desk: Desk): Ask {
     }
     return undefined;
   };
+  return (question, context) => inTurn(async () => ask(question, context));
 }
 
 function replyIn(text: string): Reply {

@@ -15,7 +15,7 @@ const STEPS: Readonly<Record<string, string>> = {
   rate_limited: "limits",
   repeated: "limits",
 };
-/** A person skims what a model reads in full. */
+/** The screen shows only the start of a tool's output. The model gets all of it. */
 const LINES_SHOWN = 4;
 const SUMMARISED = "(Older turns were summarised.)";
 const SHORTENED = "(Tool output was shortened to make room.)";

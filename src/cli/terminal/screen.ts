@@ -1,5 +1,5 @@
 /**
- * The one way out to the user. All text passes `printable` here, so nothing that a model or a tool
+ * All output goes through here. All text passes `printable`, so nothing that a model or a tool
  * wrote can move the cursor, and with `--json` nothing but JSON reaches standard output.
  */
 import { type Colour, paint, printable } from "./style.ts";
@@ -26,8 +26,8 @@ export class Screen {
     process.stdout.write = process.stderr.write.bind(process.stderr);
   }
 
-  /** A command's answer. With `--json` it is an event, which also carries `data`. */
-  answer(text: string, data?: object): void {
+  /** A command's result. With `--json` it is an event, which also carries `data`. */
+  result(text: string, data?: object): void {
     if (this.json) this.data({ type: "command_output", text, ...data });
     else this.line(text);
   }
@@ -59,7 +59,7 @@ export class Screen {
     if (this.#isMidLine) this.text("\n");
   }
 
-  /** Shows a sign of life until the next output. */
+  /** Shows a spinner until the next output. */
   spin(label: string | undefined): void {
     if (this.#spinner) this.#write("\r\x1b[K");
     clearInterval(this.#spinner);

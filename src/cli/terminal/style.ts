@@ -1,6 +1,6 @@
 /** How text looks on a terminal, and what may never reach one. */
 
-/** Control characters, and those that reorder text: either can make a screen say what is not so. */
+/** Control characters, and those that reorder text: both can fake what the screen shows. */
 const UNSAFE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 
 /** Shows such a character by its code. Hiding it would hide part of what a person approves. */

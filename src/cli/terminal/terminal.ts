@@ -32,7 +32,7 @@ export class Terminal {
     this.#onInterrupt = onInterrupt;
   }
 
-  /** From now on, keys are not echoed, and Ctrl-C comes here and is no signal. */
+  /** From now on, keys are not echoed, and Ctrl-C arrives as a key instead of SIGINT. */
   open(): void {
     if (this.#isOpen) return;
     this.#isOpen = true;

@@ -1,0 +1,66 @@
+/** Which session a command means. The first choice holds until the process exits. */
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { describeSession, listSessions } from "../journal/catalogue.ts";
+import type { Session } from "../loop/session.ts";
+import { type Runtime, sessionsFolder } from "./runtime.ts";
+import type { Config } from "./settings/config.ts";
+
+export interface Sessions {
+  /** The folder that holds the journals of all workspaces. */
+  folder(): string;
+  /** This workspace's sessions, the latest first. */
+  own(): string[];
+  /** The session already chosen, or else `name`, or else the latest, if there is one. */
+  choose(name?: string): string | undefined;
+  /** The session already chosen, or else a new one. */
+  current(): string;
+  /** Opens the current session, to look at it. */
+  open(options?: { unattended?: boolean }): Promise<Session>;
+  /** Opens it to work in it. The first time, it tells the extensions and recovers from a crash. */
+  begin(options?: { unattended?: boolean }): Promise<Session>;
+}
+
+export function sessionsOf(
+  named: string | undefined,
+  config: () => Config,
+  runtime: () => Promise<Runtime>,
+): Sessions {
+  let chosen = named;
+  let begun: Promise<Session> | undefined;
+  const folder = (): string => sessionsFolder(config());
+  const current = (): string => (chosen ??= newName());
+  const own = (): string[] =>
+    listSessions(folder())
+      .filter(({ workspace }) => workspace === config().workspace)
+      .map(({ name }) => name);
+
+  const open: Sessions["open"] = async (options = {}) => {
+    const { harness } = await runtime();
+    const { workspace } = describeSession(folder(), current()) ?? {};
+    // Its paths would mean other files here. If its workspace is gone, the project has only moved.
+    if (workspace && workspace !== config().workspace && existsSync(workspace)) {
+      const wayOut = "Go there, or use another name.";
+      throw new Error(`The session "${current()}" belongs to ${workspace}. ${wayOut}`);
+    }
+    return harness.session(current(), options);
+  };
+
+  async function prepare(session: Session): Promise<Session> {
+    const isResumed = describeSession(folder(), session.name) !== undefined;
+    for (const extension of (await runtime()).extensions.values()) {
+      await extension.begin?.(session.name, isResumed);
+    }
+    await session.recover();
+    return session;
+  }
+
+  const choose: Sessions["choose"] = (name) => (chosen ??= name ?? own()[0]);
+  const begin: Sessions["begin"] = (options) => (begun ??= open(options).then(prepare));
+  return { folder, own, choose, current, open, begin };
+}
+
+function newName(): string {
+  const stamp = new Date().toISOString().slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
+  return `${stamp}-${randomUUID().slice(0, 4)}`;
+}
