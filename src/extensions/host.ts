@@ -30,7 +30,7 @@ export interface Host extends Pick<ToolContext, "mayRead"> {
   /** The folders of its own that were found, such as the usual places for skills. */
   readonly folders: readonly string[];
   /** For programs: ours, without the models' keys. */
-  readonly env: NodeJS.ProcessEnv;
+  readonly env: Readonly<Record<string, string | undefined>>;
   readonly version: string;
   readonly mode: string;
   readonly roles: readonly string[];
@@ -74,7 +74,8 @@ export function fillIn(template: string, text: string): string {
 }
 
 /** Expands `${NAME}` and `${NAME:-default}`. A name that is not set stays as it is written. */
-export function expandVariables(text: string, env: NodeJS.ProcessEnv = process.env): string {
+export function expandVariables(text: string): string {
+  const { env } = process;
   return text.replace(
     /\$\{(\w+)(?::-([^{}]*))?\}/g,
     (written, name, otherwise) => env[name] || (otherwise ?? env[name] ?? written),

@@ -5,6 +5,7 @@
  */
 
 import { sha256 } from "../platform/hash.ts";
+import { jsonIn } from "../schema/loose.ts";
 import { isObject } from "../schema/values.ts";
 import type { Event } from "../session/events.ts";
 
@@ -54,12 +55,8 @@ export function parseJournal(bytes: Uint8Array, path: string): Contents {
 }
 
 export function parseRecord(line: Uint8Array): JournalRecord | undefined {
-  try {
-    const record: unknown = JSON.parse(decoder.decode(line));
-    return isObject(record) ? (record as unknown as JournalRecord) : undefined;
-  } catch {
-    return undefined;
-  }
+  const record = jsonIn(decoder.decode(line));
+  return isObject(record) ? (record as unknown as JournalRecord) : undefined;
 }
 
 function problemWith(

@@ -2,9 +2,13 @@
 
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import type { Module } from "../extensions/host.ts";
 import { onceEach } from "../kernel/emitter.ts";
 import { type Allowance, defineTool, type ToolContext } from "../kernel/tool.ts";
 import type { Extension } from "../loop/extension.ts";
+import { COUNT, LIST, only, SWITCH, TEXT } from "../schema/shapes.ts";
+import { isStringList } from "../schema/values.ts";
+import { READING } from "../tools/guards.ts";
 import { assemble, rank } from "./assembly.ts";
 import { Bm25, type Retriever } from "./bm25.ts";
 import { checkCitations, SEARCH } from "./citations.ts";
@@ -63,16 +67,9 @@ export function knowledge(options: KnowledgeOptions): Knowledge {
   const tool = defineTool({
     name: SEARCH,
     description: "Searches the documents and rules that you are to work by.",
-    inputSchema: {
-      type: "object",
-      properties: { query: { type: "string", minLength: 1 } },
-      required: ["query"],
-    },
-    risk: "L1",
-    idempotent: true,
+    inputSchema: { type: "object", properties: { query: TEXT }, required: ["query"] },
+    ...READING,
     timeoutMs: 120_000,
-    maxConcurrent: 4,
-    outputSchema: { type: "string" },
     run: async ({ query }, context) =>
       (await search(query, context)) || "No passage matches. Try other words.",
   });
@@ -96,3 +93,23 @@ export function knowledge(options: KnowledgeOptions): Knowledge {
     },
   };
 }
+
+const OPTIONS = only({ folders: LIST, compliance: LIST, eachPrompt: SWITCH, limit: COUNT });
+
+export const { schema, load }: Module<false | readonly string[] | KnowledgeOptions> = {
+  schema: () => ({ anyOf: [{ type: "boolean", const: false }, LIST, OPTIONS] }),
+  async load(settings, { locate, notify }) {
+    // `false` turns off what the layers below it turned on.
+    const inForce = settings.slice(settings.findLastIndex(({ value }) => value === false) + 1);
+    const layers = inForce.map(
+      ({ value }) => (isStringList(value) ? { folders: value } : value) as KnowledgeOptions,
+    );
+    const ofAllLayers = (key: "folders" | "compliance"): string[] => [
+      ...new Set(layers.flatMap((layer) => layer[key] ?? []).map(locate)),
+    ];
+    const folders = ofAllLayers("folders");
+    const compliance = ofAllLayers("compliance");
+    if (folders.length + compliance.length === 0) return undefined;
+    return knowledge({ ...Object.assign({}, ...layers), folders, compliance, notify });
+  },
+};

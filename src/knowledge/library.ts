@@ -8,6 +8,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { messageOf } from "../kernel/outcome.ts";
 import type { ToolContext } from "../kernel/tool.ts";
+import { oneAtATime } from "../platform/queue.ts";
 import { readText } from "../platform/text.ts";
 import type { Match, Retriever } from "./bm25.ts";
 import { type Passage, passagesOf } from "./passages.ts";
@@ -43,10 +44,7 @@ export class Library {
   readonly #index: Retriever<Passage>;
   readonly #entries = new Map<string, Entry>();
   #versions = settleVersions([]);
-  /** What the last look at the folders found wrong with them. */
-  #shelfProblems: string[] = [];
-
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = oneAtATime();
 
   constructor(shelves: readonly Shelf[], index: Retriever<Passage>) {
     this.#shelves = shelves;
@@ -55,8 +53,8 @@ export class Library {
 
   /** One at a time, since sessions with different read rules share the index. */
   search(query: string, mayRead: ToolContext["mayRead"]): Promise<Found> {
-    const found = this.#queue.then(async () => {
-      await this.#refresh(mayRead);
+    return this.#inTurn(async () => {
+      const shelfProblems = await this.#refresh(mayRead);
       const { successors, conflicts } = this.#versions;
       const best = new Map<Passage, number>();
       for (const { item, score } of await this.#index.search(query)) {
@@ -65,24 +63,20 @@ export class Library {
         }
       }
       const matches = [...best].map(([item, score]) => ({ item, score }));
-      const problems = [
-        ...this.#shelfProblems,
-        ...[...this.#entries.values()].flatMap((entry) => entry.problems),
-      ];
-      return { matches, conflicts, problems };
+      const fileProblems = [...this.#entries.values()].flatMap((entry) => entry.problems);
+      return { matches, conflicts, problems: [...shelfProblems, ...fileProblems] };
     });
-    this.#queue = found.catch(() => {});
-    return found;
   }
 
-  async #refresh(mayRead: ToolContext["mayRead"]): Promise<void> {
+  /** Returns what is wrong with the folders themselves. */
+  async #refresh(mayRead: ToolContext["mayRead"]): Promise<string[]> {
     const present = new Map<string, Shelf>();
-    this.#shelfProblems = [];
+    const problems: string[] = [];
     for (const shelf of this.#shelves) {
       const readable = documentsIn(shelf.folder).filter((path) => mayRead(path, shelf.folder));
       for (const path of readable) present.set(path, shelf);
       if (readable.length === 0) {
-        this.#shelfProblems.push(`${shelf.folder} has no Markdown or text file that may be read.`);
+        problems.push(`${shelf.folder} has no Markdown or text file that may be read.`);
       }
     }
     let hasChanged = false;
@@ -100,6 +94,7 @@ export class Library {
       hasChanged = true;
     }
     if (hasChanged) this.#versions = settleVersions([...this.#entries.values()].flatMap(dated));
+    return problems;
   }
 
   #entryFor(path: string, { folder, binding }: Shelf, old?: Entry): Entry | undefined {
@@ -144,7 +139,7 @@ function refusalOf({ file, line, grade }: Passage): string {
   return `${file}:${line} is refused: a compliance rule needs a ${lacking}.`;
 }
 
-/** Follows links, but not round in a circle. Whether a file may be read is asked later. */
+/** Follows symlinks, but not round in a circle. Whether a file may be read is asked later. */
 function documentsIn(folder: string, seen = new Set<string>()): string[] {
   const real = existsSync(folder) && realpathSync(folder);
   if (!real || seen.has(real)) return [];

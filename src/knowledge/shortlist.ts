@@ -1,10 +1,13 @@
 /** A model chooses worse among many tools, so past a point it is offered the few that fit. */
 
+import type { Module } from "../extensions/host.ts";
 import { argumentsIfReadable } from "../governance/gate/repair.ts";
 import type { Harness } from "../harness.ts";
 import { defineTool, type Tool } from "../kernel/tool.ts";
 import type { Extension } from "../loop/extension.ts";
+import { COUNT, only, SWITCH } from "../schema/shapes.ts";
 import { callsIn, type Message } from "../session/messages.ts";
+import { READING } from "../tools/guards.ts";
 import { Bm25 } from "./bm25.ts";
 import { termsOf } from "./terms.ts";
 
@@ -87,11 +90,7 @@ export function shortlist(options: ShortlistOptions = {}): Extension {
     description:
       "There are more tools than you see. Say what you need, and those that fit are added.",
     inputSchema: { type: "object", properties: { query: { type: "string" } }, required: ["query"] },
-    risk: "L1",
-    idempotent: true,
-    timeoutMs: 10_000,
-    maxConcurrent: 4,
-    outputSchema: { type: "string" },
+    ...READING,
     run({ query }) {
       const tools = harness.offered().filter((tool) => tool !== finder);
       return find(tools, query).join("\n") || "None fits. Try other words.";
@@ -137,3 +136,11 @@ function queryIn(text: string): string {
   const input = argumentsIfReadable(text);
   return input ? String(input.query) : "";
 }
+
+export const { schema, load }: Module<boolean | ShortlistOptions> = {
+  schema: () => ({ anyOf: [SWITCH, only({ over: COUNT, size: COUNT })] }),
+  async load(settings) {
+    const value = settings.at(-1)?.value ?? true;
+    return value ? shortlist(value === true ? {} : value) : undefined;
+  },
+};

@@ -65,17 +65,8 @@ export function endpointFor(spec: string, options: ModelOptions): Endpoint {
   }
   const contextWindow = options.contextWindow ?? row.contextWindow;
   const name = `${row.name}/${id}`;
-  return {
-    ...row,
-    name,
-    id,
-    baseUrl,
-    key,
-    isToken: key === token,
-    contextWindow,
-    maxOutputTokens,
-    idleTimeoutMs,
-  };
+  const limits = { contextWindow, maxOutputTokens, idleTimeoutMs };
+  return { ...row, ...limits, name, id, baseUrl, key, isToken: key === token };
 }
 
 function rowsOf(added: ModelOptions["providers"] = {}): Row[] {

@@ -6,7 +6,7 @@
 
 import { sentence } from "../kernel/outcome.ts";
 import { type ErrorClass, ModelError } from "../loop/model.ts";
-import { fields, text } from "../schema/loose.ts";
+import { fields, jsonIn, text } from "../schema/loose.ts";
 
 /** The first that matches wins. */
 const BY_BODY: readonly [ErrorClass, RegExp[]][] = [
@@ -63,7 +63,7 @@ export interface Failure {
 
 export function classify(name: string, failure: Failure, now: number): ModelError {
   const { body, headers } = failure;
-  const outer = fields(parse(body));
+  const outer = fields([jsonIn(body)].flat()[0]);
   const error =
     typeof outer.error === "string" ? { message: outer.error } : fields(outer.error ?? outer);
   const status =
@@ -113,12 +113,4 @@ function waitAskedFor({ headers, body }: Failure, now: number): number | undefin
   ];
   const wait = candidates.find(Number.isFinite);
   return wait === undefined ? undefined : Math.max(wait, 0);
-}
-
-function parse(body: string): unknown {
-  try {
-    return [JSON.parse(body)].flat()[0];
-  } catch {
-    return undefined;
-  }
 }

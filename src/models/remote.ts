@@ -6,6 +6,7 @@ import { type Delta, type Model, ModelError, type ModelRequest, type Turn } from
 import { withoutThinking } from "../session/history.ts";
 import { type Endpoint, endpointFor, type ModelOptions } from "./endpoint.ts";
 import { SAID_NOTHING } from "./errors.ts";
+import type { Exchange } from "./request.ts";
 import { retrying } from "./retry.ts";
 import type { Wire } from "./wire.ts";
 
@@ -34,14 +35,15 @@ export function createModel(
       const messages = input.messages.map((each) =>
         unbound.has(each) ? withoutThinking(each) : each,
       );
-      return askOnce({ ...input, messages }, endpoint, clock, onDelta);
+      return askOnce({ ...input, messages }, { endpoint, clock, onDelta });
     };
     const turn = await ask().catch((error: Error) => {
       if (!error.message.includes("bound to a different conversation")) throw error;
       for (const message of input.messages) unbound.add(message);
       return ask();
     });
-    if (endpoint.truncates) warnIfTruncated(inputTokens(input), turn, endpoint, onDelta);
+    const text = endpoint.truncates && truncationWarning(name, inputTokens(input), turn);
+    if (text) onDelta({ type: "notice", text });
     return turn;
   }
   const patient = retrying({ name, stream }, clock);
@@ -51,12 +53,8 @@ export function createModel(
   return { name, contextWindow, stream: (...asked) => patient.stream(...asked).catch(asOverflow) };
 }
 
-async function askOnce(
-  input: ModelRequest,
-  endpoint: Endpoint,
-  clock: Clock,
-  onDelta: (delta: Delta) => void,
-): Promise<Turn> {
+async function askOnce(input: ModelRequest, exchange: Omit<Exchange, "wire">): Promise<Turn> {
+  const { endpoint } = exchange;
   // Loaded on first use, so that importing the library costs nothing for formats that go unused.
   const [wire, { request }, { portable }] = await Promise.all([
     WIRES[endpoint.wire ?? "chat"](),
@@ -64,7 +62,7 @@ async function askOnce(
     import("./portable.ts"),
   ]);
   const legal = portable(input, endpoint);
-  const turn = await request(legal.input, { wire, endpoint, clock, signal: input.signal, onDelta });
+  const turn = await request(legal.input, { ...exchange, wire, signal: input.signal });
   const blocks = turn.blocks.map((block) =>
     block.type === "call" ? { ...block, name: legal.ourName(block.name) } : block,
   );
@@ -74,19 +72,14 @@ async function askOnce(
 /** Our estimate errs by less than this, so a smaller count means that something was dropped. */
 const SUSPICIOUS_SHARE = 0.6;
 
-function warnIfTruncated(
-  sent: number,
-  { usage }: Turn,
-  { name }: Endpoint,
-  onDelta: (delta: Delta) => void,
-): void {
-  if (!usage) return;
+function truncationWarning(name: string, sent: number, { usage }: Turn): string | undefined {
+  if (!usage) return undefined;
   // A count that is just a power of two is the size of the window, and not of the prompt.
   const isAtLimit =
     usage.input >= 2048 && [0, 1].some((spare) => Number.isInteger(Math.log2(usage.input + spare)));
-  if (!isAtLimit && usage.input >= sent * SUSPICIOUS_SHARE) return;
+  if (!isAtLimit && usage.input >= sent * SUSPICIOUS_SHARE) return undefined;
   const count = `${name} read ${usage.input} tokens of about ${sent}`;
   const problem = `${count}, so it may have dropped the start of the prompt.`;
   const advice = 'Raise the server\'s context length, and set "contextWindow" to match.';
-  onDelta({ type: "notice", text: `${problem} ${advice}` });
+  return `${problem} ${advice}`;
 }

@@ -5,7 +5,7 @@
 import { type Clock, within } from "../kernel/clock.ts";
 import { messageOf } from "../kernel/outcome.ts";
 import { type Delta, ModelError, type ModelInput, type Turn } from "../loop/model.ts";
-import { fields, items } from "../schema/loose.ts";
+import { fields, items, jsonIn } from "../schema/loose.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { classify, SAID_NOTHING } from "./errors.ts";
 import { SseParser } from "./sse.ts";
@@ -97,12 +97,8 @@ function readEvent(
 ): boolean {
   if (data.trim() === "[DONE]") return true;
   if (data.trim() === "" || name === "ping") return false;
-  let json: unknown;
-  try {
-    json = JSON.parse(data);
-  } catch {
-    throw failure(data);
-  }
+  const json = jsonIn(data);
+  if (json === undefined) throw failure(data);
   const event = fields([json].flat()[0]);
   const error = event.error ?? fields(event.response).error ?? items(event.choices)[0]?.error;
   if (error) throw failure(JSON.stringify({ error }));

@@ -4,6 +4,7 @@
  */
 
 import { type Model, ModelError } from "../loop/model.ts";
+import { only } from "../schema/shapes.ts";
 import { argumentText, type Block } from "../session/messages.ts";
 
 export interface ScriptedTurn {
@@ -16,21 +17,10 @@ export interface ScriptedTurn {
 }
 
 /** For a script in a file. A call may lack its name, since a script may play a bad model. */
-export const SCRIPTED_TURN = {
-  type: "object",
-  additionalProperties: false,
-  properties: {
-    text: { type: "string" },
-    calls: {
-      type: "array",
-      items: {
-        type: "object",
-        additionalProperties: false,
-        properties: { id: {}, name: {}, arguments: {} },
-      },
-    },
-  },
-};
+export const SCRIPTED_TURN = only({
+  text: { type: "string" },
+  calls: { type: "array", items: only({ id: {}, name: {}, arguments: {} }) },
+});
 
 /** It keeps no position: each session gets the turn after those that it has had. */
 export function scriptedModel(turns: readonly ScriptedTurn[]): Model {

@@ -9,7 +9,7 @@ import { dirname, join } from "node:path";
 /** For what only the user may read: journals, backups, trust records, mail. */
 export const PRIVATE = { file: 0o600, folder: 0o700 };
 
-/** An existing file keeps its mode and owner. Pass a real path: a link at `path` is replaced. */
+/** An existing file keeps its mode and owner. Pass a real path: a symlink at `path` is replaced. */
 export function writeAtomic(
   path: string,
   data: string | Uint8Array,

@@ -2,6 +2,7 @@
  * The `---` block at the top of a Markdown file. It is meant to be YAML and often is not, so this
  * reads only what is needed, top-level texts, and reads them as their authors meant.
  */
+import { jsonIn } from "../schema/loose.ts";
 
 export interface Document {
   readonly fields: ReadonlyMap<string, string>;
@@ -47,9 +48,5 @@ function scalar([first = "", ...more]: readonly string[]): string {
   if (!isQuoted) return text.replace(/ # .*/, "").trimEnd();
   const inner = text.slice(1, end);
   if (mark === "'") return inner.replaceAll("''", "'");
-  try {
-    return JSON.parse(`"${inner}"`);
-  } catch {
-    return inner;
-  }
+  return String(jsonIn(`"${inner}"`) ?? inner);
 }

@@ -2,7 +2,7 @@
  * Starts programs so that they can be ended. Killing a shell leaves its children running, so each
  * program gets a process group of its own, and it is the group that is ended.
  */
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams as Child, spawn } from "node:child_process";
 import { onAbort } from "../kernel/clock.ts";
 
 export interface Launch {
@@ -10,14 +10,10 @@ export interface Launch {
   readonly env: NodeJS.ProcessEnv;
 }
 
-const running = new Set<ChildProcessWithoutNullStreams>();
+const running = new Set<Child>();
 
 /** The program has no terminal. Its group is ended when it exits, and when we do. */
-export function start(
-  program: string,
-  args: readonly string[],
-  launch: Launch,
-): ChildProcessWithoutNullStreams {
+export function start(program: string, args: readonly string[], launch: Launch): Child {
   const child = spawn(program, args, { ...launch, detached: true });
   if (running.size === 0) process.once("exit", endAll);
   running.add(child);
@@ -32,10 +28,7 @@ export function start(
   return child;
 }
 
-export function end(
-  child: ChildProcessWithoutNullStreams,
-  signal: NodeJS.Signals = "SIGKILL",
-): void {
+export function end(child: Child, signal: NodeJS.Signals = "SIGKILL"): void {
   try {
     if (child.pid && running.has(child)) process.kill(-child.pid, signal);
   } catch {

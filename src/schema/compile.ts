@@ -64,7 +64,7 @@ class Compiler {
     const known = this.#compiled.get(schema);
     if (known) return known;
 
-    // A schema may refer to itself, so a stand-in is on file before its keywords are compiled.
+    // A schema may refer to itself, so a placeholder is stored before its keywords are compiled.
     let check = pass;
     this.#compiled.set(schema, (value, visit) => check(value, visit));
     const resource = this.#references.homeOf(schema) ?? outer;

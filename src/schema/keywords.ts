@@ -37,7 +37,7 @@ function typeKeyword(argument: unknown, site: Site): Check {
     throw new Error(`"type" is ${quote(names[unknown])}, but the types are ${known}`);
   }
   demand(names.length > 0, site, "a type, or a list of types");
-  return ONE_TYPE.get(argument) ?? typeCheck(names);
+  return typeCheck(names);
 }
 
 function typeCheck(names: unknown[]): Check {
@@ -47,9 +47,6 @@ function typeCheck(names: unknown[]): Check {
     report(visit, "type", wrongType(names, value), names);
   };
 }
-
-/** Nearly every schema has a single type, so they all share these seven checks. */
-const ONE_TYPE = new Map([...TYPES.keys()].map((name) => [name, typeCheck([name])]));
 
 function requiredKeyword(names: unknown, site: Site): Check {
   demand(isStringList(names), site, "a list of property names");

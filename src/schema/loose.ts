@@ -12,3 +12,12 @@ export function items(value: unknown): JsonObject[] {
 export function text(value: unknown): string {
   return typeof value === "string" ? value : "";
 }
+
+/** Returns `undefined` if `source` is not JSON. */
+export function jsonIn(source: string): unknown {
+  try {
+    return JSON.parse(source);
+  } catch {
+    return undefined;
+  }
+}

@@ -7,6 +7,6 @@ export function only(properties: JsonObject): JsonObject {
 }
 
 export const COUNT = { type: "integer", minimum: 1 };
-export const TEXT = { type: "string", minLength: 1 };
+export const TEXT = { type: "string", minLength: 1 } as const;
 export const SWITCH = { type: "boolean" };
 export const LIST = { type: "array", items: TEXT };

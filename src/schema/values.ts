@@ -36,14 +36,6 @@ export function describe(value: unknown): string {
 
 /** Sets a key as data, even when it is `__proto__`. */
 export function setOwn(target: object, key: string | number, value: unknown): void {
-  if (key !== "__proto__") {
-    (target as JsonObject)[key] = value;
-    return;
-  }
-  Object.defineProperty(target, key, {
-    value,
-    enumerable: true,
-    writable: true,
-    configurable: true,
-  });
+  const asAssigned = { enumerable: true, writable: true, configurable: true };
+  Object.defineProperty(target, key, { value, ...asAssigned });
 }

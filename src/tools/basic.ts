@@ -1,14 +1,9 @@
 /** Two tools that touch nothing, to try the harness with. */
-import { defineTool } from "../kernel/tool.ts";
 
-const HARMLESS = {
-  risk: "L1",
-  idempotent: true,
-  timeoutMs: 1_000,
-  maxConcurrent: 16,
-  outputSchema: { type: "string" },
-  access: () => ({}),
-} as const;
+import { defineTool } from "../kernel/tool.ts";
+import { READING } from "./guards.ts";
+
+const HARMLESS = { ...READING, timeoutMs: 1_000, maxConcurrent: 16, access: () => ({}) };
 
 export const echo = defineTool({
   name: "echo",

@@ -6,15 +6,13 @@ import { ToolFailure } from "../kernel/outcome.ts";
 import { codeOf, describeFileError } from "../platform/errors.ts";
 import { lineBatches } from "../platform/lines.ts";
 import { encodingOf } from "../platform/text.ts";
+import { CHANGING } from "./guards.ts";
 
 export const PATH = { type: "string", minLength: 1 } as const;
 
 export const WRITING = {
-  risk: "L2",
-  idempotent: false,
+  ...CHANGING,
   timeoutMs: 30_000,
-  maxConcurrent: 1,
-  outputSchema: { type: "string" },
   access: ({ path }: { path: string }) => ({ writes: [path] }),
 } as const;
 

@@ -1,7 +1,9 @@
 /** Reads a page of a text file, and says where the next one begins. */
+
 import type { Places } from "../governance/permissions/scope/places.ts";
 import { defineTool, type Tool } from "../kernel/tool.ts";
 import { fileLines, onFile, PATH } from "./files.ts";
+import { READING } from "./guards.ts";
 
 const PAGE_LINES = 2_000;
 /** Left free on a page for the remark at its end. */
@@ -20,12 +22,10 @@ export function readFile(places: Places): Tool {
       },
       required: ["path"],
     },
-    risk: "L1",
-    idempotent: true,
+    ...READING,
     retries: 0,
     timeoutMs: 60_000,
     maxConcurrent: 8,
-    outputSchema: { type: "string" },
     access: ({ path }) => ({ reads: [path] }),
     run: ({ path, offset = 1, limit = PAGE_LINES }, { signal, maxOutput, fail }) =>
       onFile(path, async () => {

@@ -13,6 +13,7 @@ import { defineTool, type Tool } from "../kernel/tool.ts";
 import { bounded } from "../platform/bounded.ts";
 import { toRegExp } from "../schema/keywords.ts";
 import { fileLines, onFile } from "./files.ts";
+import { READING } from "./guards.ts";
 import { Walk } from "./walk.ts";
 
 const MAX_FILES = 1_000;
@@ -22,13 +23,11 @@ const MAX_SLOW = 3;
 /** Of a minified file's one line, this much is shown around the match. */
 const SHOWN_LENGTH = 400;
 
+const GLOB_HINT = "A glob, such as *.ts or src/**";
 const SEARCHING = {
-  risk: "L1",
-  idempotent: true,
+  ...READING,
   retries: 0,
   timeoutMs: 120_000,
-  maxConcurrent: 4,
-  outputSchema: { type: "string" },
   access: ({ path }: { path?: string }) => ({ reads: [path ?? "."] }),
 } as const;
 
@@ -40,11 +39,7 @@ export function listFiles(places: Places): Tool {
       type: "object",
       properties: {
         path: { type: "string" },
-        pattern: {
-          type: "string",
-          maxLength: 1_000,
-          description: "A glob, such as *.ts or src/**",
-        },
+        pattern: { type: "string", maxLength: 1_000, description: GLOB_HINT },
       },
     },
     ...SEARCHING,

@@ -28,7 +28,7 @@ export class Walk {
     this.#context = context;
   }
 
-  /** Absolute paths, in order. It skips `.git` and what `.gitignore` lists, and enters no link. */
+  /** Absolute paths, in order. It skips `.git` and what `.gitignore` lists, and enters no symlink. */
   async *files(start: string): AsyncGenerator<string> {
     if (!(await stat(start)).isDirectory()) return yield start;
     const ignores: Ignore[] = [];

@@ -6,10 +6,11 @@ export const SRC = join(ROOT, "src/");
 export const sourceFiles = () =>
   readdirSync(SRC, { recursive: true }).filter((name) => name.endsWith(".ts"));
 
-/** What a file loads when it runs: absolute paths, and names like `node:fs`. */
-export function importsOf(file, { lazy = true } = {}) {
+/** What a file loads when it runs, and with `types` what it only names: paths, and `node:fs`. */
+export function importsOf(file, { lazy = true, types = false } = {}) {
   const text = readFileSync(file, "utf8");
-  const eager = [...text.matchAll(/^(?:import|export) (?!type )[^;=(]*?from "([^"]+)";/gm)];
+  const statements = [...text.matchAll(/^(?:import|export) (?:[^;=(]*?from )?"([^"]+)";/gm)];
+  const eager = statements.filter(([whole]) => types || !/^\w+ type /.test(whole));
   const later = lazy ? [...text.matchAll(/\bimport\("([^"]+)"\)/g)] : [];
   return [...eager, ...later].map(([, name]) =>
     name.startsWith(".") ? resolve(dirname(file), name) : name,

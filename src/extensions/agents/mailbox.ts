@@ -4,6 +4,7 @@
  *
  *   NAME/new/ID.json  ──rename──▶  NAME/read/CLAIM/ID.json
  */
+
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
@@ -12,6 +13,7 @@ import { defineTool } from "../../kernel/tool.ts";
 import { PRIVATE, syncFolder, writeAtomic } from "../../platform/atomic.ts";
 import { lock } from "../../platform/lock.ts";
 import { namesIn } from "../../platform/places.ts";
+import { CHANGING, READING } from "../../tools/guards.ts";
 import type { Loaded, Module } from "../host.ts";
 
 export interface Letter {
@@ -64,7 +66,6 @@ export function receive(folder: string, name: string, claim: string, bytes = Inf
 }
 
 const NAME = { type: "string", pattern: "^\\w[\\w-]{0,63}$" } as const;
-const GUARDS = { maxConcurrent: 1, outputSchema: { type: "string" } };
 
 export function mailbox(folder: string, me: string): Loaded {
   mkdirSync(join(folder, me, "new"), { recursive: true, mode: PRIVATE.folder });
@@ -77,10 +78,7 @@ export function mailbox(folder: string, me: string): Loaded {
       properties: { to: NAME, text: { type: "string", minLength: 1, maxLength: LONGEST_TEXT } },
       required: ["to", "text"],
     },
-    ...GUARDS,
-    risk: "L2",
-    idempotent: false,
-    timeoutMs: 10_000,
+    ...CHANGING,
     run({ to, text }) {
       const known = namesIn(folder);
       send(folder, me, to, text);
@@ -95,9 +93,8 @@ export function mailbox(folder: string, me: string): Loaded {
       type: "object",
       properties: { waitMs: { type: "integer", minimum: 0, maximum: LONGEST_WAIT_MS } },
     },
-    ...GUARDS,
-    risk: "L1",
-    idempotent: true,
+    ...READING,
+    maxConcurrent: 1,
     timeoutMs: LONGEST_WAIT_MS + 2 * LOCK_MS,
     async run({ waitMs = 0 }, { callId, maxOutput, signal }) {
       const until = Date.now() + waitMs;

@@ -36,18 +36,13 @@ const DEFAULT_SECONDS = 60;
 /** In bytes. It has room for a rewritten input, and none for a flood. */
 const LARGEST_REPLY = 16_000_000;
 
-type Handler = (
-  hook: Hook,
-  input: string,
-  host: Surroundings,
-  signal?: AbortSignal,
-) => Promise<Reply>;
+interface Job {
+  readonly input: string;
+  readonly host: Surroundings;
+  readonly signal?: AbortSignal;
+}
 
-const HANDLERS: Record<Hook["type"], Handler> = {
-  command: runCommand,
-  http: post,
-  prompt: askModel,
-};
+const HANDLERS = { command: runCommand, http: post, prompt: askModel };
 
 /** Rejects if the hook crashes, overruns, or gives a reply that cannot be read. */
 export async function runHook(
@@ -59,18 +54,15 @@ export async function runHook(
   const seconds = hook.timeout ?? DEFAULT_SECONDS;
   const { clock = systemClock } = host;
   const { signal, cancel } = deadline(clock, seconds * 1000, interrupt);
-  const replying = HANDLERS[hook.type](hook, JSON.stringify(input), host, signal);
+  const replying = HANDLERS[hook.type](hook, { input: JSON.stringify(input), host, signal });
   const waited = await within(clock, Infinity, signal, replying).finally(cancel);
   if (typeof waited !== "string") return waited.value;
   throw new Error(interrupt?.aborted ? "it was interrupted" : `it did not finish in ${seconds} s`);
 }
 
-async function runCommand(
-  { command = "", args }: Hook,
-  input: string,
-  { places, env, locate }: Surroundings,
-  signal?: AbortSignal,
-): Promise<Reply> {
+async function runCommand(hook: Hook, { input, host, signal }: Job): Promise<Reply> {
+  const { command = "", args } = hook;
+  const { places, env, locate } = host;
   const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
   let length = 0;
   const project = locate?.(".") ?? places.workspace;
@@ -91,14 +83,9 @@ async function runCommand(
   return replyIn(Buffer.concat(output.stdout).toString());
 }
 
-async function post(
-  { url = "", headers = {} }: Hook,
-  body: string,
-  _: Surroundings,
-  signal?: AbortSignal,
-): Promise<Reply> {
+async function post({ url = "", headers = {} }: Hook, { input, signal }: Job): Promise<Reply> {
   const expanded = Object.entries(headers).map(([name, value]) => [name, expandVariables(value)]);
-  const request = { method: "POST", body, signal, redirect: "manual" } as const;
+  const request = { method: "POST", body: input, signal, redirect: "manual" } as const;
   const response = await fetch(url, {
     ...request,
     headers: { "content-type": "application/json", ...Object.fromEntries(expanded) },
@@ -112,18 +99,11 @@ const JUDGE = [
   'Answer with JSON alone: {"ok": true}, or {"ok": false, "reason": "…"}.',
 ].join(" ");
 
-async function askModel(
-  { prompt = "", model: spec }: Hook,
-  input: string,
-  host: Surroundings,
-  signal?: AbortSignal,
-): Promise<Reply> {
-  const model = host.model?.(spec);
+async function askModel(hook: Hook, { input, host, signal }: Job): Promise<Reply> {
+  const model = host.model?.(hook.model);
   if (!model) throw new Error("no model is set");
-  const answer = await complete(model, fillIn(prompt, host.mask?.(input) ?? input), {
-    system: JUDGE,
-    signal,
-  });
+  const question = fillIn(hook.prompt ?? "", host.mask?.(input) ?? input);
+  const answer = await complete(model, question, { system: JUDGE, signal });
   const { ok, reason } = fields(readJson(answer.text, []));
   if (typeof ok !== "boolean") throw new Error("the model gave no verdict");
   return ok ? {} : { decision: "block", reason: text(reason) };

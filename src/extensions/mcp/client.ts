@@ -6,6 +6,7 @@
 import { type Clock, systemClock, within } from "../../kernel/clock.ts";
 import { messageOf } from "../../kernel/outcome.ts";
 import type { Registry } from "../../kernel/registry.ts";
+import { oneAtATime } from "../../platform/queue.ts";
 import { fields, items } from "../../schema/loose.ts";
 import { type JsonObject, quote } from "../../schema/values.ts";
 import type { Host } from "../host.ts";
@@ -32,7 +33,8 @@ export class McpClient {
   #transport: Transport | undefined;
   #registry: Pick<Registry, "register" | "remove"> | undefined;
   #listed: JsonObject[] = [];
-  #listing: Promise<void> = Promise.resolve();
+  /** One listing at a time, so that an old answer cannot overwrite a newer. */
+  readonly #inTurn = oneAtATime();
   #isOver = false;
 
   constructor(name: string, settings: ServerSettings, host: Surroundings) {
@@ -71,17 +73,14 @@ export class McpClient {
     this.#listen(this.#transport).catch((error) => this.#lose(error));
 
     const clientInfo = { name: "bridle", version: this.#host.version ?? "0" };
-    const hello = await this.#peer.request("initialize", {
-      protocolVersion: REVISIONS[0],
-      capabilities: {},
-      clientInfo,
-    });
+    const greeting = { protocolVersion: REVISIONS[0], capabilities: {}, clientInfo };
+    const hello = await this.#peer.request("initialize", greeting);
     if (!REVISIONS.some((revision) => revision === hello.protocolVersion)) {
       const revision = quote(hello.protocolVersion);
       throw new Error(`it speaks the revision ${revision}, which Bridle does not`);
     }
     this.#peer.notify("notifications/initialized");
-    if (fields(hello.capabilities).tools) await this.#list();
+    if (fields(hello.capabilities).tools) await this.#inTurn(() => this.#fetchTools());
     this.status = "connected";
   }
 
@@ -95,19 +94,9 @@ export class McpClient {
     }
   }
 
-  /** One listing at a time, so that an old answer cannot overwrite a newer. */
-  #list(): Promise<void> {
-    const listing = this.#listing.then(() => this.#fetchTools());
-    this.#listing = listing.catch(() => {});
-    return listing;
-  }
-
-  async #listAgain(): Promise<void> {
-    try {
-      await this.#list();
-    } catch (error) {
-      this.#notice(`could not list its tools: ${messageOf(error)}`);
-    }
+  #listAgain(): Promise<void> {
+    const listing = this.#inTurn(() => this.#fetchTools());
+    return listing.catch((error) => this.#notice(`could not list its tools: ${messageOf(error)}`));
   }
 
   async #fetchTools(): Promise<void> {
@@ -132,12 +121,8 @@ export class McpClient {
     const registry = this.#registry;
     if (!registry) return;
     for (const name of this.registered.splice(0)) registry.remove(name);
-    const server = {
-      name: this.name,
-      settings: this.#settings,
-      peer: this.#peer,
-      places: this.#host.places,
-    };
+    const { places } = this.#host;
+    const server = { name: this.name, settings: this.#settings, peer: this.#peer, places };
     for (const listed of this.#listed) {
       // Such a tool fails on a plain call, which is the only kind that we make.
       if (fields(listed.execution).taskSupport === "required") continue;

@@ -5,7 +5,7 @@
 
 import { onAbort } from "../../kernel/clock.ts";
 import { messageOf } from "../../kernel/outcome.ts";
-import { fields } from "../../schema/loose.ts";
+import { fields, jsonIn } from "../../schema/loose.ts";
 import { isObject, type JsonObject } from "../../schema/values.ts";
 
 /** The handshake revisions of MCP, the newest first. */
@@ -87,10 +87,8 @@ export class Peer {
   /** Resolves once the line has been answered, if it needs an answer. Never rejects. */
   async receive(line: string): Promise<void> {
     if (line.trim() === "") return;
-    let message: unknown;
-    try {
-      message = JSON.parse(line.trim());
-    } catch {
+    const message = jsonIn(line.trim());
+    if (message === undefined) {
       return this.#send(failure(null, CODES.parse, "That is not JSON, or is too long."));
     }
     const batch = Array.isArray(message) && message.length > 0 ? message : undefined;

@@ -36,10 +36,8 @@ export async function serve({ harness, session, input, send, version }: Service)
     },
     "tools/call": async ({ name, arguments: input }, signal) => {
       const tool = typeof name === "string" ? name : "";
-      const { status, code, output } = await session.call(tool, input ?? {}, {
-        by: "client",
-        signal,
-      });
+      const options = { by: "client", signal } as const;
+      const { status, code, output } = await session.call(tool, input ?? {}, options);
       if (code === "unknown_tool" || code === "malformed_call") {
         throw new RpcError(CODES.params, output);
       }

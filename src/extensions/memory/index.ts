@@ -11,18 +11,13 @@ import { writeAtomic } from "../../platform/atomic.ts";
 import { namesIn } from "../../platform/places.ts";
 import { readText } from "../../platform/text.ts";
 import { SWITCH } from "../../schema/shapes.ts";
+import { CHANGING, READING } from "../../tools/guards.ts";
 import type { Loaded, Module } from "../host.ts";
 
 /** In characters. The index goes with every request. */
 const LONGEST = { note: 8_000, line: 120, index: 4_000 };
 
 const NAME = { type: "string", pattern: "^[\\p{L}\\p{N}][\\p{L}\\p{N}_-]{0,63}$" } as const;
-const GUARDS = {
-  idempotent: true,
-  timeoutMs: 10_000,
-  maxConcurrent: 1,
-  outputSchema: { type: "string" },
-};
 
 export function memory(folder: string, mask: (text: string) => string = (text) => text): Loaded {
   const pathOf = (name: string): string => join(folder, `${name}.md`);
@@ -45,8 +40,8 @@ export function memory(folder: string, mask: (text: string) => string = (text) =
       properties: { name: NAME, text: { type: "string", minLength: 1, maxLength: LONGEST.note } },
       required: ["name", "text"],
     },
-    ...GUARDS,
-    risk: "L2",
+    ...CHANGING,
+    idempotent: true,
     run({ name, text }) {
       writeAtomic(pathOf(name), `${mask(text.trim())}\n`, { secret: true });
       return `Saved the note "${name}".`;
@@ -56,8 +51,8 @@ export function memory(folder: string, mask: (text: string) => string = (text) =
     name: "recall",
     description: "Reads a saved note. With no name, lists them all.",
     inputSchema: { type: "object", properties: { name: NAME } },
-    ...GUARDS,
-    risk: "L1",
+    ...READING,
+    maxConcurrent: 1,
     run({ name }, { fail }) {
       if (name === undefined) return index().join("\n") || "There are no notes.";
       return existsSync(pathOf(name)) ? readText(pathOf(name)) : fail("not_found", missing(name));

@@ -10,6 +10,7 @@ import { defineTool, type Tool } from "../../kernel/tool.ts";
 import { namesIn } from "../../platform/places.ts";
 import { readText } from "../../platform/text.ts";
 import { LIST, SWITCH } from "../../schema/shapes.ts";
+import { READING } from "../../tools/guards.ts";
 import { fillIn, type Loaded, type Module } from "../host.ts";
 import { fileIn, instructionsOf, readSkill, type Skill, type Surroundings } from "./folder.ts";
 
@@ -60,11 +61,7 @@ function loader(offered: readonly Skill[], host: Surroundings): Tool {
       properties: { name: { enum: offered.map(({ name }) => name) }, file: { type: "string" } },
       required: ["name"],
     },
-    risk: "L1",
-    idempotent: true,
-    timeoutMs: 10_000,
-    maxConcurrent: 4,
-    outputSchema: { type: "string" },
+    ...READING,
     run({ name, file }, { fail, mayRead }) {
       const skill = offered.find((each) => each.name === name) as Skill;
       try {
