@@ -15,5 +15,6 @@ export default {
     "kernel/run-tool.ts",
     "kernel/emitter.ts",
     "tools/basic.ts",
+    "tools/guards.ts",
   ],
 } satisfies Exercise;

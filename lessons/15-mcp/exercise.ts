@@ -14,5 +14,6 @@ export default {
     "extensions/mcp/",
     "platform/lines.ts",
     "platform/processes.ts",
+    "platform/queue.ts",
   ],
 } satisfies Exercise;

@@ -27,7 +27,7 @@ export const reject: Action = (app, { text, signal }) =>
 
 export const resume: Action = async (app, { signal }) => {
   const session = await latest(app);
-  if (!session.unfinished) return fail(app, "No run is unfinished.");
+  if (!session.unfinished) return app.finish("No run is unfinished.", {}, false);
   if (!(await app.runtime()).harness.model) throw new Error(NO_MODEL);
   return exitCodeOf((await session.resume({ signal })).reason);
 };
@@ -76,10 +76,10 @@ async function decide(
   const waiting = session.pending();
   const named = waiting.find(({ callId }) => [callId, String(callNumber(callId))].includes(id));
   const call = named ?? waiting[0];
-  if (!call) return fail(app, "No call is waiting.");
+  if (!call) return app.finish("No call is waiting.", {}, false);
   // A decision cannot be undone, so never guess which call is meant.
   if (!named && (waiting.length > 1 || /^([a-z\d]{8,}-)?\d+$/.test(id))) {
-    return fail(app, `Say which call, by its number.\n${describeWaiting(session)}`);
+    return app.finish(`Say which call, by its number.\n${describeWaiting(session)}`, {}, false);
   }
 
   const decided = await act(session, call, named ? text.slice(id.length).trim() : text);
@@ -124,8 +124,4 @@ function eventsOf(app: App, name: string): readonly Event[] {
 function exitCodeOfCall({ status }: CallResult): number {
   if (status === "waiting") return EXIT.waiting;
   return status === "ok" ? EXIT.done : EXIT.failed;
-}
-
-function fail(app: App, text: string): number {
-  return app.finish(text, {}, false);
 }

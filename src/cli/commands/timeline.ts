@@ -12,12 +12,13 @@ export function timeline(events: readonly Event[]): string {
     const text = describe(event);
     const number = "callId" in event ? `#${callNumber(event.callId)}` : "";
     const agent = event.agent ? "│ " : "";
-    return text
-      ? [`${localTime(event.at)} ${number.padStart(4)} ${agent}${oneLine(text, 160)}`]
-      : [];
+    if (!text) return [];
+    return `${localTime(event.at)} ${number.padStart(4)} ${agent}${oneLine(text, 160)}`;
   });
   return lines.join("\n");
 }
+
+type Facts = Readonly<Record<string, unknown>>;
 
 const CHOICES = {
   status: ["ok", "failed", "error", "refused", "waiting"],
@@ -32,21 +33,15 @@ export function filtered<E extends Event>(
   if (!tool && !status && !risk) return events;
   checkChoice("status", status);
   checkChoice("risk", risk);
-  const calls = new Map<string, { tool?: string; status?: string; risk?: string }>();
+  const calls = new Map<string, Facts>();
   for (const event of events as readonly Event[]) {
     if (!("callId" in event)) continue;
     const waits = event.type === "approval_requested" && { status: "waiting" };
     calls.set(event.callId, { ...calls.get(event.callId), ...event, ...waits });
   }
-  return events.filter((event) => {
-    const call = "callId" in event && calls.get(event.callId);
-    return (
-      call &&
-      call.tool === (tool ?? call.tool) &&
-      call.status === (status ?? call.status) &&
-      call.risk === (risk ?? call.risk)
-    );
-  });
+  const fits = (call: Facts = {}): boolean =>
+    Object.entries({ tool, status, risk }).every(([key, value]) => !value || call[key] === value);
+  return events.filter((event) => "callId" in event && fits(calls.get(event.callId)));
 }
 
 function checkChoice(flag: keyof typeof CHOICES, value?: string): void {

@@ -10,19 +10,7 @@ import { execute } from "../../platform/processes.ts";
 import { fields, text } from "../../schema/loose.ts";
 import type { JsonObject } from "../../schema/values.ts";
 import { expandVariables, fillIn, type Host } from "../host.ts";
-
-export interface Hook {
-  readonly type: "command" | "http" | "prompt";
-  readonly command?: string;
-  readonly args?: readonly string[];
-  readonly url?: string;
-  readonly headers?: Readonly<Record<string, string>>;
-  readonly prompt?: string;
-  readonly model?: string;
-  /** In seconds. */
-  readonly timeout?: number;
-  readonly onFailure?: "block" | "allow";
-}
+import type { Hook } from "./schema.ts";
 
 /** The convention's JSON output, with `hookSpecificOutput` spread into it. Plain output is `text`. */
 export type Reply = JsonObject;

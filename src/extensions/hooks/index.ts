@@ -5,9 +5,9 @@ import { text } from "../../schema/loose.ts";
 import type { JsonObject } from "../../schema/values.ts";
 import type { SessionView } from "../../session/record.ts";
 import type { Given, Loaded, Module } from "../host.ts";
-import { type Hook, type Reply, runHook, type Surroundings } from "./handlers.ts";
+import { type Reply, runHook, type Surroundings } from "./handlers.ts";
 import { type Entry, entriesOf, idlePart, isAboutTools } from "./matchers.ts";
-import { HOOKS, type HookEvent, type Hooks } from "./schema.ts";
+import { HOOKS, type Hook, type HookEvent, type Hooks } from "./schema.ts";
 import { hookStep } from "./step.ts";
 
 /** Throws if a matcher is no regular expression. */

@@ -1,8 +1,7 @@
 /** Which hooks a moment calls for. One that can never fire is a guard that its author believes in. */
 import { blaming } from "../../kernel/outcome.ts";
 import type { Given } from "../host.ts";
-import type { Hook } from "./handlers.ts";
-import { EVENTS, type HookEvent, type Hooks } from "./schema.ts";
+import { EVENTS, type Hook, type HookEvent, type Hooks } from "./schema.ts";
 
 export interface Entry {
   readonly event: HookEvent;

@@ -1,10 +1,12 @@
 /** The shape of `hooks` in the settings. */
+
+import type { FromSchema } from "../../schema/infer.ts";
 import { LIST, only, TEXT } from "../../schema/shapes.ts";
 import type { JsonObject } from "../../schema/values.ts";
-import type { Hook } from "./handlers.ts";
 
 export const EVENTS = ["SessionStart", "SessionEnd", "PreToolUse", "PostToolUse"] as const;
 export type HookEvent = (typeof EVENTS)[number];
+export type Hook = FromSchema<typeof HOOK>;
 export type Hooks = {
   readonly [Event in HookEvent]?: readonly { matcher?: string; hooks: readonly Hook[] }[];
 };
@@ -23,12 +25,13 @@ const HOOK = {
     model: TEXT,
     statusMessage: TEXT,
     headers: { type: "object", additionalProperties: TEXT },
+    /** In seconds. */
     timeout: { type: "number", exclusiveMinimum: 0 },
     onFailure: { enum: ["block", "allow"] },
   }),
   required: ["type"],
   allOf: [needs("command", "command"), needs("http", "url"), needs("prompt", "prompt")],
-};
+} as const;
 const GROUP = {
   ...only({ matcher: { type: "string" }, hooks: { type: "array", items: HOOK } }),
   required: ["hooks"],

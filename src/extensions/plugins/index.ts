@@ -11,19 +11,12 @@ import type { Tool } from "../../kernel/tool.ts";
 import { parseJson } from "../../platform/json-file.ts";
 import { namesIn } from "../../platform/places.ts";
 import { readText } from "../../platform/text.ts";
+import type { FromSchema } from "../../schema/infer.ts";
 import { LIST, only, TEXT } from "../../schema/shapes.ts";
 import { importTools } from "../../tools/import.ts";
 import { fillIn, type Host, type Loaded, type Module } from "../host.ts";
 
-interface Manifest {
-  readonly name?: string;
-  readonly tools?: string;
-  readonly skills?: string;
-  readonly hooks?: unknown;
-  readonly mcpServers?: unknown;
-  /** Each is a prompt. */
-  readonly commands?: Readonly<Record<string, string>>;
-}
+type Manifest = FromSchema<typeof MANIFEST>;
 
 const MANIFEST = only({
   name: TEXT,
@@ -36,6 +29,7 @@ const MANIFEST = only({
   skills: TEXT,
   hooks: {},
   mcpServers: {},
+  /** Each is a prompt. */
   commands: { type: "object", additionalProperties: TEXT },
 });
 

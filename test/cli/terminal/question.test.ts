@@ -1,0 +1,25 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setImmediate as tick } from "node:timers/promises";
+import { askOn } from "../../../src/cli/terminal/question.ts";
+
+test("two questions that arrive together are put one at a time, each with its own reply", async () => {
+  const shown = [];
+  const prompts = [];
+  const ask = askOn({
+    screen: { endLine() {}, line: (text) => shown.push(text.trim()) },
+    terminal: { forgetKeys() {}, readLine: () => new Promise((type) => prompts.push(type)) },
+  });
+  const first = ask({ callId: "a-1", tool: "pay", preview: "$80" }, {});
+  const second = ask({ callId: "a-2", tool: "pay", preview: "$800" }, {});
+
+  await tick();
+  assert.deepEqual(shown, ["$80", "Run pay?"]);
+  prompts[0]("y");
+  assert.equal((await first).approved, true);
+
+  await tick();
+  assert.deepEqual(shown.slice(2), ["$800", "Run pay?"]);
+  prompts[1]("n");
+  assert.equal((await second).approved, false);
+});
