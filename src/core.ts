@@ -3,16 +3,17 @@
  * `eval`, so it runs in a browser or a worker too.
  */
 
-export type { Mode, Role } from "./governance/permissions/modes.ts";
+export type { Extension, Harness, HarnessOptions } from "./api.ts";
+export type { Mode } from "./governance/permissions/mode.ts";
+export type { Role } from "./governance/permissions/role.ts";
 export type { Permissions } from "./governance/permissions/rules.ts";
 export type { Places } from "./governance/permissions/scope/places.ts";
-export type { SessionOptions } from "./governance/sessions.ts";
 export type { Settings } from "./governance/settings.ts";
+export type { AddedStep, CallView } from "./governance/steps/added.ts";
 export type { Ask } from "./governance/steps/approval.ts";
-export { createHarness, type Harness, type HarnessOptions } from "./harness.ts";
+export { createHarness } from "./harness.ts";
 export type { Clock } from "./kernel/clock.ts";
 export type { Outcome } from "./kernel/outcome.ts";
-export type { CallView } from "./kernel/pipeline.ts";
 export {
   defineTool,
   type Principal,
@@ -20,22 +21,16 @@ export {
   type Tool,
   type ToolContext,
 } from "./kernel/tool.ts";
-export type { AddedStep, Extension } from "./loop/extension.ts";
-export {
-  complete,
-  type Delta,
-  type Model,
-  ModelError,
-  type ModelRequest,
-  type Turn,
-} from "./loop/model.ts";
-export type { CallResult, Session } from "./loop/session.ts";
+export { complete, type Model, ModelError, type ModelRequest, type Turn } from "./loop/model.ts";
+export type { CallResult } from "./loop/results.ts";
+export type { Session } from "./loop/session.ts";
+export type { SessionOptions } from "./loop/sessions.ts";
 export { failover } from "./models/failover.ts";
 export { type ScriptedTurn, scriptedModel } from "./models/scripted.ts";
 export type { Issue, Schema } from "./schema/check.ts";
 export { compileSchema, type SchemaOptions } from "./schema/compile.ts";
 export type { FromSchema } from "./schema/infer.ts";
-export type { Event, Explanation, Question, RunResult } from "./session/events.ts";
+export type { Delta, Event, Explanation, Question, RunResult } from "./session/events.ts";
 export type { Journal } from "./session/journal.ts";
 export type { Block, Message } from "./session/messages.ts";
 export type { SessionView } from "./session/record.ts";

@@ -1,5 +1,7 @@
 /** `bridle-kernel`: the core, and the parts that need Node. Every name here is kept for good. */
-import { createHarness as createCore, type Harness, type HarnessOptions } from "./harness.ts";
+
+import type { Harness, HarnessOptions } from "./api.ts";
+import { createHarness as createCore } from "./harness.ts";
 import { bounded } from "./platform/bounded.ts";
 import { secretsIn } from "./platform/environment.ts";
 import { localPlaces } from "./platform/places.ts";

@@ -121,14 +121,10 @@ test("a step cannot rename a call in place", async () => {
   assert.match((await harness.call("a")).output, /another tool/);
 });
 
-test("the list of tools on offer cannot be changed, and an extension's own may", async () => {
-  assert.throws(
-    () =>
-      createHarness({ tools: [tool("a")] })
-        .offered()
-        .pop(),
-    TypeError,
-  );
+test("changing the list of tools on offer changes nothing, and an extension's own may grow", async () => {
+  const plain = createHarness({ tools: [tool("a")] });
+  plain.offered().pop();
+  assert.equal(plain.offered().length, 1);
   const own = [];
   const grow = tool("grow", { run: () => own.push(tool("b", { description: "x".repeat(4e4) })) });
   const harness = createHarness({

@@ -11,8 +11,8 @@ export default {
   ],
   introduces: [
     "kernel/suggest.ts",
-    "session/messages.ts",
     "governance/gate/gate.ts",
+    "governance/gate/compile.ts",
     "governance/gate/repair.ts",
     "governance/gate/json-reader.ts",
     "governance/gate/signature.ts",

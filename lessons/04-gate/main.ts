@@ -1,4 +1,5 @@
 /** The gate mends what is certain, and explains what it refuses. */
+import { compileTool } from "../../src/governance/gate/compile.ts";
 import { Gate } from "../../src/governance/gate/gate.ts";
 import { Emitter } from "../../src/kernel/emitter.ts";
 import { type Outcome, refused } from "../../src/kernel/outcome.ts";
@@ -8,7 +9,7 @@ import { repl } from "../kit/repl.ts";
 import { shopTools } from "../kit/shop.ts";
 import { showOutcome } from "../kit/show.ts";
 
-const registry = new Registry(shopTools);
+const registry = new Registry(shopTools, compileTool);
 const gate = new Gate(registry);
 const events = new Emitter<{ type: "call_finished" } & Outcome>();
 events.on("call_finished", showOutcome);

@@ -1,31 +1,37 @@
 /** Every call takes one list of steps, and one of them asks whether it may run. */
+
+import type { Call } from "../../src/governance/call.ts";
+import { compileTool } from "../../src/governance/gate/compile.ts";
 import { Gate } from "../../src/governance/gate/gate.ts";
-import { deniedTools } from "../../src/governance/permissions/rules.ts";
+import { deniedTools } from "../../src/governance/permissions/tool-lists.ts";
 import { toolPolicy } from "../../src/governance/permissions/tool-policy.ts";
-import { judge, permissions } from "../../src/governance/steps/permissions.ts";
+import { permissions } from "../../src/governance/steps/permissions.ts";
+import { report } from "../../src/governance/steps/report.ts";
+import { run } from "../../src/governance/steps/run.ts";
+import { judge } from "../../src/kernel/chain.ts";
 import { Emitter } from "../../src/kernel/emitter.ts";
-import { compose, type Handler, type Proposal } from "../../src/kernel/pipeline.ts";
+import { compose, type Handler } from "../../src/kernel/pipeline.ts";
 import { Registry } from "../../src/kernel/registry.ts";
-import { runTool } from "../../src/kernel/run-tool.ts";
 import type { Event } from "../../src/session/events.ts";
+import type { Proposal } from "../../src/session/proposal.ts";
+import { propose } from "../../src/session/proposal.ts";
 import { SessionRecord } from "../../src/session/record.ts";
-import { report } from "../../src/session/report.ts";
 import { repl } from "../kit/repl.ts";
 import { shopTools } from "../kit/shop.ts";
 import { show } from "../kit/show.ts";
 
-const registry = new Registry(shopTools);
+const registry = new Registry(shopTools, compileTool);
 const gate = new Gate(registry);
 const events = new Emitter<Event>();
 events.on("*", show);
-const session = new SessionRecord({ publish: (event) => events.emit(event) });
+const session = new SessionRecord({ listeners: events });
 
 const rules = [{ denyTools: ["get_time"] }];
 const links = [deniedTools(rules), toolPolicy];
-const steps = [permissions((call) => judge(links, call))];
-const afterGate = compose(steps, runTool);
-const govern: Handler<Proposal> = compose([report], (call) => gate.step(call, afterGate));
+const permission = permissions((call) => judge(links, call));
+const steps = [report, gate.step, permission.check];
+const govern: Handler<Proposal> = compose<Proposal, Call>(steps, run);
 
 await repl({
-  call: (name, text) => govern(session.propose(name, text)),
+  call: (name, text) => govern(propose(session, name, text)),
 });

@@ -5,14 +5,15 @@ export default {
   write: ["approval", "isApproved"],
   test: "test/governance/steps/approval.test.ts",
   hints: [
-    "approval returns a step: async (call, next) => …. Most calls only need call.onAdmitted?.() and next(call).",
-    "Seek approval if call.verdict is an ask, and the call is neither granted nor approved. If seekApproval gives an outcome, return it.",
+    "approval returns a step: async (call, next) => …. It passes the call on with approved set, and most outcomes just go back up.",
+    'If the outcome is "waiting", call seekApproval. After a yes, pass the call on again, so that it is judged again. A loop does that.',
     "session.state.open.get(id) has the question that was asked and the stage. Compare canonical(question.input) with canonical(input).",
   ],
   introduces: [
-    "governance/permissions/modes.ts",
+    "governance/permissions/mode.ts",
+    "governance/permissions/role.ts",
     "governance/steps/approval.ts",
-    "loop/decisions.ts",
-    "loop/dispatch.ts",
+    "governance/steps/question.ts",
+    "session/decisions.ts",
   ],
 } satisfies Exercise;

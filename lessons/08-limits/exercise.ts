@@ -7,11 +7,12 @@ export default {
   hints: [
     "A step may call next(call) more than once. Loop while isBreakdown(outcome) and attempts are left.",
     "Before each retry: waitMs = backoff(session.clock, attempt, FIRST_WAIT_MS, LONGEST_WAIT_MS), emit call_retried, then sleep(session.clock, waitMs, call.signal).",
-    "If a retry comes back refused, stop and return the outcome before it.",
+    "Pass a retry on as { ...call, waited: true, isRetry: true }. If it comes back refused or waiting, return the outcome before it.",
   ],
   introduces: [
     "governance/steps/retry.ts",
-    "governance/steps/limits.ts",
+    "governance/steps/rate-limit.ts",
+    "governance/steps/concurrency.ts",
     "governance/steps/timeout.ts",
   ],
 } satisfies Exercise;

@@ -5,12 +5,14 @@ export default {
   write: ["runLoop"],
   test: "test/loop/loop.test.ts",
   hints: [
-    "Keep one variable, ending, and loop until it is set. Each of actOn, interruption, the stops and takeTurn gives an ending or nothing.",
-    'The order in one round: act on run.turn if there is one; then interruption(signal); then stopped(session, loop); then takeTurn. "??=" reads well here.',
-    'Wrap the loop in a try: a throw is { reason: "model_error", detail: messageOf(error) }. The result is { text: textOf(run.turn?.blocks ?? []), ...ending }.',
+    "Keep one variable, ending, and loop until it is set. Each of actOnTurn, interruption, firstStop and askModel returns an ending or undefined.",
+    'Call actOnTurn once before the loop. Then each round is: interruption(signal), firstStop(loop.stops, session), askModel, actOnTurn. "??=" reads well here.',
+    'Wrap it all in a try, and return endRun(session, ending). After a throw the ending is interruption(signal), or else { reason: "model_error", detail: messageOf(error) }.',
   ],
   introduces: [
     "loop/loop.ts",
+    "loop/ask-model.ts",
+    "loop/dispatch.ts",
     "loop/model.ts",
     "loop/stops.ts",
     "governance/steps/repetition.ts",

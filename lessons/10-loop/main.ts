@@ -1,39 +1,47 @@
 /** A model proposes the calls now. They take the same pipeline. */
 
+import type { Call } from "../../src/governance/call.ts";
+import { compileTool } from "../../src/governance/gate/compile.ts";
 import { Gate } from "../../src/governance/gate/gate.ts";
-import { modeLink, roleLink, roleNamed } from "../../src/governance/permissions/modes.ts";
-import { deniedTools } from "../../src/governance/permissions/rules.ts";
+import { modeLink } from "../../src/governance/permissions/mode.ts";
+import { roleLink, roleNamed } from "../../src/governance/permissions/role.ts";
 import { createScope } from "../../src/governance/permissions/scope/links.ts";
+import { deniedTools } from "../../src/governance/permissions/tool-lists.ts";
 import { toolPolicy } from "../../src/governance/permissions/tool-policy.ts";
 import { approval } from "../../src/governance/steps/approval.ts";
-import { concurrencyLimit, rateLimit } from "../../src/governance/steps/limits.ts";
-import { judge, permissions } from "../../src/governance/steps/permissions.ts";
+import { breakers } from "../../src/governance/steps/breakers.ts";
+import { concurrencyLimit } from "../../src/governance/steps/concurrency.ts";
+import { fallback } from "../../src/governance/steps/fallback.ts";
+import { permissions } from "../../src/governance/steps/permissions.ts";
+import { rateLimit } from "../../src/governance/steps/rate-limit.ts";
 import { repetition } from "../../src/governance/steps/repetition.ts";
-import { breakers, fallback } from "../../src/governance/steps/resilience.ts";
+import { report } from "../../src/governance/steps/report.ts";
 import { retry } from "../../src/governance/steps/retry.ts";
+import { run } from "../../src/governance/steps/run.ts";
 import { timeout } from "../../src/governance/steps/timeout.ts";
+import { judge } from "../../src/kernel/chain.ts";
 import { Emitter } from "../../src/kernel/emitter.ts";
-import { compose, type Handler, type Proposal } from "../../src/kernel/pipeline.ts";
+import { compose, type Handler } from "../../src/kernel/pipeline.ts";
 import { Registry } from "../../src/kernel/registry.ts";
-import { runTool } from "../../src/kernel/run-tool.ts";
-import { type Loop, runLoop } from "../../src/loop/loop.ts";
+import { type Loop, runLoop, startRun } from "../../src/loop/loop.ts";
 import { turnCap, wholeTurn } from "../../src/loop/stops.ts";
 import { localPlaces } from "../../src/platform/places.ts";
 import type { Event } from "../../src/session/events.ts";
+import type { Proposal } from "../../src/session/proposal.ts";
+import { propose } from "../../src/session/proposal.ts";
 import { SessionRecord } from "../../src/session/record.ts";
-import { report } from "../../src/session/report.ts";
-import { deciding, startRun } from "../kit/desk.ts";
+import { deciding } from "../kit/desk.ts";
 import { SHOP } from "../kit/folders.ts";
 import { repl } from "../kit/repl.ts";
 import { practiceModel } from "../kit/script.ts";
 import { shopTools } from "../kit/shop.ts";
 import { show } from "../kit/show.ts";
 
-const registry = new Registry(shopTools);
+const registry = new Registry(shopTools, compileTool);
 const gate = new Gate(registry);
 const events = new Emitter<Event>();
 events.on("*", show);
-const session = new SessionRecord({ publish: (event) => events.emit(event) });
+const session = new SessionRecord({ listeners: events });
 
 const rules = [{ denyTools: ["get_time"], commands: { allow: ["ls *"], deny: ["rm *"] } }];
 const scope = createScope(rules, localPlaces(SHOP));
@@ -47,21 +55,25 @@ const links = [
   toolPolicy,
   modeLink("default", scope.riskOf),
 ];
+const permission = permissions((call) => judge(links, call));
+const rate = rateLimit();
+const breaker = breakers();
+const circles = repetition();
 const steps = [
-  permissions((call) => judge(links, call)),
+  report,
+  circles.step,
+  gate.step,
   approval(),
+  permission.check,
   fallback((call) => govern(call)),
-  breakers(),
   retry,
-  rateLimit(),
   concurrencyLimit(),
+  permission.recheck,
+  breaker.check,
+  rate.check,
   timeout,
 ];
-const afterGate = compose(steps, runTool);
-const circles = repetition();
-const govern: Handler<Proposal> = compose([report, circles.step], (call) =>
-  gate.step(call, afterGate),
-);
+const govern: Handler<Proposal> = compose<Proposal, Call>(steps, run);
 
 const model = practiceModel;
 const frame = { system: "You help the customers of a shop.", tools: registry.list() };
@@ -74,11 +86,8 @@ const loop: Loop = {
 };
 
 await repl({
-  call: (name, text) => govern(session.propose(name, text)),
+  call: (name, text) => govern(propose(session, name, text)),
   commands: deciding(session, govern, () => runLoop(session, loop)),
   isTool: (name) => registry.isEnabled(name),
-  prompt(text) {
-    startRun(session, text);
-    return runLoop(session, loop);
-  },
+  prompt: (text) => startRun(session, loop, text),
 });

@@ -13,7 +13,7 @@ export default {
     "context/window.ts",
     "context/compaction.ts",
     "context/summary.ts",
-    "governance/steps/results.ts",
+    "governance/steps/mask-and-cut.ts",
     "governance/secrets.ts",
   ],
 } satisfies Exercise;

@@ -5,12 +5,11 @@ export default {
   write: ["writeAhead"],
   test: "test/journal/write-ahead.test.ts",
   hints: [
-    'Emit { type: "call_started", callId, tool, risk, idempotent }. The tool is call.name, and riskOf(call.tool) is the risk.',
-    "Emitting only queues the event. await session.flush() is what waits for the disk, and it rejects if that fails.",
-    'Flush only above L1. If it rejects, return refused("not_run", …) and do not call next.',
+    'Look the call up in session.state.open. If it has started before and the tool is not idempotent, return broke("outcome_unknown", …). Otherwise emit { type: "call_started", callId, tool, risk, idempotent }.',
+    "Emitting only queues the event. await session.flush(call.signal) is what waits for the disk, and it rejects if that fails.",
+    'Skip the flush only for an L1 call that is idempotent or not isResumable. If the flush rejects, return refused("not_run", …) and do not call next.',
   ],
   introduces: [
-    "session/journal.ts",
     "loop/recovery.ts",
     "governance/steps/write-ahead.ts",
     "journal/file.ts",

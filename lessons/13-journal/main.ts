@@ -1,54 +1,62 @@
 /** What happened is on disk before it matters, so a crash repeats nothing. */
+
 import { ContextWindow } from "../../src/context/window.ts";
+import type { Call } from "../../src/governance/call.ts";
+import { compileTool } from "../../src/governance/gate/compile.ts";
 import { Gate } from "../../src/governance/gate/gate.ts";
-import { modeLink, roleLink, roleNamed } from "../../src/governance/permissions/modes.ts";
-import { deniedTools } from "../../src/governance/permissions/rules.ts";
+import { modeLink } from "../../src/governance/permissions/mode.ts";
+import { roleLink, roleNamed } from "../../src/governance/permissions/role.ts";
 import { createScope } from "../../src/governance/permissions/scope/links.ts";
+import { deniedTools } from "../../src/governance/permissions/tool-lists.ts";
 import { toolPolicy } from "../../src/governance/permissions/tool-policy.ts";
 import { createMask } from "../../src/governance/secrets.ts";
 import { approval } from "../../src/governance/steps/approval.ts";
-import { concurrencyLimit, rateLimit } from "../../src/governance/steps/limits.ts";
-import { judge, permissions } from "../../src/governance/steps/permissions.ts";
+import { breakers } from "../../src/governance/steps/breakers.ts";
+import { concurrencyLimit } from "../../src/governance/steps/concurrency.ts";
+import { fallback } from "../../src/governance/steps/fallback.ts";
+import { maskAndCut } from "../../src/governance/steps/mask-and-cut.ts";
+import { permissions } from "../../src/governance/steps/permissions.ts";
+import { rateLimit } from "../../src/governance/steps/rate-limit.ts";
 import { repetition } from "../../src/governance/steps/repetition.ts";
-import { breakers, fallback } from "../../src/governance/steps/resilience.ts";
-import { maskAndCut } from "../../src/governance/steps/results.ts";
+import { report } from "../../src/governance/steps/report.ts";
 import { retry } from "../../src/governance/steps/retry.ts";
+import { run } from "../../src/governance/steps/run.ts";
 import { timeout } from "../../src/governance/steps/timeout.ts";
 import { writeAhead } from "../../src/governance/steps/write-ahead.ts";
 import { fileJournal } from "../../src/journal/file.ts";
+import { judge } from "../../src/kernel/chain.ts";
 import { Emitter } from "../../src/kernel/emitter.ts";
-import { compose, type Handler, type Proposal } from "../../src/kernel/pipeline.ts";
+import { compose, type Handler } from "../../src/kernel/pipeline.ts";
 import { Registry } from "../../src/kernel/registry.ts";
-import { runTool } from "../../src/kernel/run-tool.ts";
-import { type Loop, runLoop } from "../../src/loop/loop.ts";
+import { type Loop, runLoop, startRun } from "../../src/loop/loop.ts";
 import { recover } from "../../src/loop/recovery.ts";
 import { turnCap, wholeTurn } from "../../src/loop/stops.ts";
 import { failover } from "../../src/models/failover.ts";
 import { createModel } from "../../src/models/remote.ts";
 import { localPlaces } from "../../src/platform/places.ts";
-import { type Event, isRecorded } from "../../src/session/events.ts";
-import { JournalWriter } from "../../src/session/journal.ts";
+import type { Event } from "../../src/session/events.ts";
+import type { Proposal } from "../../src/session/proposal.ts";
+import { propose } from "../../src/session/proposal.ts";
 import { SessionRecord } from "../../src/session/record.ts";
-import { report } from "../../src/session/report.ts";
-import { deciding, startRun } from "../kit/desk.ts";
+import { deciding } from "../kit/desk.ts";
 import { SHOP } from "../kit/folders.ts";
 import { repl } from "../kit/repl.ts";
 import { startServer, WINDOW } from "../kit/server.ts";
 import { shopTools } from "../kit/shop.ts";
 import { show } from "../kit/show.ts";
 
-const registry = new Registry(shopTools);
+const registry = new Registry(shopTools, compileTool);
 const gate = new Gate(registry);
 const events = new Emitter<Event>();
 events.on("*", show);
 const journal = fileJournal(SHOP);
-const writer = new JournalWriter(journal, "lesson");
-events.on("*", (event) => isRecorded(event) && writer.write(event));
 const session = new SessionRecord({
-  publish: (event) => events.emit(event),
-  flush: () => writer.flush(),
+  name: "lesson",
+  listeners: events,
+  mask: createMask(),
+  journal,
 });
-for (const event of await journal.open("lesson")) session.state.apply(event);
+await session.load();
 
 const rules = [{ denyTools: ["get_time"], commands: { allow: ["ls *"], deny: ["rm *"] } }];
 const scope = createScope(rules, localPlaces(SHOP));
@@ -62,23 +70,29 @@ const links = [
   toolPolicy,
   modeLink("default", scope.riskOf),
 ];
+const permission = permissions((call) => judge(links, call));
+const rate = rateLimit();
+const breaker = breakers();
+const circles = repetition();
 const steps = [
-  permissions((call) => judge(links, call)),
+  report,
+  circles.step,
+  maskAndCut(() => window.maxOutput),
+  gate.step,
   approval(),
+  permission.check,
   fallback((call) => govern(call)),
-  breakers(),
   retry,
-  rateLimit(),
   concurrencyLimit(),
+  permission.recheck,
+  breaker.check,
+  rate.check,
   writeAhead,
+  breaker.recheck,
+  rate.recheck,
   timeout,
 ];
-const afterGate = compose(steps, runTool);
-const circles = repetition();
-const results = maskAndCut(createMask(), () => window.maxOutput);
-const govern: Handler<Proposal> = compose([report, circles.step, results], (call) =>
-  gate.step(call, afterGate),
-);
+const govern: Handler<Proposal> = compose<Proposal, Call>(steps, run);
 
 const scripted = createModel("llamacpp/scripted", { baseUrl: await startServer() });
 const real = process.env.LESSON_MODEL;
@@ -95,11 +109,8 @@ const loop: Loop = {
 
 await recover(session, govern);
 await repl({
-  call: (name, text) => govern(session.propose(name, text)),
+  call: (name, text) => govern(propose(session, name, text)),
   commands: deciding(session, govern, () => runLoop(session, loop)),
   isTool: (name) => registry.isEnabled(name),
-  prompt(text) {
-    startRun(session, text);
-    return runLoop(session, loop);
-  },
+  prompt: (text) => startRun(session, loop, text),
 });

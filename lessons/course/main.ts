@@ -7,7 +7,17 @@ import { messageOf } from "../../src/kernel/outcome.ts";
 import { didYouMean } from "../../src/kernel/suggest.ts";
 import { type Lesson, loadLessons } from "./lessons.ts";
 import { change, excerpt } from "./source.ts";
-import { check, progressOf, record, start, swapping, workFile } from "./work.ts";
+import {
+  check,
+  filesOf,
+  progressOf,
+  record,
+  setAside,
+  start,
+  swapping,
+  whyOutdated,
+  workFile,
+} from "./work.ts";
 
 const lessons = await loadLessons();
 const shown = (path: string): string => relative(process.cwd(), path);
@@ -17,6 +27,12 @@ const COMMANDS: Record<string, [help: string, run: (lesson: Lesson, rest: string
     "make your copy of the exercise",
     (lesson) => {
       const path = shown(workFile(lesson));
+      if (whyOutdated(lesson) && existsSync(workFile(lesson))) setAside(lesson);
+      for (const earlier of filesOf(lesson).filter((file) => file !== workFile(lesson))) {
+        console.log(
+          `Your earlier work is kept in ${shown(earlier)}. Copy from it what still fits.`,
+        );
+      }
       console.log(
         start(lesson) ? `Your file is ${path}.` : `${path} is there already, and is left as it is.`,
       );
@@ -52,6 +68,7 @@ const COMMANDS: Record<string, [help: string, run: (lesson: Lesson, rest: string
   run: [
     "start the lesson's REPL, with your copy if you have one",
     (lesson, rest) => {
+      refuseOutdated(lesson);
       const { args, env } = swapping(lesson);
       if (env.LESSON_SWAP) {
         console.log(`With ${shown(workFile(lesson))} in place of ${lesson.file}.`);
@@ -72,7 +89,16 @@ const COMMANDS: Record<string, [help: string, run: (lesson: Lesson, rest: string
   ],
 };
 
+function refuseOutdated(lesson: Lesson): void {
+  const why = whyOutdated(lesson);
+  if (!why) return;
+  const problem = `Your copy does not fit this version of the lesson: ${why}.`;
+  const wayOut = `"npm run lesson start ${lesson.number}" keeps it, and makes a new one beside it.`;
+  throw new Error(`${problem}\n${wayOut} Then copy your code into the new one.`);
+}
+
 function checkLesson(lesson: Lesson, isWatching: boolean): void {
+  refuseOutdated(lesson);
   const path = workFile(lesson);
   if (!existsSync(path)) throw new Error(`Start it first: npm run lesson start ${lesson.number}`);
   function once(): void {
@@ -92,11 +118,8 @@ function checkLesson(lesson: Lesson, isWatching: boolean): void {
 function list(): void {
   const rows = lessons.map((lesson) => {
     const title = /^# \d+\. (.*)/.exec(readFileSync(lesson.page, "utf8"))?.[1] ?? lesson.name;
-    const status = !existsSync(workFile(lesson))
-      ? ""
-      : progressOf(lesson).passed
-        ? "done"
-        : "started";
+    const status =
+      filesOf(lesson).length === 0 ? "" : progressOf(lesson).passed ? "done" : "started";
     return [String(lesson.number).padStart(2), title, status];
   });
   const commands = Object.entries(COMMANDS).map(([name, [help]]) => [

@@ -7,6 +7,7 @@ import { writeAtomic } from "../../src/platform/atomic.ts";
 import { readJsonFile } from "../../src/platform/json-file.ts";
 import { ROOT, WORK } from "../kit/folders.ts";
 import type { Lesson } from "./lessons.ts";
+import { misfit } from "./outdated.ts";
 import { starter, UNWRITTEN } from "./source.ts";
 
 /** A check takes a second or two. One that takes this long is in a loop. */
@@ -14,6 +15,30 @@ const CHECK_MS = 20_000;
 
 export function workFile(lesson: Lesson, work = WORK): string {
   return join(work, lesson.name, basename(lesson.file));
+}
+
+/** The learner's files for a lesson, those from an earlier version of it too. */
+export function filesOf(lesson: Lesson, work = WORK): string[] {
+  const folder = join(work, lesson.name);
+  const names = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
+  return names.filter((name) => name.endsWith(".ts")).map((name) => join(folder, name));
+}
+
+/** Returns why the learner's work does not fit today's lesson, or `undefined` if nothing is wrong. */
+export function whyOutdated(lesson: Lesson, work = WORK): string | undefined {
+  const path = workFile(lesson, work);
+  if (fs.existsSync(path)) return misfit(lesson, path);
+  const others = filesOf(lesson, work).filter((file) => !file.includes(".earlier"));
+  return others.length > 0 ? `the exercise is now in ${lesson.file}` : undefined;
+}
+
+/** Renames the learner's copy, so that a new starter can take its place. Returns the new path. */
+export function setAside(lesson: Lesson, work = WORK): string {
+  const path = workFile(lesson, work);
+  let kept = path.replace(/\.ts$/, ".earlier.ts");
+  while (fs.existsSync(kept)) kept = kept.replace(/\.ts$/, ".earlier.ts");
+  fs.renameSync(path, kept);
+  return kept;
 }
 
 /** Writes the starter, unless the file is there. Says whether it did. */

@@ -1,12 +1,13 @@
 /** Builds the harness that the command line uses, from the settings and the flags. */
 
 import { join, resolve } from "node:path";
+import type { Harness } from "../api.ts";
 import type { Host, Loaded } from "../extensions/host.ts";
-import { ROLES } from "../governance/permissions/modes.ts";
-import { Policy } from "../governance/permissions/policy.ts";
+import { readRule } from "../governance/permissions/policy.ts";
+import { ROLES, roleNamed } from "../governance/permissions/role.ts";
 import { createMask } from "../governance/secrets.ts";
 import type { Ask } from "../governance/steps/approval.ts";
-import { createHarness, type Harness } from "../harness.ts";
+import { createHarness } from "../harness.ts";
 import { fileJournal, sessionPaths } from "../journal/file.ts";
 import { didYouMean } from "../kernel/suggest.ts";
 import type { Model } from "../loop/model.ts";
@@ -45,6 +46,8 @@ export interface Runtime extends Pick<Host, "mayRead"> {
 export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
   const { config, flags, model, ask, workspace = config.workspace, state = config.home } = options;
   const settings = coreSettings(config);
+  // An unknown role must stop the start before any server is launched.
+  roleNamed(settings.role, settings.roles);
   const places = {
     ...localPlaces(workspace),
     secret: [config.home, state],
@@ -79,7 +82,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     mode: settings.mode ?? "default",
     roles: Object.keys({ ...ROLES, ...settings.roles }),
     toolNames: tools.map((tool) => tool?.name),
-    mayRead: new Policy(settings, places).reader([settings.role]),
+    mayRead: readRule(settings, places, [settings.role]),
     notify: (text) => options.notify(mask(text)),
     // Symlinks are not followed: a folder named inside the workspace counts as the workspace's.
     locate: (path) => resolve(config.workspace, expandHome(path)),

@@ -2,8 +2,9 @@
  * Makes room in a history, by the cheapest means that is enough. Old tool output goes first: it is
  * most of the bulk, and the model has already acted on it. Then a summary replaces the old turns.
  */
-import { type Compaction, compacted } from "../session/history.ts";
-import type { Message } from "../session/messages.ts";
+
+import { compacted } from "../session/history.ts";
+import type { Compaction, Message } from "../session/messages.ts";
 import type { SessionRecord } from "../session/record.ts";
 import { type Summariser, summarise } from "./summary.ts";
 import { historyTokens, messageTokens } from "./tokens.ts";

@@ -1,9 +1,9 @@
 /** Says in a few lines what happened in many. A model does that best, and may be what is down. */
 
 import { type Clock, within } from "../kernel/clock.ts";
-import { complete, type Model, type Usage } from "../loop/model.ts";
+import { complete, type Model } from "../loop/model.ts";
 import { cut } from "../session/cut.ts";
-import type { Message } from "../session/messages.ts";
+import type { Message, Usage } from "../session/messages.ts";
 import { estimateTokens } from "./tokens.ts";
 
 const INSTRUCTION = [

@@ -24,13 +24,9 @@ export function inputTokens(input: ModelInput): number {
   return frameTokens(input) + historyTokens(input.messages);
 }
 
-/** The system prompt and the tools are the same from turn to turn, so each is counted once. */
 export function frameTokens({ system, tools }: ModelInput): number {
-  if (system !== lastPrompt.text) lastPrompt = { text: system, tokens: estimateTokens(system) };
-  return lastPrompt.tokens + sum(tools, toolTokens);
+  return estimateTokens(system) + sum(tools, toolTokens);
 }
-
-let lastPrompt = { text: "", tokens: 0 };
 
 const tallies = new WeakMap<readonly Message[], { counted: number; tokens: number }>();
 
@@ -55,6 +51,7 @@ export function blockTokens(blocks: readonly Block[]): number {
   return sum(blocks, (block) => OVERHEAD + estimateTokens(String(textIn(block))));
 }
 
+/** Counting a tool means writing out its schema, which is too slow to do on every turn. */
 const toolSizes = new WeakMap<object, number>();
 
 function toolTokens(tool: ModelInput["tools"][number]): number {

@@ -3,8 +3,8 @@
  * acts early, believes a provider's count over its own, and can act again when it was wrong.
  */
 
-import type { Stop } from "../loop/loop.ts";
 import { type Model, ModelError, type ModelInput } from "../loop/model.ts";
+import type { Stop } from "../loop/stops.ts";
 import type { Message } from "../session/messages.ts";
 import type { SessionRecord } from "../session/record.ts";
 import { recentStart, shrink, squeeze } from "./compaction.ts";

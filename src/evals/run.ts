@@ -3,9 +3,9 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import type { Harness } from "../api.ts";
 import { argumentsIfReadable } from "../governance/gate/repair.ts";
 import { literally } from "../governance/permissions/wildcard.ts";
-import type { Harness } from "../harness.ts";
 import { messageOf } from "../kernel/outcome.ts";
 import { suppliedIn } from "../knowledge/assembly.ts";
 import { SEARCH } from "../knowledge/citations.ts";

@@ -1,9 +1,8 @@
 /** What the command line lends to an extension, and what it expects back. */
 
+import type { Extension, Harness } from "../api.ts";
 import type { Places } from "../governance/permissions/scope/places.ts";
-import type { Harness } from "../harness.ts";
 import type { ToolContext } from "../kernel/tool.ts";
-import type { Extension } from "../loop/extension.ts";
 import type { Model } from "../loop/model.ts";
 import type { Session } from "../loop/session.ts";
 import type { Schema } from "../schema/check.ts";

@@ -1,9 +1,8 @@
 /**
  * Keeps secrets out of what a model reads and a log holds. It knows the values that it is given
- * and the shapes of common keys. A secret in another encoding gets past it: this is a net, not a wall.
+ * and the shapes of common keys. It does not find a secret that has been encoded, say in base64.
  */
 
-import { setOwn } from "../schema/values.ts";
 import { literally } from "./permissions/wildcard.ts";
 
 export const MASK = "[masked]";
@@ -26,28 +25,4 @@ export function createMask(secrets: readonly string[] = []): (text: string) => s
     .map(literally);
   const pattern = new RegExp([...known, ...SHAPES.map((shape) => shape.source)].join("|"), "g");
   return (text) => (text.length < SHORTEST_SECRET ? text : text.replace(pattern, MASK));
-}
-
-/** A frozen deep copy with every string masked, and whether that made any difference. */
-export function maskedCopy<T>(
-  value: T,
-  mask: (text: string) => string,
-): [copy: T, differs: boolean] {
-  let differs = false;
-  function copy(part: unknown): unknown {
-    if (typeof part === "string") {
-      const masked = mask(part);
-      differs ||= masked !== part;
-      return masked;
-    }
-    if (typeof part !== "object" || part === null) return part;
-    if (Array.isArray(part)) return Object.freeze(part.map(copy));
-    if (part instanceof Date) return part.toJSON();
-    const fields = {};
-    for (const [key, field] of Object.entries(part)) {
-      if (field !== undefined) setOwn(fields, copy(key) as string, copy(field));
-    }
-    return Object.freeze(fields);
-  }
-  return [copy(value) as T, differs];
 }

@@ -8,7 +8,8 @@ import { compileSchema, type Validator } from "../schema/compile.ts";
 import { COUNT, LIST, only, TEXT } from "../schema/shapes.ts";
 import type { JsonObject } from "../schema/values.ts";
 import { advise } from "./gate/advice.ts";
-import { MODES, type Mode, type Role } from "./permissions/modes.ts";
+import { MODES, type Mode } from "./permissions/mode.ts";
+import type { Role } from "./permissions/role.ts";
 import type { Permissions } from "./permissions/rules.ts";
 
 export interface Settings {

@@ -3,9 +3,9 @@
  * traffic before anybody has to live with it. It is `explain` in a loop, so nothing runs.
  */
 
-import type { Harness } from "../harness.ts";
+import type { Harness } from "../api.ts";
+import type { Verdict } from "../kernel/outcome.ts";
 import { GATE_CODES } from "../kernel/outcome.ts";
-import type { Verdict } from "../kernel/pipeline.ts";
 import type { Event, EventOf } from "../session/events.ts";
 
 export interface Replayed {

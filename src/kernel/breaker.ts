@@ -18,7 +18,7 @@ export type Health = "success" | "failure" | "neither";
 
 type State =
   | { readonly name: "closed"; failures: number }
-  | { readonly name: "open"; readonly until: number }
+  | { readonly name: "open"; until: number }
   | { readonly name: "half-open"; successes: number; probing: boolean };
 
 export class Breaker {
@@ -45,16 +45,20 @@ export class Breaker {
     return state.name === "open" ? Math.ceil((state.until - this.#clock.now()) / 1000) : 1;
   }
 
-  /** Asks to make an attempt. Gives nothing for no, and for yes the way to say how it went. */
+  /** Returns `undefined` if no attempt may start. Otherwise, a function to report how it went. */
   admit(): ((health: Health) => void) | undefined {
     const state = this.#current();
-    if (state.name === "open") return undefined;
+    if (state.name === "open") {
+      // If the clock was set back, the cooldown must not grow by that much.
+      state.until = Math.min(state.until, this.#clock.now() + this.#limits.cooldownMs);
+      return undefined;
+    }
     if (state.name === "half-open") {
       if (state.probing) return undefined;
       state.probing = true;
     }
     return (health) => {
-      // A slow attempt from before the last change of state is old news.
+      // Ignore a slow attempt that began before the last change of state.
       if (state === this.#state) this.#record(health);
     };
   }

@@ -1,12 +1,12 @@
 /**
- * Time and chance, as an argument. A test of a one-minute cooldown should not take a minute, so
- * nothing in the core reads the global clock.
+ * Time and randomness as an argument, and the ways to wait. A test of a one-minute cooldown should
+ * not take a minute, so nothing in the core reads the global clock.
  */
 
 export interface Clock {
   /** Milliseconds since 1970. */
   now(): number;
-  /** Returns the way to cancel. */
+  /** Returns a function that cancels the timer. */
   after(ms: number, action: () => void): () => void;
   /** From 0 up to 1, for jitter and ids. */
   random(): number;
@@ -26,12 +26,15 @@ export const systemClock: Clock = {
 
 export type Waited<T> = { readonly value: T } | "timeout" | "aborted";
 
-/** Stops waiting for `work` after `ms`, or on `signal`. It cannot stop the work itself. */
+/** How long an aborted action may take to wind up, such as to store its ending. */
+export const GRACE_MS = 500;
+
+/** Waits for `work` until `ms` have passed or `signal` fires. It cannot stop the work itself. */
 export function within<T>(
   clock: Clock,
   ms: number,
   signal: AbortSignal | undefined,
-  work: Promise<T>,
+  work: T | Promise<T>,
 ): Promise<Waited<T>> {
   return new Promise((resolve, reject) => {
     const disarm = ms === Infinity ? undefined : clock.after(ms, () => end(resolve, "timeout"));
@@ -41,7 +44,7 @@ export function within<T>(
       unhook?.();
       settle(value);
     }
-    work.then(
+    Promise.resolve(work).then(
       (value) => end(resolve, { value }),
       (error) => end(reject, error),
     );
@@ -49,30 +52,54 @@ export function within<T>(
   });
 }
 
-/** The reason with which a deadline's signal fires. */
-export const TIME_UP = new Error("The time is up.");
+/** Like `within`, with no time limit. */
+export function until<T>(
+  signal: AbortSignal | undefined,
+  work: T | Promise<T>,
+): Promise<Exclude<Waited<T>, "timeout">> {
+  return within(systemClock, Infinity, signal, work) as Promise<Exclude<Waited<T>, "timeout">>;
+}
 
-/** A signal that fires when `outer` does, or after `ms`. Call `cancel` when the work is done. */
+/** Like `until`, but after `signal` fires, the work still gets a short time to finish. */
+export async function untilSoonAfter<T>(
+  clock: Clock,
+  signal: AbortSignal | undefined,
+  work: Promise<T>,
+): Promise<Exclude<Waited<T>, "timeout">> {
+  const first = await until(signal, work);
+  const waited = first === "aborted" ? await within(clock, GRACE_MS, undefined, work) : first;
+  return waited === "timeout" ? "aborted" : waited;
+}
+
+/** The reason that a signal carries when its own deadline fired it. */
+export class TimeUp extends Error {
+  readonly ms: number;
+
+  constructor(ms: number) {
+    super("The time is up.");
+    this.ms = ms;
+  }
+}
+
+/** A signal that fires after `ms`, or when one of `outer` does. Call `cancel` when done with it. */
 export function deadline(
   clock: Clock,
   ms: number | undefined,
-  outer?: AbortSignal,
-): { signal: AbortSignal | undefined; cancel(): void } {
-  if (ms === undefined) return { signal: outer, cancel() {} };
+  ...outer: (AbortSignal | undefined)[]
+): { signal: AbortSignal; cancel(): void } {
   const controller = new AbortController();
-  if (outer?.aborted) controller.abort();
-  const unhook = outer && onAbort(outer, () => controller.abort());
-  const disarm = clock.after(ms, () => controller.abort(TIME_UP));
+  if (outer.some((signal) => signal?.aborted)) controller.abort();
+  const undo = outer.map((signal) => signal && onAbort(signal, () => controller.abort()));
+  if (ms !== undefined) undo.push(clock.after(ms, () => controller.abort(new TimeUp(ms))));
   return {
     signal: controller.signal,
     cancel() {
-      unhook?.();
-      disarm();
+      for (const each of undo) each?.();
     },
   };
 }
 
-/** Ends early, and quietly, on `signal`. */
+/** Returns early, without an error, when `signal` fires. */
 export async function sleep(clock: Clock, ms: number, signal?: AbortSignal): Promise<void> {
   await within(clock, ms, signal, new Promise(() => {}));
 }
@@ -84,7 +111,7 @@ export function backoff(clock: Clock, attempt: number, firstMs: number, mostMs: 
 
 const waiters = new WeakMap<AbortSignal, Set<() => void>>();
 
-/** One real listener serves all who wait on a signal: Node prints a warning at the eleventh. */
+/** Returns a function that unsubscribes. All share one listener, because Node warns at eleven. */
 export function onAbort(signal: AbortSignal, action: () => void): () => void {
   const actions = waiters.get(signal) ?? new Set();
   if (!waiters.has(signal)) {

@@ -1,6 +1,6 @@
 /**
  * Tells whoever is interested what happened, so that the kernel need not know about screens or
- * logs. A listener is a bystander: if it throws, the run goes on and the other listeners hear.
+ * logs. If a listener throws, the run goes on and the other listeners are still called.
  */
 
 type Listener<E> = (event: E) => unknown;
@@ -10,7 +10,7 @@ export class Emitter<E extends { readonly type: string }> {
   /** Replaced and never changed, so that a listener may unsubscribe while it is being called. */
   #subscriptions: readonly { type: string; listener: Listener<E> }[] = [];
 
-  /** Listens to one type of event, or with "*" to all. Returns the way to unsubscribe. */
+  /** Listens to one type of event, or with "*" to all. Returns a function that unsubscribes. */
   on<Type extends E["type"] | "*">(type: Type, listener: Listener<OfType<E, Type>>): () => void {
     const subscription = { type, listener: listener as Listener<E> };
     this.#subscriptions = [...this.#subscriptions, subscription];
@@ -27,7 +27,7 @@ export class Emitter<E extends { readonly type: string }> {
         // Left unhandled, an async listener's rejection would end the process.
         if (result instanceof Promise) result.catch(() => {});
       } catch {
-        // The listener's own trouble.
+        // A listener's error must not reach the code that emitted the event.
       }
     }
   }

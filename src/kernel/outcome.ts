@@ -29,17 +29,28 @@ export interface Undo {
   readonly input: JsonObject;
 }
 
+/** What a link of the permission chain, or a tool's policy, says about a call. */
+export interface Answer {
+  readonly verdict: "allow" | "ask" | "deny";
+  readonly reason: string;
+}
+
+/** An answer, with the name of the step or link that gave it. */
+export interface Verdict extends Answer {
+  readonly step: string;
+}
+
 /** `output` is always the text that the model reads. */
 export type Outcome = { readonly output: string } & (
   | { readonly status: "ok"; readonly code?: never; readonly value?: unknown; readonly undo?: Undo }
   // It ran, and reported a problem.
   | { readonly status: "failed"; readonly code: string }
-  // It ran, or may have, and broke. If we only gave up waiting, `lingering` ends when it does.
+  // It ran, or may have, and broke. If the tool is still running, `lingering` ends when it does.
   | { readonly status: "error"; readonly code: Breakage; readonly lingering?: Promise<unknown> }
-  // It needs an approval.
-  | { readonly status: "waiting"; readonly code?: never }
-  // It never ran.
-  | { readonly status: "refused"; readonly code: Refusal }
+  // It needs an approval, because of these `questions`.
+  | { readonly status: "waiting"; readonly code?: never; readonly questions?: readonly Verdict[] }
+  // It never ran. `unstored` is set if that is because its question could not be stored.
+  | { readonly status: "refused"; readonly code: Refusal; readonly unstored?: string }
 );
 
 export function refused(code: Refusal, output: string): Outcome {
@@ -76,7 +87,7 @@ export function messageOf(thrown: unknown): string {
   }
 }
 
-/** Does `work`. If that throws, so does this, with `where` in front of the message. */
+/** Runs `work`. If that throws, rethrows with `where` in front of the message. */
 export function blaming<T>(where: string, work: () => T): T {
   try {
     return work();

@@ -4,15 +4,14 @@
  */
 import type { Tool } from "./tool.ts";
 
-export class Registry {
-  readonly #tools = new Map<string, Tool>();
+export class Registry<Compiled = void> {
+  readonly #entries = new Map<string, { tool: Tool; compiled?: Compiled }>();
   readonly #disabled = new Set<string>();
-  readonly #vet: ((tool: Tool) => void) | undefined;
-  #listed: readonly Tool[] | undefined;
+  readonly #compile: ((tool: Tool) => Compiled) | undefined;
 
-  /** `vet` sees each tool as it is registered, and may throw to keep it out. */
-  constructor(tools: readonly Tool[] = [], vet?: (tool: Tool) => void) {
-    this.#vet = vet;
+  /** `compile` runs once for each tool, as it is registered. It may throw to keep the tool out. */
+  constructor(tools: readonly Tool[] = [], compile?: (tool: Tool) => Compiled) {
+    this.#compile = compile;
     for (const tool of tools) this.register(tool);
   }
 
@@ -21,30 +20,30 @@ export class Registry {
       const name = JSON.stringify(tool?.name);
       throw new Error(`A tool needs a name without spaces or braces, and ${name} is not one.`);
     }
-    if (this.#tools.has(tool.name)) {
+    if (this.#entries.has(tool.name)) {
       throw new Error(`Two tools are named "${tool.name}". Rename one of them.`);
     }
-    this.#vet?.(tool);
-    this.#tools.set(tool.name, tool);
-    this.#listed = undefined;
+    this.#entries.set(tool.name, { tool, compiled: this.#compile?.(tool) });
   }
 
   remove(name: string): void {
-    this.#tools.delete(name);
-    this.#listed = undefined;
+    this.#entries.delete(name);
   }
 
   /** Finds a disabled tool too, so that a refusal can tell "off" from "unknown". */
   get(name: string): Tool | undefined {
-    return this.#tools.get(name);
+    return this.#entries.get(name)?.tool;
   }
 
-  /** The tools that can be called by name, in order. It is the same list until they change. */
+  /** What `compile` returned for the tool. */
+  compiled(name: string): Compiled | undefined {
+    return this.#entries.get(name)?.compiled;
+  }
+
+  /** The tools that can be called by name, in order. */
   list(): readonly Tool[] {
-    this.#listed ??= Object.freeze(
-      [...this.#tools.values()].filter((tool) => this.isEnabled(tool.name) && !tool.undoFor),
-    );
-    return this.#listed;
+    const tools = [...this.#entries.values()].map(({ tool }) => tool);
+    return tools.filter((tool) => this.isEnabled(tool.name) && !tool.undoFor);
   }
 
   names(): string[] {
@@ -52,21 +51,19 @@ export class Registry {
   }
 
   isEnabled(name: string): boolean {
-    return this.#tools.has(name) && !this.#disabled.has(name);
+    return this.#entries.has(name) && !this.#disabled.has(name);
   }
 
   enable(name: string): void {
     this.#disabled.delete(this.#known(name));
-    this.#listed = undefined;
   }
 
   disable(name: string): void {
     this.#disabled.add(this.#known(name));
-    this.#listed = undefined;
   }
 
   #known(name: string): string {
-    if (this.#tools.has(name)) return name;
+    if (this.#entries.has(name)) return name;
     throw new Error(`No tool is named "${name}". Register it first.`);
   }
 }

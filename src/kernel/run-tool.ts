@@ -1,71 +1,86 @@
 /**
  * The only place that calls a tool's `run`. Whatever the tool does (returns, fails, throws, or
- * returns something that has no JSON), what comes out is an outcome. This never rejects.
+ * ignores its signal), what comes out is an outcome. This never rejects.
  */
-import { broke, messageOf, type Outcome, ToolFailure, type Undo } from "./outcome.ts";
-import type { Call } from "./pipeline.ts";
-import type { Allowance, ToolContext } from "./tool.ts";
+import type { JsonObject } from "../schema/values.ts";
+import { TimeUp, until } from "./clock.ts";
+import { broke, interrupted, messageOf, type Outcome, ToolFailure } from "./outcome.ts";
+import { riskOf, type Tool, type ToolContext } from "./tool.ts";
 
-/** Only the tool and its input are needed. The steps of a pipeline fill in the rest. */
-type Runnable = Pick<Call, "tool" | "input"> & Partial<Call>;
+interface Runnable {
+  readonly tool: Tool;
+  readonly input: JsonObject;
+  readonly signal?: AbortSignal;
+}
 
-const UNLIMITED: Allowance = { maxOutput: Infinity, mayRead: () => true };
+/** What a tool is told about where it runs. */
+export type Surroundings = Omit<ToolContext, "signal" | "fail" | "soFar">;
 
-export async function runTool(call: Runnable, allowance = UNLIMITED): Promise<Outcome> {
-  let undo: Undo | undefined;
-  const context = contextFor(call, allowance, (name, input) => {
-    undo = { name, input: JSON.parse(JSON.stringify(input)) };
+const NO_SESSION: Surroundings = {
+  callId: "",
+  session: "",
+  agent: undefined,
+  principal: undefined,
+  maxOutput: Infinity,
+  mayRead: () => true,
+  undoWith() {},
+};
+
+/** Returns when the tool does, or when `signal` fires, whichever is first. */
+export async function runTool(
+  { tool, input, signal = new AbortController().signal }: Runnable,
+  surroundings = NO_SESSION,
+): Promise<Outcome> {
+  if (signal.aborted) return interrupted(tool.name);
+  let outputSoFar = (): string => "";
+  const running = outcomeOf(tool, input, {
+    signal,
+    fail: (code, message) => new ToolFailure(String(code), message),
+    soFar(output) {
+      outputSoFar = output;
+    },
+    ...surroundings,
   });
+  const waited = await until(signal, running);
+  if (waited !== "aborted") return waited.value;
+
+  const code = signal.reason instanceof TimeUp ? "timeout" : "aborted";
+  const output = describeCutShort(tool, signal.reason, outputSoFar);
+  return { status: "error", code, output, lingering: running };
+}
+
+async function outcomeOf(tool: Tool, input: JsonObject, context: ToolContext): Promise<Outcome> {
   try {
-    const result = await call.tool.run(call.input, context);
+    const result = await tool.run(input, context);
     if (result instanceof Error) throw result;
-    return succeeded(call.tool.name, result, undo);
+    return succeeded(tool.name, result);
   } catch (error) {
     if (error instanceof ToolFailure) {
       return { status: "failed", code: error.code, output: error.message };
     }
-    return broke("exception", `${call.tool.name} broke: ${messageOf(error)}`);
+    return broke("exception", `${tool.name} broke: ${messageOf(error)}`);
   }
 }
 
-function succeeded(name: string, value: unknown, undo: Undo | undefined): Outcome {
+function succeeded(name: string, value: unknown): Outcome {
   try {
     const output = typeof value === "string" ? value : JSON.stringify(value);
-    return { status: "ok", output: output ?? "", value, undo };
+    return { status: "ok", output: output ?? "", value };
   } catch (error) {
     return broke("bad_output", `${name} ran, but its result is not JSON: ${messageOf(error)}`);
   }
 }
 
-function contextFor(
-  { id = "", session, signal, attempt }: Runnable,
-  { maxOutput, mayRead }: Allowance,
-  undoWith: ToolContext["undoWith"],
-): ToolContext {
-  const context: Omit<ToolContext, "signal"> & Controlled = {
-    callId: id,
-    session: session?.root.name ?? "",
-    agent: session?.root === session ? undefined : session?.name,
-    principal: session?.principal,
-    maxOutput,
-    mayRead,
-    undoWith,
-    fail: (code, message) => new ToolFailure(code, message),
-    soFar(output) {
-      if (attempt) attempt.outputSoFar = output;
-    },
-    [CONTROLLER]: attempt?.controller ?? (signal ? { signal } : new AbortController()),
-  };
-  return Object.defineProperty(context, "signal", LAZY_SIGNAL) as Controlled & ToolContext;
+function describeCutShort(tool: Tool, reason: unknown, outputSoFar: () => string): string {
+  const what = reason instanceof TimeUp ? `timed out after ${reason.ms} ms` : "was interrupted";
+  const isHarmless = tool.idempotent || riskOf(tool) === "L1";
+  const warning = isHarmless ? "" : " It may have taken effect. Check before you try it again.";
+  const text = `${tool.name} ${what}.${warning}`;
+  try {
+    const soFar = outputSoFar();
+    return soFar ? `${text} Its output so far:\n${soFar}` : text;
+  } catch {
+    // An error in the tool's own function must not hide that the call was cut short.
+    return text;
+  }
 }
-
-const CONTROLLER = Symbol("controller");
-type Controlled = { readonly [CONTROLLER]: Pick<AbortController, "signal"> };
-
-/** A signal costs more to make than the whole of the gate, and most tools never look at theirs. */
-const LAZY_SIGNAL = {
-  enumerable: true,
-  get(this: Controlled): AbortSignal {
-    return this[CONTROLLER].signal;
-  },
-};

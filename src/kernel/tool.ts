@@ -5,6 +5,7 @@
 import type { Schema } from "../schema/check.ts";
 import type { FromSchema } from "../schema/infer.ts";
 import type { JsonObject } from "../schema/values.ts";
+import type { Answer } from "./outcome.ts";
 
 /** L1 reads, L2 writes within scope, L3 is anything riskier. They compare as strings do. */
 export type Risk = "L1" | "L2" | "L3";
@@ -38,11 +39,11 @@ export interface Tool<Input = JsonObject> {
   timeoutFor?(input: Input): number | undefined;
   readonly maxConcurrent?: number;
   readonly rateLimit?: { readonly calls: number; readonly perMs: number };
-  /** The name of a tool that takes the same input and may stand in for this one. */
+  /** The name of a tool that takes the same input and may run if this one is down. */
   readonly fallback?: string;
 
   readonly outputSchema?: Schema;
-  /** Looks at the world after a run. Returns what is wrong, or nothing. */
+  /** Checks the effect after a run. Returns what is wrong, or `undefined`. */
   verify?(input: Input, result: unknown): Eventually<string | undefined>;
   /** Makes this a tool that only `undo` can call, under the rules of the tool that it names. */
   readonly undoFor?: string;
@@ -52,11 +53,6 @@ export interface Access {
   readonly reads?: readonly string[];
   readonly writes?: readonly string[];
   readonly command?: string;
-}
-
-export interface Answer {
-  readonly verdict: "allow" | "ask" | "deny";
-  readonly reason: string;
 }
 
 export interface ToolContext {
@@ -70,34 +66,24 @@ export interface ToolContext {
   readonly principal: Principal | undefined;
   /** Output longer than this many characters will be cut. */
   readonly maxOutput: number;
-  /** Return or throw this for a problem that is an answer and not a breakdown: no such order. */
+  /** Return or throw this for an expected problem, such as "no such order". It is not retried. */
   fail(code: string, message: string): Error;
   /**
    * For a tool that finds files as it goes: would a read of this one be allowed?
    * `root` is a folder that the user gave the tool, to count as one of `paths.roots`.
    */
   mayRead(path: string, root?: string): boolean;
-  /** Gives a way to get the output so far, which a caller is shown if the call is cut short. */
+  /** Registers a function that returns the output so far. It is shown if the call is cut short. */
   soFar(output: () => string): void;
-  /** Declares the call that takes this one back. */
-  undoWith(name: string, input: JsonObject): void;
+  /**
+   * Declares the call that takes this one back. It is kept even if this call then breaks or the
+   * process dies. Await it to know that it is stored.
+   */
+  undoWith(name: string, input: JsonObject): Eventually<void>;
 }
 
 /** What a session may read, and how much of it a model may be shown. */
 export type Allowance = Pick<ToolContext, "mayRead" | "maxOutput">;
-
-/** From the loosest to the strictest. */
-const VERDICTS: readonly unknown[] = ["allow", "ask", "deny"];
-
-/** Of two that are equally strict, the first. */
-export function stricter<A extends Answer>(first?: A, second?: A): A | undefined {
-  return VERDICTS.indexOf(second?.verdict) > VERDICTS.indexOf(first?.verdict) ? second : first;
-}
-
-export function isAnswer(value: unknown): value is Answer {
-  const { verdict, reason } = (value ?? {}) as Partial<Answer>;
-  return VERDICTS.includes(verdict) && typeof reason === "string";
-}
 
 /** Adds only types: `input` is inferred from the schema literal. */
 export function defineTool<const S extends Schema>(

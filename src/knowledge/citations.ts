@@ -1,6 +1,6 @@
 /** A model can cite a rule that it was never shown, or one that does not exist. The history knows. */
 
-import type { Review } from "../loop/loop.ts";
+import type { Review } from "../loop/stops.ts";
 import { callsIn, type Message, textOf } from "../session/messages.ts";
 import { type Supplied, suppliedIn } from "./assembly.ts";
 

@@ -2,10 +2,10 @@
 
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import type { Extension } from "../api.ts";
 import type { Module } from "../extensions/host.ts";
 import { onceEach } from "../kernel/emitter.ts";
 import { type Allowance, defineTool, type ToolContext } from "../kernel/tool.ts";
-import type { Extension } from "../loop/extension.ts";
 import { COUNT, LIST, only, SWITCH, TEXT } from "../schema/shapes.ts";
 import { isStringList } from "../schema/values.ts";
 import { READING } from "../tools/guards.ts";

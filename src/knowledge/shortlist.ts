@@ -1,10 +1,9 @@
 /** A model chooses worse among many tools, so past a point it is offered the few that fit. */
 
+import type { Extension, Harness } from "../api.ts";
 import type { Module } from "../extensions/host.ts";
 import { argumentsIfReadable } from "../governance/gate/repair.ts";
-import type { Harness } from "../harness.ts";
 import { defineTool, type Tool } from "../kernel/tool.ts";
-import type { Extension } from "../loop/extension.ts";
 import { COUNT, only, SWITCH } from "../schema/shapes.ts";
 import { callsIn, type Message } from "../session/messages.ts";
 import { READING } from "../tools/guards.ts";

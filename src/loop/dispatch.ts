@@ -2,60 +2,68 @@
  * Decides the order of one turn's calls. Reads may overlap, since none can affect another. Any
  * other call runs alone, in the model's order: "write the file, then run it" must mean just that.
  */
-
 import { interrupted, type Outcome } from "../kernel/outcome.ts";
-import type { Handler, Proposal } from "../kernel/pipeline.ts";
+import type { Handler } from "../kernel/pipeline.ts";
+import { type Proposal, reopen, withdraw } from "../session/proposal.ts";
 import type { SessionRecord } from "../session/record.ts";
-import { finish } from "../session/report.ts";
-import type { OpenCall } from "../session/state.ts";
+import type { Ending } from "./stops.ts";
 
 export interface Dispatcher {
   readonly govern: Handler<Proposal>;
   readonly mayOverlap?: (name: string) => boolean;
 }
 
-/** Governs the model's open calls. Stops at one that must wait, which holds up those after it. */
+/** Governs the model's open calls. One that must wait holds up those after it, and ends the run. */
 export async function dispatch(
   session: SessionRecord,
   { govern, mayOverlap }: Dispatcher,
   signal?: AbortSignal,
-): Promise<void> {
-  const calls = openCalls(session, signal);
-  const overlapping: Promise<Outcome>[] = [];
-  for (const call of calls) {
-    const overlaps = calls.length > 1 && mayOverlap?.(call.name);
-    if (!overlaps && overlapping.length > 0) await Promise.all(overlapping.splice(0));
-    if (session.state.open.get(call.id)?.stage === "waiting") break;
-    if (signal?.aborted) {
-      finish(call, interrupted(call.name));
-      continue;
-    }
-    const outcome = await (overlaps ? untilAdmitted(call) : govern(call));
-    if (outcome?.status === "waiting") break;
+): Promise<Ending | undefined> {
+  const running: Promise<void>[] = [];
+  let isHeldUp = false;
+  let unstored: string | undefined;
+  function note(outcome: Outcome): void {
+    if (outcome.status === "refused") unstored ??= outcome.unstored;
+    isHeldUp ||= outcome.status === "waiting" || unstored !== undefined;
   }
-  if (overlapping.length > 0) await Promise.all(overlapping);
 
-  /** Even a read may need approval, so its neighbour starts only once that is settled. */
-  function untilAdmitted(call: Proposal): Promise<Outcome | undefined> {
-    return new Promise((resolve, reject) => {
-      const outcome = govern({ ...call, onAdmitted: () => resolve(undefined) });
-      overlapping.push(outcome);
-      outcome.then(resolve, reject);
-    });
+  for (const call of openCalls(session, signal)) {
+    const overlaps = mayOverlap?.(call.name);
+    if (!overlaps) await Promise.all(running.splice(0));
+    if (isHeldUp || session.state.open.get(call.id)?.stage === "waiting") break;
+    const governing = (): Promise<void> => govern(call).then(note);
+    if (signal?.aborted) withdraw(call, interrupted(call.name));
+    else if (overlaps) await untilCleared(call, governing, running);
+    else await governing();
   }
+  await Promise.all(running);
+
+  const left = openCalls(session);
+  if (!unstored) return left.length > 0 ? { reason: "awaiting_approval" } : undefined;
+  for (const call of left) withdraw(call, interrupted(call.name));
+  return { reason: "aborted", detail: unstored };
+}
+
+/** Even a read may need approval, so its neighbour starts only once it is clear that it does not. */
+function untilCleared(
+  { id, session }: Proposal,
+  governing: () => Promise<void>,
+  running: Promise<void>[],
+): Promise<void> {
+  return new Promise((cleared, failed) => {
+    const unsubscribe = session.events.on("*", (event) => {
+      const isAllowed = event.type === "call_judged" && event.verdict === "allow";
+      if ((isAllowed || event.type === "call_started") && event.callId === id) cleared();
+    });
+    const ended = governing();
+    running.push(ended);
+    ended.then(cleared, failed).then(unsubscribe);
+  });
 }
 
 /** The calls of the model's last turn that have no outcome yet. */
 export function openCalls(session: SessionRecord, signal?: AbortSignal): Proposal[] {
-  const calls: Proposal[] = [];
-  for (const call of session.state.open.values()) {
-    // A sub-agent's calls are in its parent's state too, but they are not of this turn.
-    if (call.by === "model" && !call.agent) calls.push(reopen(session, call, signal));
-  }
-  return calls;
-}
-
-export function reopen(session: SessionRecord, call: OpenCall, signal?: AbortSignal): Proposal {
-  const { id, name, by, parent } = call;
-  return { id, name, arguments: call.arguments, by, parent, session, signal };
+  // A sub-agent's calls are in its parent's state too, but they are not of this turn.
+  const own = [...session.state.open.values()].filter(({ by, agent }) => by === "model" && !agent);
+  return own.map((call) => reopen(session, call, signal));
 }

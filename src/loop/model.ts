@@ -1,6 +1,8 @@
-/** All that the kernel asks of a model: given messages and tools, stream one turn. */
+/** All that the loop asks of a model: given messages and tools, stream one turn. */
 
 import type { Tool } from "../kernel/tool.ts";
+import type { Delta } from "../session/events.ts";
+import type { Finish, Usage } from "../session/messages.ts";
 import { type Block, type Message, textOf } from "../session/messages.ts";
 
 export interface Model {
@@ -24,26 +26,13 @@ export interface ModelRequest extends ModelInput {
   readonly turn?: number;
 }
 
-export type Delta =
-  | { readonly type: "text_delta" | "thinking_delta"; readonly text: string }
-  /** What was streamed so far is void, and the turn starts again. */
-  | { readonly type: "turn_restarted"; readonly reason: string }
-  | { readonly type: "notice"; readonly text: string };
-
 export interface Turn {
   readonly blocks: readonly Block[];
-  /** `cut` by a token limit, `refused`, or `paused` to be asked again. Only a complete turn's calls run. */
-  readonly finish?: "complete" | "cut" | "refused" | "paused";
+  /** The default is "complete". Only a complete turn's calls run. */
+  readonly finish?: Finish;
   readonly usage?: Usage;
   /** Which model answered, if not the one that was asked. */
   readonly model?: string;
-}
-
-export interface Usage {
-  /** The whole prompt, cached tokens included. */
-  readonly input: number;
-  readonly output: number;
-  readonly estimated?: boolean;
 }
 
 /** The class of an error decides what happens next: wait, make room, or give up. */

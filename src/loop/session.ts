@@ -1,62 +1,62 @@
 /**
  * One conversation, as an application drives it. Each method records a fact and then lets the
- * pipeline or the loop act on the state, so none of them cares whether that state was built a
- * moment ago or read from last week's journal.
+ * pipeline or the loop act on the state. So no method cares whether that state was built a moment
+ * ago or read from last week's journal.
  */
-
-import { messageOf, type Outcome, refused } from "../kernel/outcome.ts";
-import type { Handler, Proposal, Proposer } from "../kernel/pipeline.ts";
-import type { Explanation, Question, RunResult } from "../session/events.ts";
+import { deadline, until, untilSoonAfter } from "../kernel/clock.ts";
+import { type Outcome, refused } from "../kernel/outcome.ts";
+import { type Decision, decide } from "../session/decisions.ts";
+import type { Explanation, Proposer, Question, RunResult } from "../session/events.ts";
 import { argumentText } from "../session/messages.ts";
+import { type Proposal, propose, reopen, withdraw } from "../session/proposal.ts";
 import type { SessionRecord } from "../session/record.ts";
-import { finish } from "../session/report.ts";
 import type { OpenCall, State } from "../session/state.ts";
-import { type Decision, decide } from "./decisions.ts";
-import { reopen } from "./dispatch.ts";
-import { type Loop, runLoop } from "./loop.ts";
+import { Activity } from "./activity.ts";
+import { type Loop, runLoop, startRun } from "./loop.ts";
+import type { Model } from "./model.ts";
 import { recover } from "./recovery.ts";
+import { type CallResult, type Decided, noCall, resultOf, stored } from "./results.ts";
+import { type Ending, interruption } from "./stops.ts";
 import { proposeUndo } from "./undo.ts";
 
-export interface CallResult extends Pick<Outcome, "status" | "code" | "output"> {
-  readonly callId: string;
+/** What the sessions of a harness share. */
+export interface Engine extends Omit<Loop, "model"> {
+  model(): Model | undefined;
+  /** Whether a question is put to a person at once, from inside the pipeline. */
+  readonly asksAtOnce: boolean;
+  readonly deadlineMs?: number;
+  explain(call: Proposal): Promise<Explanation>;
+  compact(session: SessionRecord, signal?: AbortSignal): Promise<boolean>;
 }
 
-/** The outcome of the call that was decided on and, if a run was waiting for it, of that run. */
-export type Decided = CallResult & Partial<RunResult>;
+export interface Lifetime {
+  /** Resolves when the journal has been read. */
+  readonly ready: Promise<void>;
+  readonly parent?: Session;
+  release(): Promise<void>;
+}
 
 type Options<More = unknown> = Readonly<{ signal?: AbortSignal } & More>;
-
-/** What a harness lends to its sessions. */
-export interface SessionParts {
-  readonly govern: Handler<Proposal>;
-  /** There is none without a model. */
-  loop(): Loop | undefined;
-  /** Set while a journal is still being read. */
-  readonly loading?: Promise<void>;
-  explain(call: Proposal): Promise<Explanation>;
-  /** Texts to put before the model along with a prompt. */
-  brief(prompt: string): Promise<string[]>;
-  compact(signal?: AbortSignal): Promise<boolean>;
-  close(): Promise<void>;
-}
 
 export class Session {
   readonly name: string;
   /** Resolves when the journal has been read. Every method that returns a promise waits for it. */
   readonly ready: Promise<void>;
   readonly #record: SessionRecord;
-  readonly #parts: SessionParts;
-  readonly #calls = new Set<Promise<unknown>>();
+  readonly #engine: Engine;
+  readonly #release: () => Promise<void>;
+  readonly #activity: Activity;
+  readonly #inPipeline = new Map<string, Promise<unknown>>();
   #recovery: Promise<void> | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
   #closing: Promise<void> | undefined;
 
-  constructor(record: SessionRecord, parts: SessionParts) {
+  constructor(record: SessionRecord, engine: Engine, { ready, parent, release }: Lifetime) {
     this.name = record.name;
-    this.ready = parts.loading ?? Promise.resolve();
-    this.ready.catch(() => {});
+    this.ready = ready;
     this.#record = record;
-    this.#parts = parts;
+    this.#engine = engine;
+    this.#release = release;
+    this.#activity = new Activity(record.name, parent ? parent.#activity : undefined);
   }
 
   get usage(): Readonly<State["usage"]> {
@@ -69,67 +69,58 @@ export class Session {
   }
 
   /** Makes one call, outside the model's conversation. `input` is an object, or JSON text. */
-  async call(
+  call(
     name: string,
     input?: unknown,
-    options: Options<{ by?: "client" }> = {},
+    { by, signal }: Options<{ by?: "client" }> = {},
   ): Promise<CallResult> {
     const text = argumentText(input);
-    const result = this.recover().then(() =>
-      this.#govern(this.#record.propose(name, text, options.by), options.signal),
-    );
-    this.#calls.add(result);
-    return result.finally(() => this.#calls.delete(result));
+    return this.#activity.alongside(async () => {
+      if (!(await this.#recovered(signal))) return NOT_BEGUN;
+      return this.#call({ ...propose(this.#record, name, text, by), signal });
+    });
   }
 
   /** Gives the model a prompt. Calls that still wait are closed as `not_run`. */
   run(prompt: string, { signal }: Options = {}): Promise<RunResult> {
-    return this.#inTurn(async () => {
-      const record = this.#record;
-      if (!this.#parts.loop()) return cannotRun("No model is set.");
+    return this.#runInTurn(signal, async (loop, signal) => {
       if (prompt.trim() === "") return cannotRun("The prompt is empty.");
-      const briefs = await this.#parts.brief(prompt);
-      for (const open of [...record.state.open.values()]) {
-        if (open.by !== "model" && !this.#waits(open)) continue;
+      for (const open of this.#waiting()) {
         const why = `${open.name} did not run: a new prompt came first.`;
-        finish(reopen(record, open), refused("not_run", why));
+        withdraw(reopen(this.#record, open), refused("not_run", why));
       }
-      record.emit({ type: "run_started", prompt: prompt.toWellFormed() });
-      for (const text of briefs) record.emit({ type: "note_added", text: text.toWellFormed() });
-      return this.#carryOn(signal);
+      return startRun(this.#record, loop, prompt, signal);
     });
   }
 
   /** Carries on a run that a crash cut off. */
   resume({ signal }: Options = {}): Promise<RunResult> {
-    return this.#inTurn(() => this.#carryOn(signal));
+    return this.#runInTurn(signal, (loop, signal) => runLoop(this.#record, loop, signal));
   }
 
   /** The calls that wait for a decision, the oldest first. */
   pending(): Question[] {
-    const waiting = [...this.#record.state.open.values()].filter((call) => this.#waits(call));
-    return waiting.map((call) => JSON.parse(JSON.stringify(call.question)));
+    return this.#waiting().map(({ question }) => structuredClone(question as Question));
   }
 
-  /** The call enters the pipeline afresh, so a rule that was added meanwhile still holds. */
+  /** The call is judged again, so a rule that was added meanwhile still holds. */
   approve(callId: string, { by, signal }: Options<{ by?: string }> = {}): Promise<Decided> {
     return this.#decide(callId, { approved: true, by }, signal);
   }
 
   reject(
     callId: string,
-    options: Options<{ by?: string; reason?: string }> = {},
+    { by, reason, signal }: Options<{ by?: string; reason?: string }> = {},
   ): Promise<Decided> {
-    const { by, reason, signal } = options;
     return this.#decide(callId, { approved: false, by, reason }, signal);
   }
 
   /** Takes back the latest change that is left. With `skip`, passes over it instead. */
   undo({ signal, skip }: Options<{ skip?: boolean }> = {}): Promise<CallResult> {
-    return this.#inTurn(async () => {
+    return this.#inTurn(signal, NOT_BEGUN, () => {
       const call = proposeUndo(this.#record, skip);
-      if (typeof call !== "string") return this.#govern(call, signal);
-      return this.#stored(resultOf("", refused("not_run", call)));
+      if (typeof call === "string") return stored(this.#record, noCall(call), signal);
+      return this.#call({ ...call, signal });
     });
   }
 
@@ -138,82 +129,132 @@ export class Session {
     await this.ready;
     const session = this.#record;
     const call: Proposal = { id: "-", name, arguments: argumentText(input), by, session };
-    const explanation = await this.#parts.explain(call);
+    const explanation = await this.#engine.explain(call);
     session.emit({ type: "explained", ...explanation });
     return explanation;
   }
 
-  /** Shortens the history now. Says whether there was anything to shorten. */
+  /** Shortens the history now. Returns whether there was anything to shorten. */
   compact({ signal }: Options = {}): Promise<boolean> {
-    return this.#inTurn(async () => this.#stored(await this.#parts.compact(signal)));
+    return this.#inTurn(signal, false, async () => {
+      const changed = await this.#engine.compact(this.#record, signal);
+      await stored(this.#record, {}, signal);
+      return changed;
+    });
   }
 
-  /** Settles what a crash left open. Every action does this first, and it happens only once. */
+  /** Resolves the calls that a crash interrupted. Every action does this first, once. */
   async recover(): Promise<void> {
-    if (this.#closing) throw new Error(`The session "${this.name}" is closed. Open it again.`);
-    this.#recovery ??= this.ready.then(() => recover(this.#record, this.#parts.govern));
-    await this.#recovery;
+    await this.#activity.alongside(() => this.#recovered());
   }
 
-  /** Waits for what is under way, then lets go of the journal. */
-  async close(): Promise<void> {
-    await Promise.allSettled([this.#queue, ...this.#calls]);
-    this.#closing ??= this.#parts.close();
-    await this.#closing;
+  /** Waits for what is under way, then releases the journal. Rejects if events are not stored. */
+  close(): Promise<void> {
+    this.#closing ??= this.#activity.close().then(this.#release);
+    return this.#closing;
   }
 
-  /** An approval that a crash kept from taking effect may be given again. */
-  #waits({ id, stage, agent }: OpenCall): boolean {
-    // A sub-agent's call, if decided here, would run with this session's wider role.
-    if (agent !== undefined) return false;
-    return (stage === "waiting" || stage === "approved") && !this.#record.deciding.has(id);
+  #waiting(): OpenCall[] {
+    return [...this.#record.state.open.values()].filter(({ id, stage, agent }) => {
+      // A sub-agent's call, if decided here, would run with this session's wider role.
+      if (agent !== undefined) return false;
+      const isInPipeline = this.#inPipeline.has(id);
+      if (stage === "waiting") return !(isInPipeline && this.#engine.asksAtOnce);
+      // A crash came between the approval and the start, so the approval may be given again.
+      return stage === "approved" && !isInPipeline;
+    });
   }
 
   #decide(callId: string, decision: Decision, signal?: AbortSignal): Promise<Decided> {
-    return this.#inTurn(async () => {
-      const open = this.#record.state.open.get(callId);
-      if (!open || !this.#waits(open)) {
-        return resultOf(callId, refused("not_run", `No call with the id "${callId}" is waiting.`));
-      }
-      const call = reopen(this.#record, open, signal);
-      const rejection = decide(call, decision);
-      if (rejection) finish(call, rejection);
-      const result = resultOf(callId, rejection ?? (await this.#parts.govern(call)));
-      if (open.by !== "model" || !this.#parts.loop()) return this.#stored(result);
-      return { ...result, ...(await this.#carryOn(signal)) };
+    const record = this.#record;
+    const find = (): OpenCall | undefined => this.#waiting().find(({ id }) => id === callId);
+    return this.#inTurn(signal, { ...NOT_BEGUN, callId }, async () => {
+      // A listener can decide while the call is still on its way out of the pipeline.
+      const leaving = find() && this.#inPipeline.get(callId);
+      if (leaving && (await until(signal, leaving)) === "aborted") return { ...NOT_BEGUN, callId };
+      const open = find();
+      if (!open) return noCall(`No call with the id "${callId}" is waiting.`, callId);
+
+      const loop = open.by === "model" ? this.#loop() : undefined;
+      return this.#withDeadline(loop && this.#engine.deadlineMs, signal, async (signal) => {
+        const call = reopen(record, open, signal);
+        const decided = decide(call, decision);
+        const outcome = decided.approved
+          ? await this.#govern(call)
+          : withdraw(call, decided.outcome);
+        const run = loop && (await runLoop(record, loop, signal));
+        return stored(record, { ...resultOf(callId, outcome), ...run }, signal);
+      });
     });
   }
 
-  async #govern(call: Proposal, signal?: AbortSignal): Promise<CallResult> {
-    return this.#stored(resultOf(call.id, await this.#parts.govern({ ...call, signal })));
+  async #call(call: Proposal): Promise<CallResult> {
+    return stored(this.#record, resultOf(call.id, await this.#govern(call)), call.signal);
   }
 
-  async #carryOn(signal?: AbortSignal): Promise<RunResult> {
-    const loop = this.#parts.loop();
-    if (!loop) return cannotRun("No model is set.");
-    return this.#stored(await runLoop(this.#record, loop, signal));
+  readonly #govern = (call: Proposal): Promise<Outcome> => {
+    // It is listed before the pipeline starts, since a listener may call `pending` at any event.
+    const outcome = Promise.resolve(call)
+      .then(this.#engine.govern)
+      .finally(() => this.#inPipeline.delete(call.id));
+    this.#inPipeline.set(call.id, outcome);
+    return outcome;
+  };
+
+  #loop(): Loop | undefined {
+    const model = this.#engine.model();
+    return model && { ...this.#engine, model, govern: this.#govern };
   }
 
-  /** The caller hears of a result only once it is in the journal, or hears that it is not. */
-  async #stored<T>(result: T): Promise<T> {
-    await this.#record.flush().catch((error) => {
-      const text = `The journal cannot be written: ${messageOf(error)}`;
-      this.#record.emit({ type: "notice", text });
+  /** Returns false if `signal` fired while the journal was being read or recovered. */
+  async #recovered(signal?: AbortSignal): Promise<boolean> {
+    this.#recovery ??= this.#activity.alongside(() =>
+      this.ready.then(() => recover(this.#record, this.#govern, signal)),
+    );
+    return (await untilSoonAfter(this.#record.clock, signal, this.#recovery)) !== "aborted";
+  }
+
+  /** Runs `action` after the earlier turns and the recovery. Returns `stopped` if it never does. */
+  #inTurn<T>(signal: AbortSignal | undefined, stopped: T, action: () => Promise<T>): Promise<T> {
+    return this.#activity.inTurn(async (earlier) => {
+      if ((await untilSoonAfter(this.#record.clock, signal, earlier)) === "aborted") return stopped;
+      return (await this.#recovered(signal)) ? action() : stopped;
     });
-    return result;
   }
 
-  /** What moves the conversation goes one at a time. That is why two approvals run a call once. */
-  #inTurn<T>(action: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(() => this.recover()).then(action);
-    this.#queue = result.catch(() => {});
-    return result;
+  /** The same for a run, whose deadline starts with its turn and so covers the recovery. */
+  #runInTurn(
+    signal: AbortSignal | undefined,
+    action: (loop: Loop, signal?: AbortSignal) => Promise<RunResult>,
+  ): Promise<RunResult> {
+    const stopped = (by?: AbortSignal): RunResult => ({
+      text: "",
+      ...(interruption(by) as Ending),
+    });
+    return this.#activity.inTurn(async (earlier) => {
+      const waited = await untilSoonAfter(this.#record.clock, signal, earlier);
+      if (waited === "aborted") return stopped(signal);
+      return this.#withDeadline(this.#engine.deadlineMs, signal, async (signal) => {
+        if (!(await this.#recovered(signal))) return stopped(signal);
+        const loop = this.#loop();
+        if (!loop) return cannotRun("No model is set.");
+        return stored(this.#record, await action(loop, signal), signal);
+      });
+    });
+  }
+
+  #withDeadline<T>(
+    ms: number | undefined,
+    outer: AbortSignal | undefined,
+    action: (signal?: AbortSignal) => Promise<T>,
+  ): Promise<T> {
+    if (ms === undefined) return action(outer);
+    const { signal, cancel } = deadline(this.#record.clock, ms, outer);
+    return action(signal).finally(cancel);
   }
 }
 
-function resultOf(callId: string, { status, code, output }: Outcome): CallResult {
-  return { callId, status, ...(code && { code }), output };
-}
+const NOT_BEGUN = noCall("Nothing was done: the session was still busy when the wait was stopped.");
 
 function cannotRun(detail: string): RunResult {
   return { reason: "model_error", text: "", detail };

@@ -1,14 +1,48 @@
 /**
- * A model does not know when to give up, and some turns only look like answers. These are the
- * standard reasons to stop a run and to send a turn back; the loop is given them and knows none.
+ * A model does not know when to give up, and some turns only look like answers. A stop ends a run,
+ * and a review sends a turn back. The loop is given both, and these are the standard ones.
  */
-
+import { TimeUp } from "../kernel/clock.ts";
+import type { FinishedTurn, RunResult } from "../session/events.ts";
 import { callsOf, textOf } from "../session/messages.ts";
-import type { Review, Stop } from "./loop.ts";
+import type { SessionRecord, SessionView } from "../session/record.ts";
+
+/** The text is the last turn's, unless one is given. */
+export type Ending = Omit<RunResult, "text"> & { readonly text?: string };
+
+/** Asked before each request to the model. */
+export type Stop<S = SessionRecord> = (session: S) => Ending | undefined;
+
+/** Asked about each turn that would end the run. An objection sends it back to the model. */
+export type Review = (turn: FinishedTurn, session: SessionView) => Objection | undefined;
+
+export interface Objection extends Ending {
+  /** What to tell the model. Without it, the run ends at once. */
+  readonly feedback?: string;
+}
+
+export function firstStop(stops: readonly Stop[], session: SessionRecord): Ending | undefined {
+  for (const stop of stops) {
+    const ending = stop(session);
+    if (ending) return ending;
+  }
+  return undefined;
+}
+
+export function interruption(signal?: AbortSignal): Ending | undefined {
+  if (!signal?.aborted) return undefined;
+  if (!(signal.reason instanceof TimeUp)) return { reason: "aborted" };
+  return { reason: "deadline", detail: 'The run is out of time. Raise "deadlineMs" for more.' };
+}
 
 export function turnCap(most: number): Stop {
   const detail = `The run reached ${most} turns. Prompt again to go on, or raise "maxTurns".`;
   return ({ run }) => (run && run.turns >= most ? { reason: "max_turns", detail } : undefined);
+}
+
+/** Applies a review to the answer that the user gets, and not to a sub-agent's. */
+export function ofFinalAnswer(review: Review): Review {
+  return (turn, session) => (session.root === session ? review(turn, session) : undefined);
 }
 
 /** Sends back a turn that was cut off, refused or empty. */
@@ -31,8 +65,12 @@ const CALL_MARKUP =
   /<tool_call>\s*[{<]|<tool_call>[\w.-]+\s*[<{]|<function=|<invoke name=|\[TOOL_CALLS\]|<[|｜](DSML|tool[_▁]calls?|python_tag)/;
 
 /** Sends back a call that arrived as text. Running it would be a guess, and it is no answer. */
-export function noLeakedCall(isTool: (name: string) => boolean): Review {
-  return ({ blocks }) => {
+export function noLeakedCall(
+  isTool: (name: string) => boolean,
+  isWantedAnswer?: (text: string) => boolean,
+): Review {
+  return ({ blocks }, session) => {
+    if (session.root === session && isWantedAnswer?.(textOf(blocks))) return undefined;
     // A call that is the whole answer, or its last lines, is meant. One in prose or code is an example.
     const text = textOf(blocks)
       .trim()

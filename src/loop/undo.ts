@@ -2,7 +2,9 @@
  * Undo is not a second mechanism. A tool declares the call that reverses what it did, and that
  * call takes the pipeline like any other, under today's rules.
  */
-import type { Proposal } from "../kernel/pipeline.ts";
+
+import type { Proposal } from "../session/proposal.ts";
+import { propose } from "../session/proposal.ts";
 import type { SessionRecord } from "../session/record.ts";
 
 /** The call that takes back the latest change that is left, or the reason why there is none. */
@@ -15,7 +17,7 @@ export function proposeUndo(session: SessionRecord, skip = false): Proposal | st
   if ([...open.values()].some((call) => call.by === "undo" && call.parent === callId)) {
     return `The undo of ${tool} is waiting. Approve or reject it first.`;
   }
-  if (undo && !skip) return { ...session.propose(undo.name, undo.input, "undo"), parent: callId };
+  if (undo && !skip) return { ...propose(session, undo.name, undo.input, "undo"), parent: callId };
 
   session.emit({ type: "undo_skipped", callId });
   const fate = skip ? "stays as it is" : "cannot be undone";

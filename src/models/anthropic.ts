@@ -1,9 +1,10 @@
 /** Anthropic's Messages format. */
 
-import type { Delta, ModelInput, Turn } from "../loop/model.ts";
+import type { ModelInput, Turn } from "../loop/model.ts";
 import { sha256 } from "../platform/hash.ts";
 import { fields, items, text } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
+import type { Delta } from "../session/events.ts";
 import type { Block, Message } from "../session/messages.ts";
 import { jsonText, type TurnReader, throwIfOverflowed, usageOf, type Wire } from "./wire.ts";
 

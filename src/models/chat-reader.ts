@@ -3,10 +3,11 @@
  * the most lenient one that cannot misread a correct server.
  */
 
-import type { Delta, Turn, Usage } from "../loop/model.ts";
+import type { Turn } from "../loop/model.ts";
 import { fields, items, text } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
-import type { Block } from "../session/messages.ts";
+import type { Delta } from "../session/events.ts";
+import type { Block, Usage } from "../session/messages.ts";
 import { ThinkTags } from "./think-tags.ts";
 import { jsonText, type TurnReader, throwIfOverflowed, usageOf } from "./wire.ts";
 

@@ -2,7 +2,8 @@
 
 import { inputTokens } from "../context/tokens.ts";
 import { type Clock, systemClock } from "../kernel/clock.ts";
-import { type Delta, type Model, ModelError, type ModelRequest, type Turn } from "../loop/model.ts";
+import { type Model, ModelError, type ModelRequest, type Turn } from "../loop/model.ts";
+import type { Delta } from "../session/events.ts";
 import { withoutThinking } from "../session/history.ts";
 import { type Endpoint, endpointFor, type ModelOptions } from "./endpoint.ts";
 import { SAID_NOTHING } from "./errors.ts";

@@ -4,8 +4,9 @@
  */
 import { type Clock, within } from "../kernel/clock.ts";
 import { messageOf } from "../kernel/outcome.ts";
-import { type Delta, ModelError, type ModelInput, type Turn } from "../loop/model.ts";
+import { ModelError, type ModelInput, type Turn } from "../loop/model.ts";
 import { fields, items, jsonIn } from "../schema/loose.ts";
+import type { Delta } from "../session/events.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { classify, SAID_NOTHING } from "./errors.ts";
 import { SseParser } from "./sse.ts";

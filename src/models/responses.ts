@@ -1,8 +1,9 @@
 /** OpenAI's Responses format. Nothing is stored on the server: each request carries it all. */
 
-import type { Delta, ModelInput, Turn } from "../loop/model.ts";
+import type { ModelInput, Turn } from "../loop/model.ts";
 import { fields, items, text } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
+import type { Delta } from "../session/events.ts";
 import type { Block, Message } from "../session/messages.ts";
 import { bearer } from "./chat.ts";
 import { jsonText, type TurnReader, usageOf, type Wire } from "./wire.ts";

@@ -1,5 +1,5 @@
 /** Some servers leave a model's thinking in its text, as `<think>…</think>`. This takes it out. */
-import type { Delta } from "../loop/model.ts";
+import type { Delta } from "../session/events.ts";
 
 const OPEN = "<think>";
 const CLOSE = "</think>";

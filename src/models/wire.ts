@@ -1,9 +1,11 @@
 /** What a wire format has to do: write a request, and read a stream into a turn. */
 
-import type { Delta, ModelInput, Turn, Usage } from "../loop/model.ts";
+import type { ModelInput, Turn } from "../loop/model.ts";
 import { ModelError } from "../loop/model.ts";
 import { text } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
+import type { Delta } from "../session/events.ts";
+import type { Usage } from "../session/messages.ts";
 import type { Endpoint } from "./endpoint.ts";
 
 export interface Wire {

@@ -3,13 +3,11 @@
  * replay all read this one stream, so they cannot disagree about what happened.
  */
 
-import type { Outcome, Undo } from "../kernel/outcome.ts";
-import type { Proposer, Verdict } from "../kernel/pipeline.ts";
+import type { Heard } from "../kernel/chain.ts";
+import type { Outcome, Undo, Verdict } from "../kernel/outcome.ts";
 import type { Principal, Risk } from "../kernel/tool.ts";
-import type { Delta, Turn, Usage } from "../loop/model.ts";
 import type { JsonObject } from "../schema/values.ts";
-import type { Compaction } from "./history.ts";
-import type { Block } from "./messages.ts";
+import type { Block, Compaction, Finish, Usage } from "./messages.ts";
 
 export type Event = Readonly<Happening & Stamp>;
 
@@ -21,6 +19,8 @@ interface Stamp {
   at: number;
   /** The sub-agent in which it happened, if not the session itself. */
   agent?: string;
+  /** Its place in the journal, from 1. Deltas, notices and `explained` have none. */
+  seq?: number;
 }
 
 export type Happening = SessionEvent | CallEvent | Delta;
@@ -35,6 +35,8 @@ type SessionEvent =
   | ({ type: "run_finished" } & RunResult)
   | { type: "undo_skipped"; callId: string }
   | ({ type: "explained" } & Explanation);
+
+export type Proposer = "user" | "model" | "client" | "fallback" | "undo";
 
 type CallEvent = { callId: string; tool: string } & (
   | {
@@ -51,6 +53,7 @@ type CallEvent = { callId: string; tool: string } & (
   /** A `grant` names what will not be asked about again in this session. */
   | { type: "approval_answered"; approved: boolean; by: string; reason?: string; grant?: string }
   | { type: "call_started"; risk: Risk; idempotent: boolean }
+  | { type: "undo_declared"; undo: Undo }
   | { type: "call_retried"; reason: string; waitMs: number }
   | {
       type: "call_finished";
@@ -67,9 +70,15 @@ export interface FinishedTurn {
   type: "turn_finished";
   model: string;
   blocks: readonly Block[];
-  finish: NonNullable<Turn["finish"]>;
+  finish: Finish;
   usage?: Usage;
 }
+
+export type Delta =
+  | { readonly type: "text_delta" | "thinking_delta"; readonly text: string }
+  /** What was streamed so far is void, and the turn starts again. */
+  | { readonly type: "turn_restarted"; readonly reason: string }
+  | { readonly type: "notice"; readonly text: string };
 
 export interface RunResult {
   readonly reason:
@@ -87,6 +96,8 @@ export interface RunResult {
   readonly text: string;
   /** Why the run stopped short, and what to do about it. */
   readonly detail?: string;
+  /** Set, with the cause, if this result is not in the journal. */
+  readonly unstored?: string;
 }
 
 /** What a person is asked to approve. */
@@ -105,7 +116,7 @@ export interface Explanation extends Verdict {
   /** Set if there are hooks or other added steps, which a real call would also have to pass. */
   readonly skippedHooks?: boolean;
   /** Each link that was asked, in order. One with no verdict had nothing to say. */
-  readonly links: readonly (Partial<Verdict> & { readonly step: string })[];
+  readonly links: readonly Heard[];
 }
 
 const PASSING = ["text_delta", "thinking_delta", "explained", "notice"];

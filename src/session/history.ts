@@ -3,24 +3,16 @@
  * a call lacks its result or a message is empty, so here such a conversation cannot be built:
  * results wait until their turn has them all, and then go in together.
  */
+
 import { cut } from "./cut.ts";
 import type { Event, EventOf, FinishedTurn } from "./events.ts";
+import type { Compaction } from "./messages.ts";
 import { callsOf, type Message, type Result } from "./messages.ts";
-
-/** What becomes of the messages before `upTo`. */
-export interface Compaction {
-  readonly upTo: number;
-  /** It replaces them all, except those whose indexes are in `keep`. */
-  readonly summary?: string;
-  readonly keep?: readonly number[];
-  /** With no summary, each result is cut to this many characters, or else dropped. */
-  readonly outputLength?: number;
-}
 
 const DROPPED = "[old output dropped to save room]";
 
 export class History {
-  /** Appended to, until a compaction replaces it. So what is known of a list stays true of it. */
+  /** Only appended to, until a compaction replaces the list. Token counts rely on that. */
   messages: Message[] = [];
   /** The last turn's calls, in order, each with its result once there is one. */
   #awaited = new Map<string, Result | undefined>();
@@ -85,7 +77,7 @@ function withLessOutput(message: Message, length?: number): Message {
   return { role: "results", results };
 }
 
-/** A signature on thinking covers all that came before it, and that has just changed. */
+/** A provider signs thinking together with all earlier messages, so a compaction voids it. */
 export function withoutThinking(message: Message): Message {
   if (message.role !== "assistant") return message;
   return { ...message, blocks: message.blocks.filter((block) => block.type !== "thinking") };

@@ -1,9 +1,10 @@
 /**
- * Where a session's events are kept, as an interface that a file or a database can fill, and the
- * writer that hands them over in order. A listener may fail unnoticed; the journal may not.
+ * Where a session's events are kept: an interface that a file or a database can fill, and the
+ * writer that hands events to it in order. A listener may fail unnoticed. The journal may not.
  */
-
+import { type Clock, untilSoonAfter, within } from "../kernel/clock.ts";
 import type { Eventually } from "../kernel/tool.ts";
+import { canonical } from "../schema/values.ts";
 import type { Event } from "./events.ts";
 
 export interface Journal {
@@ -11,7 +12,8 @@ export interface Journal {
   open(session: string): Eventually<Iterable<Event>>;
   /**
    * Stores an event, whole or not at all. If secrets were masked in it, `exact` is the original:
-   * keep that where readers of the log do not see it, and return it from `open`.
+   * keep that where readers of the log do not see it, and return it from `open`. After a failure
+   * the same event is sent again. It does no harm to store it twice.
    */
   append(session: string, event: Event, exact?: Event): Eventually<void>;
   /** Makes what was appended survive a power cut, if `append` does not. */
@@ -19,17 +21,33 @@ export interface Journal {
   close?(session: string): Eventually<void>;
 }
 
+/** A journal that has not answered in this time counts as down. */
+const JOURNAL_MS = 30_000;
+
 export class JournalWriter {
   readonly #journal: Journal;
   readonly #session: string;
+  readonly #clock: Clock;
   /** An event that could not be written stays here, so that the journal never has a gap. */
   readonly #backlog: [event: Event, exact?: Event][] = [];
   #writing: Promise<void> | undefined;
   #failure: unknown;
 
-  constructor(journal: Journal, session: string) {
+  constructor(journal: Journal, session: string, clock: Clock) {
     this.#journal = journal;
     this.#session = session;
+    this.#clock = clock;
+  }
+
+  /** The past events, each once. With a synchronous journal this is synchronous. */
+  open(): Eventually<Event[]> {
+    const past = this.#journal.open(this.#session);
+    if (!("then" in past)) return withoutRepeats(past);
+    return this.#inTime(past).then(withoutRepeats, (error) => {
+      // If it does open after the timeout, nobody else is left to release it.
+      past.then(() => this.#journal.close?.(this.#session)).catch(() => {});
+      throw error;
+    });
   }
 
   /** Never throws. A failure comes out of the next `flush`. */
@@ -39,11 +57,28 @@ export class JournalWriter {
   }
 
   /** Rejects unless everything written so far is safely stored. */
-  async flush(): Promise<void> {
+  async flush(signal?: AbortSignal): Promise<void> {
+    const waited = await untilSoonAfter(this.#clock, signal, this.#inTime(this.#store()));
+    if (waited === "aborted") throw new Error("it had not answered when the wait was stopped");
+  }
+
+  /** Releases the journal. What is not stored by now is dropped. */
+  async close(): Promise<void> {
+    this.#backlog.length = 0;
+    await this.#inTime(this.#journal.close?.(this.#session));
+  }
+
+  async #store(): Promise<void> {
     this.#drain();
     while (this.#writing) await this.#writing;
     if (this.#backlog.length > 0) throw this.#failure;
     await this.#journal.sync?.(this.#session);
+  }
+
+  async #inTime<T>(work: Eventually<T>): Promise<T> {
+    const waited = await within(this.#clock, JOURNAL_MS, undefined, work);
+    if (typeof waited !== "string") return waited.value;
+    throw new Error(`the journal did not answer in ${JOURNAL_MS / 1000} s`);
   }
 
   /** With a synchronous journal this is synchronous: an event is stored before anyone hears it. */
@@ -71,4 +106,15 @@ export class JournalWriter {
     this.#backlog.shift();
     this.#drain();
   }
+}
+
+/** An append whose acknowledgement was lost is sent again, so a journal may hold an event twice. */
+function withoutRepeats(events: Iterable<Event>): Event[] {
+  // Events of older releases have no `seq`, so each of those is compared with the one before it.
+  const latest = new Map<number | undefined, Event>();
+  return [...events].filter((event) => {
+    const twin = latest.get(event.seq);
+    latest.set(event.seq, event);
+    return twin?.type !== event.type || canonical(twin) !== canonical(event);
+  });
 }

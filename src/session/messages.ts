@@ -39,6 +39,26 @@ export interface Result {
   readonly isError: boolean;
 }
 
+/** A turn may be `cut` by a token limit, `refused`, or `paused` to be asked again. */
+export type Finish = "complete" | "cut" | "refused" | "paused";
+
+export interface Usage {
+  /** The whole prompt, cached tokens included. */
+  readonly input: number;
+  readonly output: number;
+  readonly estimated?: boolean;
+}
+
+/** What becomes of the messages before `upTo`. */
+export interface Compaction {
+  readonly upTo: number;
+  /** It replaces them all, except those whose indexes are in `keep`. */
+  readonly summary?: string;
+  readonly keep?: readonly number[];
+  /** With no summary, each result is cut to this many characters, or else dropped. */
+  readonly outputLength?: number;
+}
+
 export function textOf(blocks: readonly Block[]): string {
   return blocks.map((block) => (block.type === "text" ? block.text : "")).join("");
 }

@@ -1,14 +1,15 @@
 /**
- * A session as the steps see it: who is asking, what has happened, and the way to say what happens
- * next. An event is applied to the state and then published, in that order and nowhere else.
+ * One session's record: who is asking, what has happened, and `emit` to add what happens next.
+ * Each event goes to the state, then to the journal, then to the listeners.
  */
-
 import { type Clock, systemClock } from "../kernel/clock.ts";
-import type { Proposal, Proposer } from "../kernel/pipeline.ts";
-import type { Principal } from "../kernel/tool.ts";
+import { Emitter } from "../kernel/emitter.ts";
+import type { Eventually, Principal } from "../kernel/tool.ts";
 import { type Event, type Happening, isRecorded } from "./events.ts";
-import { argumentText, type Message } from "./messages.ts";
-import { type Run, State } from "./state.ts";
+import { type Journal, JournalWriter } from "./journal.ts";
+import { type Mask, maskedCopy } from "./masked.ts";
+import type { Message } from "./messages.ts";
+import { type OpenCall, type Run, State } from "./state.ts";
 
 /** What an extension sees of a session. */
 export interface SessionView {
@@ -30,10 +31,13 @@ export interface RecordOptions {
   /** Makes this a sub-agent: it shares that session's principal, journal, budget and roles. */
   readonly parent?: SessionRecord;
   readonly clock?: Clock;
-  readonly publish?: (event: Event) => void;
-  /** Resolves when all that was published is safely stored. */
-  readonly flush?: () => Promise<void> | undefined;
+  readonly journal?: Journal;
+  readonly listeners?: Emitter<Event>;
+  /** Applied to all that the journal and the listeners get. */
+  readonly mask?: Mask;
 }
+
+const UNMASKED: Mask = (text) => text;
 
 export class SessionRecord implements SessionView {
   readonly name: string;
@@ -41,19 +45,25 @@ export class SessionRecord implements SessionView {
   readonly root: SessionRecord;
   readonly unattended: boolean;
   readonly clock: Clock;
-  /** Calls being asked about, or approved in this process. Nobody else may decide them. */
-  readonly deciding = new Set<string>();
+  readonly mask: Mask;
+  /** This session's own events, unmasked. It is for the core only. */
+  readonly events = new Emitter<Event>();
+  /** The calls that were open when the journal was read. */
+  leftOpen: readonly OpenCall[] = [];
   readonly #options: RecordOptions;
+  readonly #writer: JournalWriter | undefined;
   /** Makes call ids differ between sessions, so that they can serve as idempotency keys. */
   readonly #idPrefix: string;
 
   constructor(options: RecordOptions = {}) {
-    const { parent } = options;
+    const { parent, journal } = options;
     this.#options = options;
     this.name = options.name ?? "default";
     this.root = parent?.root ?? this;
     this.unattended = options.unattended ?? parent !== undefined;
     this.clock = options.clock ?? systemClock;
+    this.mask = options.mask ?? UNMASKED;
+    if (journal && !parent) this.#writer = new JournalWriter(journal, this.name, this.clock);
     this.#idPrefix = Math.floor(this.clock.random() * 2 ** 52).toString(36);
   }
 
@@ -75,30 +85,51 @@ export class SessionRecord implements SessionView {
     return parent ? [...parent.roles, role] : [role];
   }
 
-  /** Stamps the object that it is given, so pass a fresh one. */
+  /** Folds the journal into the state. With a synchronous journal this is synchronous. */
+  load(): Eventually<void> {
+    const fold = (events: readonly Event[]): void => {
+      for (const event of events) this.state.apply(event);
+      this.leftOpen = [...this.state.open.values()];
+    };
+    const past = this.#writer?.open() ?? [];
+    return Array.isArray(past) ? fold(past) : past.then(fold);
+  }
+
   emit(happening: Happening): void {
     const { root } = this;
-    if (!root.state.started && happening.type !== "session_started" && isRecorded(happening)) {
+    const isKept = isRecorded(happening);
+    if (isKept && !root.state.started && happening.type !== "session_started") {
       root.emit({ type: "session_started", principal: this.principal, role: root.roles[0] });
     }
-    const event = happening as Happening & { session: string; at: number };
-    event.session = root.name;
-    event.at = this.clock.now();
+    const seq = isKept ? root.state.lastSeq + 1 : undefined;
+    const event: Event = { ...happening, session: root.name, at: this.clock.now(), seq };
     this.state.apply(event);
     const published = root === this ? event : { ...event, agent: this.name };
     if (root !== this) root.state.apply(published);
-    root.#options.publish?.(published);
+    root.#publish(published);
+    this.events.emit(event);
   }
 
-  async flush(): Promise<void> {
-    await this.root.#options.flush?.();
+  /** Rejects unless every event so far is safely stored. */
+  async flush(signal?: AbortSignal): Promise<void> {
+    await this.root.#writer?.flush(signal);
+  }
+
+  /** Releases the journal, without flushing it. */
+  async close(): Promise<void> {
+    await this.#writer?.close();
   }
 
   newCallId(): string {
     return `${this.root.#idPrefix}-${++this.root.state.lastCallNumber}`;
   }
 
-  propose(name: string, input?: unknown, by: Proposer = "user"): Proposal {
-    return { id: this.newCallId(), name, arguments: argumentText(input), by, session: this };
+  #publish(event: Event): void {
+    const { listeners } = this.#options;
+    const writer = isRecorded(event) ? this.#writer : undefined;
+    if (!writer && !listeners?.isHeard(event.type)) return;
+    const [shown, differs] = maskedCopy(event, this.mask);
+    writer?.write(shown, differs ? maskedCopy(event, UNMASKED)[0] : undefined);
+    listeners?.emit(shown);
   }
 }

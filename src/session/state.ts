@@ -5,11 +5,10 @@
  */
 
 import type { Undo } from "../kernel/outcome.ts";
-import type { Proposer } from "../kernel/pipeline.ts";
 import type { Principal, Risk } from "../kernel/tool.ts";
-import type { Usage } from "../loop/model.ts";
-import type { Event, EventOf, FinishedTurn, Question } from "./events.ts";
+import type { Event, EventOf, FinishedTurn, Proposer, Question } from "./events.ts";
 import { History } from "./history.ts";
+import type { Usage } from "./messages.ts";
 import { callsOf } from "./messages.ts";
 
 /** A call that has no outcome yet. */
@@ -22,7 +21,10 @@ export interface OpenCall {
   readonly agent?: string;
   stage: "queued" | "proposed" | "waiting" | "approved" | "started";
   question?: Question;
+  /** When a person last approved it. */
+  approvedAt?: number;
   started?: { readonly risk: Risk; readonly idempotent: boolean };
+  undo?: Undo;
 }
 
 export interface Run {
@@ -52,6 +54,7 @@ export class State {
   /** The run that is under way, waiting, or was cut off by a crash. */
   run?: Run;
   lastCallNumber = 0;
+  lastSeq = 0;
 
   constructor(past: Iterable<Event> = []) {
     for (const event of past) this.apply(event);
@@ -63,8 +66,9 @@ export class State {
   }
 
   apply(event: Event): void {
+    this.lastSeq = Math.max(this.lastSeq, event.seq ?? 0);
     this.#applyToWork(event);
-    // A sub-agent spends our budget and changes our world, but its conversation is its own.
+    // A sub-agent's tokens and changes count for its parent too. Its conversation does not.
     if (event.agent !== undefined) return;
     this.history.apply(event);
     this.#applyToRun(event);
@@ -87,6 +91,7 @@ export class State {
       case "approval_requested":
       case "approval_answered":
       case "call_started":
+      case "undo_declared":
       case "call_finished":
         this.#advance(event);
         break;
@@ -132,11 +137,13 @@ export class State {
     if (event.type === "call_started") {
       call.stage = "started";
       call.started = event;
-      // Whatever a stand-in does is done in the name of the call that it stands in for.
+      // A call is safe to repeat only if its fallback is, too.
       const served = call.by === "fallback" ? this.open.get(call.parent ?? "") : undefined;
       if (!served) return;
       const { risk = "L1", idempotent = false } = served.started ?? {};
       served.started = { risk, idempotent: idempotent && event.idempotent };
+    } else if (event.type === "undo_declared") {
+      call.undo = event.undo;
     } else if (event.type === "call_finished") {
       this.open.delete(call.id);
       this.#noteChange(call, event);
@@ -146,6 +153,7 @@ export class State {
       call.stage = "waiting";
     } else if (event.type === "approval_answered" && event.approved) {
       call.stage = "approved";
+      call.approvedAt = event.at;
       if (event.grant) this.grants.add(event.grant);
     }
   }
@@ -179,6 +187,16 @@ export class State {
     this.usage.output += usage.output;
     this.usage.estimated ||= usage.estimated === true;
   }
+}
+
+/** Whether the call is the session's own, and not part of a sub-agent's work or of another call. */
+export function isOwn(call: OpenCall): boolean {
+  return call.agent === undefined && call.by !== "fallback";
+}
+
+/** Whether the call can still run after a crash: by `resume`, or by a person's approval. */
+export function isResumable(call: OpenCall): boolean {
+  return isOwn(call) && (call.by === "model" || call.question !== undefined);
 }
 
 /** A call's id ends in its number within the session, which is what a person reads and types. */

@@ -28,6 +28,8 @@ export function restorer(undoFor: string, places: Places, backups: Backups): Too
       onFile(path, () => {
         const real = places.resolve(path);
         const now = bytesOf(real, path);
+        // So it is if the write was cut off before it changed anything.
+        if ((now && sha256(now)) === former) return `${path} is already as it was.`;
         if (!now || sha256(now) !== expected) {
           const advice = 'It is left as it is. "undo skip" passes over this change.';
           return fail("changed", `${path} has changed since ${undoFor} wrote it. ${advice}`);

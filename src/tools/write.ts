@@ -1,6 +1,6 @@
 /**
  * The tools that change a file. Each works out the new bytes, and one function does the rest: keep
- * the old ones for undo, write atomically, and declare the call that puts them back.
+ * the old ones for undo, declare the call that puts them back, and write atomically.
  */
 
 import type { Places } from "../governance/permissions/scope/places.ts";
@@ -18,18 +18,28 @@ import { replaceIn } from "./replace.ts";
 import { type Backups, restorer } from "./restore.ts";
 
 export function writingTools(places: Places, backups?: Backups): Tool[] {
-  function change(
+  async function change(
     tool: string,
     path: string,
     before: Buffer | undefined,
     after: Buffer,
     context: ToolContext,
-  ): void {
+  ): Promise<void> {
     const real = places.resolve(path);
     if (before) refuseMasked(path, decode(before), decode(after));
     const former = backups && before && keep(backups(context.session), before);
+    // Declared first, so that a kill during the write still leaves a way back.
+    const undo = { path: real, expected: sha256(after), former };
+    if (backups) await context.undoWith(`undo_${tool}`, undo);
+    context.signal.throwIfAborted();
+    const now = bytesOf(real, path);
+    if (now && before ? !now.equals(before) : now !== before) {
+      throw new ToolFailure(
+        "changed",
+        `${path} changed while it was being written. Read it again.`,
+      );
+    }
     writeAtomic(real, after);
-    if (backups) context.undoWith(`undo_${tool}`, { path: real, expected: sha256(after), former });
   }
   const contentOf = (path: string): Buffer | undefined => bytesOf(places.resolve(path), path);
 
@@ -53,11 +63,11 @@ export function writingTools(places: Places, backups?: Backups): Tool[] {
     ...WRITING,
     preview: ({ path, content }) => preview(path, () => Buffer.from(content)),
     run: ({ path, content }, context) =>
-      onFile(path, () => {
+      onFile(path, async () => {
         if (path.endsWith("/")) throw notAFile(path, true);
         const before = contentOf(path);
         const after = Buffer.from(content);
-        change("write_file", path, before, after, context);
+        await change("write_file", path, before, after, context);
         return `${before ? "Replaced" : "Created"} ${path} (${after.length} bytes).`;
       }),
   });
@@ -79,11 +89,11 @@ export function writingTools(places: Places, backups?: Backups): Tool[] {
     ...WRITING,
     preview: (input) => preview(input.path, (before) => replaceIn(before, input).bytes),
     run: (input, context) =>
-      onFile(input.path, () => {
+      onFile(input.path, async () => {
         const before = contentOf(input.path);
         if (!before) return context.fail("not_found", `${input.path}: there is no such file.`);
         const { bytes, count } = replaceIn(before, input);
-        change("edit_file", input.path, before, bytes, context);
+        await change("edit_file", input.path, before, bytes, context);
         return `Made ${count} ${count === 1 ? "replacement" : "replacements"} in ${input.path}.`;
       }),
   });

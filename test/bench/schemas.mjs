@@ -31,7 +31,7 @@ const cases = read("calls.jsonl").flatMap(({ tools, calls }) =>
       return {
         call,
         schema,
-        gate: new Gate(new Registry(tools)),
+        gate: new Gate(new Registry(tools, compileTool)),
         ours: compileSchema(schema),
         ajv: ajv.compile(schema),
       };

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { SETTINGS_SCHEMA } from "../../src/cli/settings/config-schema.ts";
 import { Peer } from "../../src/extensions/mcp/rpc.ts";
+import { compileTool } from "../../src/governance/gate/compile.ts";
 import { Gate } from "../../src/governance/gate/gate.ts";
 import { readCommandLine } from "../../src/governance/permissions/scope/command-line.ts";
 import { matchPath, parsePattern } from "../../src/governance/permissions/scope/glob.ts";
@@ -15,7 +16,7 @@ import { splitFrontMatter } from "../../src/platform/front-matter.ts";
 import { parseJson } from "../../src/platform/json-file.ts";
 import { compileSchema } from "../../src/schema/compile.ts";
 
-const gate = new Gate(new Registry([{ name: "t", inputSchema: { type: "object" } }]));
+const gate = new Gate(new Registry([{ name: "t", inputSchema: { type: "object" } }], compileTool));
 const mask = createMask();
 const json = (text) => {
   try {

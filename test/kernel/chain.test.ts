@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { judge } from "../../src/governance/steps/permissions.ts";
+import { judge, strictest } from "../../src/kernel/chain.ts";
 
 const link = (verdict, index) => ({
   name: `link${index}`,
@@ -8,7 +8,7 @@ const link = (verdict, index) => ({
   answer: () => verdict && { verdict: verdict === "mode" ? "ask" : verdict, reason: "because" },
 });
 async function outcome(...verdicts) {
-  const { verdict, step } = await judge(verdicts.map(link), {});
+  const { verdict, step } = strictest((await judge(verdicts.map(link), {})).verdicts);
   return `${verdict} by ${step}`;
 }
 
@@ -34,8 +34,7 @@ test("an allow waives the question of a waivable link", async () => {
 });
 
 test("a deny ends the chain, and each link that was asked is listed", async () => {
-  const heard = [];
-  await judge([undefined, "deny", "allow"].map(link), {}, heard);
+  const { heard } = await judge([undefined, "deny", "allow"].map(link), {});
   assert.deepEqual(heard, [
     { step: "link0" },
     { step: "link1", verdict: "deny", reason: "because" },
@@ -44,6 +43,15 @@ test("a deny ends the chain, and each link that was asked is listed", async () =
 
 test("a link that throws or rejects denies", async () => {
   for (const answer of [() => JSON.parse("{"), () => Promise.reject(new Error("down"))]) {
-    assert.equal((await judge([{ name: "broken", answer }], {})).verdict, "deny");
+    assert.equal((await judge([{ name: "broken", answer }], {})).verdicts[0].verdict, "deny");
   }
+});
+
+test("every ask is kept, those from before the chain too", async () => {
+  const earlier = [{ step: "hooks", verdict: "ask", reason: "because" }];
+  const { verdicts } = await judge(["ask", undefined, "mode"].map(link), {}, earlier);
+  assert.deepEqual(
+    verdicts.map(({ step }) => step),
+    ["hooks", "link0", "link2"],
+  );
 });

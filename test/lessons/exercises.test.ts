@@ -64,7 +64,7 @@ test("a learner's work is run in the lesson, never overwritten, and their progre
   await lesson("start 2");
   const mine = folder
     .get("02-outcomes/run-tool.ts")
-    .replace(/throw new Error\("runTool.*/, 'return { status: "ok", output: "mine" };');
+    .replace(/throw new Error\("outcomeOf.*/, 'return { status: "ok", output: "mine" };');
   folder.put("02-outcomes/run-tool.ts", mine);
   await lesson("start 2");
   assert.match((await lesson("run 2", "get_time")).out, /✓ mine/);
@@ -74,4 +74,18 @@ test("a learner's work is run in the lesson, never overwritten, and their progre
   );
   assert.match((await lesson("hint 2")).out, /Hint 2 of 3[^\n]*\n$/);
   assert.match((await lesson("list")).out, /Outcomes and events +started/);
+});
+
+test("a copy that no longer fits is kept whole, with a message that says how to go on", async (t) => {
+  const old = 'import { within } from "../../../src/kernel/gone.ts";\n// my work\n';
+  const folder = scratch(t, { "06-approval/approval.ts": old, "05-pipeline/permissions.ts": old });
+  const lesson = async (words) =>
+    launch([...TSX, `${ROOT}lessons/course/main.ts`, ...words.split(" ")], {
+      env: { ...process.env, LESSON_WORK: folder.dir },
+    });
+  assert.match((await lesson("check 6")).err, /imports src\/kernel\/gone.ts.*lesson start 6/s);
+  assert.match((await lesson("run 5")).err, /now in src\/kernel\/chain.ts/);
+  assert.match((await lesson("start 6")).out, /kept in .*approval\.earlier\.ts/);
+  assert.equal(folder.get("06-approval/approval.earlier.ts"), old);
+  assert.match(folder.get("06-approval/approval.ts"), /approval is not written yet/);
 });

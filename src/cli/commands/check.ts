@@ -1,5 +1,6 @@
 /** `check FILE`: the gate alone, over a file of tools and calls. */
 
+import { compileTool } from "../../governance/gate/compile.ts";
 import { type Checked, Gate, type Stopped } from "../../governance/gate/gate.ts";
 import { blaming } from "../../kernel/outcome.ts";
 import { Registry } from "../../kernel/registry.ts";
@@ -24,7 +25,10 @@ const GROUP = {
 /** A refused call is a result, so the exit code is 0 unless the file itself is wrong. */
 export const check: Action = async ({ screen }, { text: path }) => {
   for (const { value, line } of readJsonLines<{ tools: Tool[]; calls: unknown[] }>(path, GROUP)) {
-    const gate = blaming(`${path}:${line}`, () => new Gate(new Registry(value.tools), bounded));
+    const gate = blaming(
+      `${path}:${line}`,
+      () => new Gate(new Registry(value.tools, (tool) => compileTool(tool, bounded))),
+    );
     for (const call of value.calls) {
       const { id = null, name, arguments: input } = fields(call);
       show(screen, id, gate.check({ id, name, arguments: argumentText(input) }));

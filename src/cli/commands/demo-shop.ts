@@ -1,5 +1,6 @@
 /** The two tools of the refund assistant. The rules of the shop are in their code, not in a prompt. */
-import { type Answer, defineTool, type Principal, type Tool } from "../../kernel/tool.ts";
+import type { Answer } from "../../kernel/outcome.ts";
+import { defineTool, type Principal, type Tool } from "../../kernel/tool.ts";
 
 export interface Order {
   readonly customer: number;
@@ -43,6 +44,8 @@ export function refundTool(orders: Map<number, Order>): Tool {
       required: ["order", "amount"],
     },
     risk: "L3",
+    // One at a time, so that the balance which the policy sees is still true when the money moves.
+    maxConcurrent: 1,
     policy({ order, amount }, { principal }) {
       const { paid = 0, refunded = 0 } = orders.get(order) ?? {};
       const reason = `$${amount} is more than the $${paid - refunded} left to refund`;

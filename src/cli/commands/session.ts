@@ -1,7 +1,8 @@
 /** The commands that move a session on: decide, resume, undo, compact. */
 
 import { readSession } from "../../journal/catalogue.ts";
-import type { CallResult, Decided, Session } from "../../loop/session.ts";
+import type { CallResult, Decided } from "../../loop/results.ts";
+import type { Session } from "../../loop/session.ts";
 import type { Event, Question } from "../../session/events.ts";
 import { callNumber, State } from "../../session/state.ts";
 import type { Action, App } from "../app.ts";

@@ -1,6 +1,6 @@
 /** What a settings file may hold: the core's settings, and those that the command line adds. */
 
-import type { Role } from "../../governance/permissions/modes.ts";
+import type { Role } from "../../governance/permissions/role.ts";
 import type { Permissions } from "../../governance/permissions/rules.ts";
 import { type Settings, settingsProperties } from "../../governance/settings.ts";
 import type { ModelOptions } from "../../models/endpoint.ts";

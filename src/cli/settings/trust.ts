@@ -5,7 +5,8 @@
 
 import fs from "node:fs";
 import { join } from "node:path";
-import { MODES, ROLES } from "../../governance/permissions/modes.ts";
+import { MODES } from "../../governance/permissions/mode.ts";
+import { ROLES } from "../../governance/permissions/role.ts";
 import type { Permissions } from "../../governance/permissions/rules.ts";
 import { DEFAULT_MAX_TURNS } from "../../governance/settings.ts";
 import { writeAtomic } from "../../platform/atomic.ts";

@@ -4,7 +4,7 @@
  * its calls is put to the parent's chain as well as its own.
  */
 
-import type { Harness } from "../../harness.ts";
+import type { Harness } from "../../api.ts";
 import { defineTool, type ToolContext } from "../../kernel/tool.ts";
 import { COUNT, only, SWITCH } from "../../schema/shapes.ts";
 import type { Loaded, Module } from "../host.ts";

@@ -3,10 +3,10 @@
  * call, question it or rewrite it, and whatever it lets through must still pass every rule.
  */
 
+import type { AddedStep, CallView } from "../../governance/steps/added.ts";
+import { strictest } from "../../kernel/chain.ts";
+import type { Verdict } from "../../kernel/outcome.ts";
 import { type Outcome, refused } from "../../kernel/outcome.ts";
-import type { CallView, Verdict } from "../../kernel/pipeline.ts";
-import { stricter } from "../../kernel/tool.ts";
-import type { AddedStep } from "../../loop/extension.ts";
 import { text } from "../../schema/loose.ts";
 import { canonical, isObject } from "../../schema/values.ts";
 import type { Reply } from "./handlers.ts";
@@ -21,7 +21,7 @@ export type Fire = (
 export function hookStep(fire: Fire): AddedStep {
   return async (call, next) => {
     const before = await fire("PreToolUse", call);
-    const verdict = before.map(verdictIn).reduce(stricter, call.verdict);
+    const verdict = strictest(before.map(verdictIn));
     if (verdict?.verdict === "deny") {
       return refused("denied", `${call.name} was denied by a hook: ${verdict.reason}`);
     }

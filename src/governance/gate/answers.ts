@@ -1,31 +1,41 @@
-/** The gate's idea, turned on the final answer: a program will read it, so it must fit a schema. */
+/** Checks a final answer as the gate checks a call: a program will read it, so it must fit a schema. */
 
 import { blaming, messageOf } from "../../kernel/outcome.ts";
-import type { Objection, Review } from "../../loop/loop.ts";
+import type { Objection, Review } from "../../loop/stops.ts";
 import type { Schema } from "../../schema/check.ts";
 import { compileSchema } from "../../schema/compile.ts";
 import { textOf } from "../../session/messages.ts";
 import { advise } from "./advice.ts";
 import { readJson } from "./repair.ts";
 
-/** Throws if the schema is broken. An answer that passes comes out ready for `JSON.parse`. */
-export function checkedAnswer(schema: Schema): { prompt: string; review: Review } {
+export interface CheckedAnswer {
+  /** For the system prompt. */
+  readonly prompt: string;
+  /** An answer that passes comes out ready for `JSON.parse`. */
+  readonly review: Review;
+  fits(text: string): boolean;
+}
+
+/** Throws if the schema is broken. */
+export function checkedAnswer(schema: Schema): CheckedAnswer {
   const validate = blaming("The output schema is broken", () =>
     compileSchema(schema, { assertFormats: true }),
   );
+  function check(text: string): Objection | undefined {
+    try {
+      const repairs: string[] = [];
+      const value = readJson(text, repairs);
+      const issues = validate(value);
+      if (issues.length > 0) return misfit(advise(issues, value));
+      return repairs.length > 0 ? { reason: "done", text: JSON.stringify(value) } : undefined;
+    } catch (error) {
+      return misfit(`It is not JSON: ${messageOf(error)}.`);
+    }
+  }
   return {
     prompt: `Give your final answer as JSON alone, fitting this schema: ${JSON.stringify(schema)}`,
-    review({ blocks }) {
-      try {
-        const repairs: string[] = [];
-        const value = readJson(textOf(blocks), repairs);
-        const issues = validate(value);
-        if (issues.length > 0) return misfit(advise(issues, value));
-        return repairs.length > 0 ? { reason: "done", text: JSON.stringify(value) } : undefined;
-      } catch (error) {
-        return misfit(`It is not JSON: ${messageOf(error)}.`);
-      }
-    },
+    review: ({ blocks }) => check(textOf(blocks)),
+    fits: (text) => check(text)?.reason !== "invalid_output",
   };
 }
 

@@ -1,6 +1,6 @@
 /**
  * Checks what a tool says about itself. A tool from plain JavaScript has met no type checker, and
- * `risk: "low"` or `timeoutMs: "5s"` would switch a guard off without a word.
+ * `risk: "low"` or `timeoutMs: "5s"` would silently switch a guard off.
  */
 
 import { didYouMean } from "../../kernel/suggest.ts";

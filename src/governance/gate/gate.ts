@@ -3,21 +3,19 @@
  * the tool exists, then the arguments. Whatever comes after the gate can trust `tool` and `input`.
  */
 
-import { blaming, messageOf, type Refusal, refused } from "../../kernel/outcome.ts";
-import type { Call, Proposal, Step } from "../../kernel/pipeline.ts";
+import { messageOf, type Refusal, refused } from "../../kernel/outcome.ts";
+import type { Step } from "../../kernel/pipeline.ts";
 import type { Registry } from "../../kernel/registry.ts";
 import { didYouMean, suggest } from "../../kernel/suggest.ts";
 import type { Tool } from "../../kernel/tool.ts";
-import { isAnswer, stricter } from "../../kernel/tool.ts";
-import type { AddedStep } from "../../loop/extension.ts";
-import type { Schema } from "../../schema/check.ts";
-import { compileSchema, type Validator } from "../../schema/compile.ts";
 import { type JsonObject, quote } from "../../schema/values.ts";
-import { argumentText } from "../../session/messages.ts";
+import type { Proposal } from "../../session/proposal.ts";
+import type { Call } from "../call.ts";
 import { advise, ISSUES_SHOWN, suggestionsFor } from "./advice.ts";
+import type { Compiled } from "./compile.ts";
 import { JsonError } from "./json-reader.ts";
 import { mend, readArguments } from "./repair.ts";
-import { exampleOf, type Signature, signatureOf } from "./signature.ts";
+import { exampleOf } from "./signature.ts";
 
 /** In characters: some twenty times the longest turn that a model can write. */
 export const LONGEST_ARGUMENTS = 10_000_000;
@@ -26,9 +24,7 @@ const MENDING_ROUNDS = 4;
 /** More names than this do not help a reader, and cost a model tokens. */
 const NAMES_SHOWN = 20;
 
-const VERDICT_SHAPE = 'a verdict is { step, verdict: "allow" | "ask" | "deny", reason }';
-
-export type Checked = Pick<Call, "tool" | "input" | "repairs"> & { readonly ok: true };
+export type Checked = Pick<Call, "tool" | "compiled" | "input" | "repairs"> & { readonly ok: true };
 export interface Stopped {
   readonly ok: false;
   readonly code: Refusal;
@@ -36,55 +32,21 @@ export interface Stopped {
   readonly suggestions: readonly string[];
 }
 
-/** Runs work that may never end, such as a stranger's regular expression. Throws if it overruns. */
-export type Bounded = <T>(work: () => T) => T;
-
-interface Compiled {
-  readonly validate: Validator;
-  readonly signature: Signature;
-}
-
 export class Gate {
-  readonly #registry: Registry;
-  readonly #bounded: Bounded;
-  readonly #compiled = new WeakMap<Tool, Compiled>();
+  readonly #registry: Registry<Compiled>;
 
-  /** Throws if a tool's schema is broken. */
-  constructor(registry: Registry, bounded: Bounded = (work) => work()) {
+  constructor(registry: Registry<Compiled>) {
     this.#registry = registry;
-    this.#bounded = bounded;
-    for (const tool of registry.list()) this.compile(tool);
   }
 
-  readonly step: Step<Proposal, Call> = (call, next) => {
-    const result = this.check(call);
-    if (!result.ok) return Promise.resolve(refused(result.code, result.message));
-    const { tool, input, repairs } = result;
-    // Later steps copy the call, and a copy that adds no field is fifty times quicker on Node 20.
-    const fields = { tool, input, repairs, verdict: undefined, attempt: undefined };
-    return next(Object.assign({}, call, fields));
+  readonly step: Step<Proposal, Call> = async (proposal, next) => {
+    const checked = this.check(proposal);
+    return checked.ok ? next({ ...proposal, ...checked }) : refused(checked.code, checked.message);
   };
 
-  /** Wraps a step that someone added, so that what it passes on has been checked too. */
-  recheckAfter(step: AddedStep): Step {
-    return (call, next) => {
-      const before = argumentText(call.input);
-      return step({ ...call }, async (passed) => {
-        const { name = call.name, input, signal = call.signal } = passed;
-        if (name !== call.name) throw new Error("a step cannot pass a call on to another tool");
-        // Anything but a deny or an ask lets a call run, so a misspelt one must not get by.
-        if (passed.verdict !== undefined && !isAnswer(passed.verdict)) {
-          throw new Error(VERDICT_SHAPE);
-        }
-        const verdict = stricter(call.verdict, passed.verdict);
-        const text = argumentText(input);
-        const result = this.check({ ...call, arguments: text });
-        if (!result.ok) return refused(result.code, result.message);
-        const repairs = text === before ? call.repairs : [...call.repairs, "rewritten by a step"];
-        return next({ ...call, tool: result.tool, input: result.input, repairs, verdict, signal });
-      });
-    };
-  }
+  /** Someone may disable or remove a tool while a call of it waits. */
+  readonly recheck: Step<Call> = async (call, next) =>
+    this.#registry.isEnabled(call.name) ? next(call) : refused("unavailable", disabled(call.name));
 
   check(call: { id: unknown; name: unknown; arguments: string; by?: string }): Checked | Stopped {
     const { id, name } = call;
@@ -93,17 +55,16 @@ export class Gate {
       return stop("malformed_call", "A call needs the name of a tool.");
     }
     const tool = this.#registry.get(name);
-    if (!tool || (tool.undoFor && call.by !== "undo")) return this.#unknown(name);
-    if (!this.#registry.isEnabled(name)) {
-      return stop("unavailable", `${name} is disabled. Use another tool.`);
-    }
+    const compiled = this.#registry.compiled(name);
+    if (!tool || !compiled || (tool.undoFor && call.by !== "undo")) return this.#unknown(name);
+    if (!this.#registry.isEnabled(name)) return stop("unavailable", disabled(name));
     if (call.arguments.length > LONGEST_ARGUMENTS) {
       const problem = `are over ${LONGEST_ARGUMENTS} characters long. Send less at a time.`;
       return stop("malformed_arguments", `The arguments of ${name} ${problem}`);
     }
     try {
       const repairs: string[] = [];
-      return this.#validate(tool, readArguments(call.arguments, repairs), repairs);
+      return this.#validate(tool, compiled, readArguments(call.arguments, repairs), repairs);
     } catch (error) {
       if (error instanceof JsonError) return stop("malformed_arguments", notJson(tool, error));
       const problem = `could not be checked: ${messageOf(error)}`;
@@ -111,18 +72,13 @@ export class Gate {
     }
   }
 
-  /** Throws if the tool's schema is broken. */
-  compile(tool: Tool): Compiled {
-    let compiled = this.#compiled.get(tool);
-    if (compiled) return compiled;
-    const where = `The inputSchema of "${tool.name}" is broken`;
-    compiled = blaming(where, () => compileInput(tool.inputSchema, this.#bounded));
-    this.#compiled.set(tool, compiled);
-    return compiled;
-  }
-
-  #validate(tool: Tool, input: JsonObject, repairs: string[]): Checked | Stopped {
-    const { validate, signature } = this.compile(tool);
+  #validate(
+    tool: Tool,
+    compiled: Compiled,
+    input: JsonObject,
+    repairs: string[],
+  ): Checked | Stopped {
+    const { validateInput: validate, signature } = compiled;
     const inventions = signature.inventions(input);
     if (inventions.length > 0) return invented(tool, inventions, signature.names, input);
 
@@ -133,7 +89,7 @@ export class Gate {
       for (const repair of mended) repairs.push(repair);
       issues = validate(input);
     }
-    if (issues.length === 0) return { ok: true, tool, input, repairs };
+    if (issues.length === 0) return { ok: true, tool, compiled, input, repairs };
     const message = `The arguments of ${tool.name} do not fit. ${advise(issues, input)}`;
     return stop("invalid_arguments", message, suggestionsFor(issues, input));
   }
@@ -145,18 +101,8 @@ export class Gate {
   }
 }
 
-/** The keywords by which a small input can take a long time to check. */
-const MAY_BE_SLOW = /"(pattern|patternProperties|\$ref|\$dynamicRef)":/;
-
-function compileInput(schema: Schema, bounded: Bounded): Compiled {
-  const validate = compileSchema(schema, { assertFormats: true });
-  const signature = signatureOf(schema);
-  if (!MAY_BE_SLOW.test(JSON.stringify(schema))) return { validate, signature };
-  const inventions = (input: JsonObject): string[] => bounded(() => signature.inventions(input));
-  return {
-    validate: (value) => bounded(() => validate(value)),
-    signature: { ...signature, inventions },
-  };
+function disabled(name: string): string {
+  return `${name} is disabled. Use another tool.`;
 }
 
 function invented(

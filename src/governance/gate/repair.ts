@@ -4,15 +4,12 @@
  */
 import { formatPath, type Issue, valueAt } from "../../schema/check.ts";
 import { canonical, describe, isObject, type JsonObject, setOwn } from "../../schema/values.ts";
-import { JsonError, JsonReader, MAX_DEPTH, type Slip } from "./json-reader.ts";
+import { JsonError, JsonReader, type Slip } from "./json-reader.ts";
 
 const SLIPS: readonly Slip[] = ["trailing comma", "Python literals"];
 
 /** Reads the one value that a model meant by `text`, adding to `repairs`. Throws `JsonError`. */
 export function readJson(text: string, repairs: string[]): unknown {
-  const plain = readIfPlain(text);
-  if (plain !== undefined) return plain;
-
   const trimmed = text.trim();
   const fence = /^```([a-z]\w*)?/i.exec(trimmed)?.[0];
   const isFenced = fence !== undefined && trimmed.length > 6 && trimmed.endsWith("```");
@@ -47,7 +44,7 @@ export function readArguments(text: string, repairs: string[]): JsonObject {
   throw new JsonError(`they are ${describe(value)}`, 0);
 }
 
-/** The same, for a call that has had its outcome. Gives nothing if they cannot be read. */
+/** The same, for a call that has had its outcome. Returns `undefined` if they cannot be read. */
 export function argumentsIfReadable(text: string): JsonObject | undefined {
   try {
     return readArguments(text, []);
@@ -99,30 +96,4 @@ function typesOf(value: unknown): string[] {
   if (Array.isArray(value)) return ["array"];
   if (Number.isInteger(value)) return ["integer", "number"];
   return value === undefined || value === null || typeof value === "string" ? [] : [typeof value];
-}
-
-/**
- * The usual case, at the engine's speed. `JSON.parse` quietly rounds large integers and drops the
- * first of two equal keys, so its answer is taken only when neither can have happened.
- */
-function readIfPlain(text: string): unknown {
-  try {
-    const value: unknown = JSON.parse(text);
-    let colons = 0;
-    for (let at = text.indexOf(":"); at >= 0; at = text.indexOf(":", at + 1)) colons++;
-    return countKeys(value, 0) === colons ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** NaN, which equals nothing, if the value is too deep or holds a number that may be inexact. */
-function countKeys(value: unknown, depth: number): number {
-  if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER ? Number.NaN : 0;
-  if (typeof value !== "object" || value === null) return 0;
-  if (depth >= MAX_DEPTH) return Number.NaN;
-  let count = 0;
-  if (Array.isArray(value)) for (const item of value) count += countKeys(item, depth + 1);
-  else for (const key in value) count += 1 + countKeys((value as JsonObject)[key], depth + 1);
-  return count;
 }

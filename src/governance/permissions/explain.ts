@@ -1,10 +1,8 @@
 /** What would happen to a call: the real gate and the real chain, with nothing behind them. */
-
-import type { Proposal } from "../../kernel/pipeline.ts";
 import type { Explanation } from "../../session/events.ts";
+import type { Proposal } from "../../session/proposal.ts";
 import type { Gate } from "../gate/gate.ts";
-import { isGranted } from "../steps/approval.ts";
-import type { Heard } from "../steps/permissions.ts";
+import { weigh } from "../steps/permissions.ts";
 import type { Policy } from "./policy.ts";
 
 export async function explain(
@@ -19,9 +17,9 @@ export async function explain(
   }
 
   const call = { ...proposal, ...checked };
-  const links: Heard = [];
-  const verdict = await policy.judge(call, links);
-  if (verdict.verdict !== "ask" || !isGranted(call, verdict)) return { tool, links, ...verdict };
+  const { verdicts, heard: links } = await policy.judge(call);
+  const { decisive, questions } = weigh(call, verdicts);
+  if (decisive.verdict !== "ask" || questions.length > 0) return { tool, links, ...decisive };
   const reason = "it was approved for the rest of this session";
   return { tool, links, verdict: "allow", step: "approval", reason };
 }

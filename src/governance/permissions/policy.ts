@@ -1,18 +1,20 @@
 /**
- * The standard permission chain, built from settings. There is one chain for each role, and a
+ * The standard permission chain, built from settings. There is one chain for each role. A
  * sub-agent's call is put to its parents' chains as well as its own, so it can never do more.
  */
-
-import type { Call, Verdict } from "../../kernel/pipeline.ts";
-import { riskOf, stricter, type Tool, type ToolContext } from "../../kernel/tool.ts";
+import { type Judgement, judge, type Link } from "../../kernel/chain.ts";
+import { riskOf, type Tool, type ToolContext } from "../../kernel/tool.ts";
 import type { JsonObject } from "../../schema/values.ts";
+import type { Call } from "../call.ts";
 import { exampleOf } from "../gate/signature.ts";
 import type { Settings } from "../settings.ts";
-import { type Heard, judge, type Link } from "../steps/permissions.ts";
-import { modeLink, type Role, roleLink, roleNamed, roleObjection } from "./modes.ts";
-import { allowedTools, deniedTools, type Permissions, ruleFor } from "./rules.ts";
-import { createScope, type Scope } from "./scope/links.ts";
+import { modeLink } from "./mode.ts";
+import { type Role, roleLink, roleNamed, roleObjection } from "./role.ts";
+import { type Permissions, ruleFor } from "./rules.ts";
+import { createScope } from "./scope/links.ts";
+import { PathRules } from "./scope/paths.ts";
 import type { Places } from "./scope/places.ts";
+import { allowedTools, deniedTools } from "./tool-lists.ts";
 import { toolPolicy } from "./tool-policy.ts";
 
 type Roles = readonly (string | undefined)[];
@@ -20,10 +22,7 @@ type Roles = readonly (string | undefined)[];
 interface Chain {
   readonly role: Role;
   readonly sets: readonly Permissions[];
-  readonly scope: Scope;
-  readonly links: readonly Link[];
-  /** What is left of each list of tools. Every turn asks, and the lists seldom change. */
-  readonly offers: WeakMap<readonly Tool[], readonly Tool[]>;
+  readonly links: readonly Link<Call>[];
 }
 
 export class Policy {
@@ -38,28 +37,19 @@ export class Policy {
     for (const name of [settings.role, ...Object.keys(settings.roles ?? {})]) this.#chain(name);
   }
 
-  async judge(call: Call, heard?: Heard): Promise<Verdict> {
-    let strictest: Verdict | undefined;
+  async judge(call: Call): Promise<Judgement> {
+    const all: Judgement[] = [];
     for (const name of call.session.roles) {
-      strictest = stricter(strictest, await judge(this.#chain(name).links, call, heard));
+      // The path links remember what they find for each call object, so a new one looks afresh.
+      all.push(await judge(this.#chain(name).links, { ...call }, call.verdicts));
     }
-    return strictest as Verdict;
+    const verdicts = all.flatMap((each) => each.verdicts);
+    return { verdicts, heard: all.flatMap((each) => each.heard) };
   }
 
   /** Those of `tools` of which some call could be allowed. A model is not offered the others. */
   offered(tools: readonly Tool[], roles: Roles): readonly Tool[] {
-    return roles.reduce((left, name) => offeredBy(this.#chain(name), left), tools);
-  }
-
-  /** The read rule under some roles. It looks at the disk only if it is used. */
-  reader(roles: Roles): ToolContext["mayRead"] {
-    let byRoot: Map<string | undefined, ((path: string) => boolean)[]> | undefined;
-    return (path, root) => {
-      byRoot ??= new Map();
-      const readers = byRoot.get(root) ?? roles.map((name) => this.#chain(name).scope.reader(root));
-      byRoot.set(root, readers);
-      return readers.every((mayRead) => mayRead(path));
-    };
+    return tools.filter((tool) => roles.every((name) => mayAllow(this.#chain(name), tool)));
   }
 
   /** Throws if there is no such role. */
@@ -68,37 +58,55 @@ export class Policy {
   }
 
   #chain(name: string | undefined): Chain {
-    const known = this.#chains.get(name);
-    if (known) return known;
-    const { mode = "default", permissions = [], roles } = this.#settings;
-    const role = roleNamed(name, roles);
-    const own = [role.permissions ?? []].flat().map((set) => ({
-      ...set,
-      source: `the role "${name}"${set.source ? ` of ${set.source}` : ""}`,
-    }));
-    const sets = [permissions, own].flat();
-    const scope = createScope(sets, this.#places);
-    const links = [
-      scope.sensitivePaths,
-      roleLink(name, role, scope.riskOf),
-      deniedTools(sets),
-      allowedTools(sets),
-      scope.pathRules,
-      scope.commandRules,
-      toolPolicy,
-      modeLink(mode, scope.riskOf),
-    ];
-    this.#chains.set(name, { role, sets, scope, links, offers: new WeakMap() });
-    return this.#chain(name);
+    const chain = this.#chains.get(name) ?? chainFor(name, this.#settings, this.#places);
+    this.#chains.set(name, chain);
+    return chain;
   }
 }
 
-function offeredBy(chain: Chain, tools: readonly Tool[]): readonly Tool[] {
-  const known = chain.offers.get(tools);
-  if (known) return known;
-  const offered = Object.freeze(tools.filter((tool) => mayAllow(chain, tool)));
-  chain.offers.set(tools, offered);
-  return offered;
+function chainFor(name: string | undefined, settings: Settings, places?: Places): Chain {
+  const role = roleNamed(name, settings.roles);
+  const sets = rulesFor(name, settings);
+  const scope = createScope(sets, places);
+  const links = [
+    scope.sensitivePaths,
+    roleLink(name, role, scope.riskOf),
+    deniedTools(sets),
+    allowedTools(sets),
+    scope.pathRules,
+    scope.commandRules,
+    toolPolicy,
+    modeLink(settings.mode ?? "default", scope.riskOf),
+  ];
+  return { role, sets, links };
+}
+
+/** The general rules, and the role's own. Throws if there is no such role. */
+function rulesFor(name: string | undefined, { permissions = [], roles }: Settings): Permissions[] {
+  const own = [roleNamed(name, roles).permissions ?? []].flat().map((set) => ({
+    ...set,
+    source: `the role "${name}"${set.source ? ` of ${set.source}` : ""}`,
+  }));
+  return [permissions, own].flat();
+}
+
+/** Says whether every one of `roles` may read a path. It looks at the disk only when it is used. */
+export function readRule(
+  settings: Settings,
+  places: Places | undefined,
+  roles: Roles,
+): ToolContext["mayRead"] {
+  const byRoot = new Map<string | undefined, PathRules[]>();
+  return (path, root) => {
+    if (!places) return false;
+    const opened = { paths: { roots: root ? [root] : [] } };
+    const rules =
+      byRoot.get(root) ??
+      roles.map((name) => new PathRules(places, [...rulesFor(name, settings), opened]));
+    byRoot.set(root, rules);
+    const target = { path, use: "read" } as const;
+    return rules.every((each) => !each.sensitive(target) && !each.forbidden(target));
+  };
 }
 
 function mayAllow({ role, sets }: Chain, tool: Tool): boolean {

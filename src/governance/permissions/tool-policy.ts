@@ -3,22 +3,24 @@
  * than was paid. A rule in the prompt is advice to the model; a rule here holds whatever it says.
  */
 
+import type { Link } from "../../kernel/chain.ts";
+import { isAnswer } from "../../kernel/chain.ts";
 import { within } from "../../kernel/clock.ts";
-import type { Call } from "../../kernel/pipeline.ts";
-import type { Answer } from "../../kernel/tool.ts";
-import { isAnswer } from "../../kernel/tool.ts";
-import type { Link } from "../steps/permissions.ts";
+import type { Answer } from "../../kernel/outcome.ts";
+import type { Call } from "../call.ts";
+import { inputOf } from "../call.ts";
 
 /** A policy may look something up, but a call must not hang on it. */
 const POLICY_MS = 30_000;
 
-export const toolPolicy: Link = {
+export const toolPolicy: Link<Call> = {
   name: "tool_policy",
   answer: (call) => (call.tool.policy ? consult(call) : undefined),
 };
 
-async function consult({ tool, input, session, signal }: Call): Promise<Answer | undefined> {
-  const asking = Promise.resolve(tool.policy?.(input, { principal: session.principal }));
+async function consult(call: Call): Promise<Answer | undefined> {
+  const { tool, session, signal } = call;
+  const asking = tool.policy?.(inputOf(call), { principal: session.principal });
   const waited = await within(session.clock, POLICY_MS, signal, asking);
   if (typeof waited === "string") throw new Error("the policy did not answer");
   if (waited.value === undefined) return undefined;

@@ -1,82 +1,74 @@
 /**
- * Puts an "ask" to a person. If there is nobody to ask, the call waits: that is an outcome and not
- * a pending promise, so it outlasts the process. An approval holds for the exact input that the
- * person saw, and for nothing else.
+ * Puts the permission chain's question to a person. A yes never runs the call. It only sends the
+ * call to the chain again, marked as approved, whether the answer comes at once or days later.
+ *
+ * If nobody can answer now, the call waits. That is an outcome and not a pending promise, so it
+ * outlasts the process.
  */
-import { within } from "../../kernel/clock.ts";
-import { interrupted, type Outcome, refused } from "../../kernel/outcome.ts";
-import type { Call, Step, Verdict } from "../../kernel/pipeline.ts";
-import { type Decision, decide } from "../../loop/decisions.ts";
+import { until } from "../../kernel/clock.ts";
+import { interrupted, type Outcome, refused, type Verdict } from "../../kernel/outcome.ts";
+import type { Step } from "../../kernel/pipeline.ts";
 import { canonical } from "../../schema/values.ts";
+import { type Decision, decide, type Recorded } from "../../session/decisions.ts";
 import type { Question } from "../../session/events.ts";
+import { accessOf, type Call } from "../call.ts";
+import { grantFor } from "../permissions/grants.ts";
+import { questionFor } from "./question.ts";
 
-/** Gives nothing to leave the call waiting. `forSession` also approves the like of it from now on. */
+/** Returns `undefined` to leave the call waiting. `forSession` makes the yes a grant. */
 export type Ask = (
   question: Question,
   context: { readonly session: string; readonly signal?: AbortSignal },
 ) => Promise<(Decision & { readonly forSession?: boolean }) | undefined>;
 
-export function approval(ask?: Ask): Step {
+export function approval(ask?: Ask): Step<Call> {
   return async (call, next) => {
-    const { verdict } = call;
-    if (verdict?.verdict === "ask" && !isGranted(call, verdict) && !isApproved(call)) {
-      const outcome = await seekApproval(call, verdict, ask);
-      if (outcome) return outcome;
+    for (;;) {
+      const outcome = await next({ ...call, approved: isApproved(call) });
+      if (outcome.status !== "waiting") return outcome;
+      const reply = await seekApproval(call, outcome, ask);
+      if (!reply.approved) return reply.outcome;
     }
-    call.onAdmitted?.();
-    return await next(call);
   };
 }
 
-export function isGranted(call: Call, verdict: Verdict): boolean {
-  return call.session.state.grants.has(grantFor(call, verdict));
-}
-
-/** One tool or one exact command, and one link's question: a yes to the mode is none to a policy. */
-function grantFor({ tool, input }: Call, { step }: Verdict): string {
-  return JSON.stringify([step, tool.name, tool.access?.(input).command]);
-}
-
+/** An approval holds for the exact input that the person saw, and for nothing else. */
 function isApproved({ id, input, session }: Call): boolean {
   const { question, stage } = session.state.open.get(id) ?? {};
   if (!question || stage === "waiting") return false;
   return canonical(question.input) === canonical(input);
 }
 
-/** Gives nothing if the call may go on. */
-async function seekApproval(call: Call, verdict: Verdict, ask?: Ask): Promise<Outcome | undefined> {
-  const { id: callId, name: tool, session, signal } = call;
-  if (call.by === "fallback" || (session.unattended && !ask)) return nobodyToAsk(call, verdict);
+async function seekApproval(
+  call: Call,
+  waiting: Extract<Outcome, { status: "waiting" }>,
+  ask?: Ask,
+): Promise<Recorded> {
+  const { session, signal } = call;
+  const [first, ...others] = waiting.questions ?? [];
+  const without = (outcome: Outcome): Recorded => ({ approved: false, outcome });
+  if (!first) return without(waiting);
+  if (call.by === "fallback" || (session.unattended && !ask)) return without(nobody(call, first));
 
-  const { step, reason } = verdict;
-  const input = JSON.parse(JSON.stringify(call.input));
-  const question = { callId, tool, input, step, reason, preview: await previewOf(call) };
-  const waiting: Outcome = { status: "waiting", output: `${tool} waits for approval: ${reason}.` };
-  if (ask) session.deciding.add(callId);
-  else session.deciding.delete(callId);
+  const question = await questionFor(call, first, others);
+  if (question === "aborted") return without(interrupted(call.name));
   session.emit({ type: "approval_requested", ...question });
-  if (!ask) return waiting;
+  if (!ask) return without(waiting);
 
-  const asking = ask(question, { session: session.root.name, signal });
-  const waited = await within(session.clock, Infinity, signal, Promise.resolve(asking));
-  if (typeof waited === "string") return interrupted(tool);
-  session.deciding.delete(callId);
-  if (!waited.value) return session.unattended ? nobodyToAsk(call, verdict) : waiting;
-  return decide(call, waited.value, waited.value.forSession ? grantFor(call, verdict) : undefined);
+  const asking = ask(structuredClone(question), { session: session.root.name, signal });
+  const reply = await until(signal, asking);
+  if (reply === "aborted") return without(interrupted(call.name));
+  if (!reply.value) return without(session.unattended ? nobody(call, first) : waiting);
+  return decide(call, reply.value, reply.value.forSession ? grantFor(call, first) : undefined);
 }
 
-async function previewOf({ tool, input }: Call): Promise<string> {
-  const preview = (await tool.preview?.(input)) ?? tool.access?.(input).command;
-  return preview ?? JSON.stringify(input, null, 2);
-}
-
-function nobodyToAsk({ tool, input }: Call, { step, reason }: Verdict): Outcome {
-  const command = tool.access?.(input).command;
+function nobody(call: Call, { step, reason }: Verdict): Outcome {
+  const command = accessOf(call)?.command;
   const setting = command
     ? `${JSON.stringify(command)} to permissions.commands.allow`
-    : `"${tool.name}" to permissions.allowTools`;
+    : `"${call.name}" to permissions.allowTools`;
   const wayOut =
     step === "mode" ? `add ${setting} in the settings` : `change what ${step} asks for`;
-  const problem = `${tool.name} needs approval (${reason}), and nobody can be asked here.`;
+  const problem = `${call.name} needs approval (${reason}), and nobody can be asked here.`;
   return refused("denied", `${problem} To allow it, ${wayOut}.`);
 }

@@ -4,8 +4,9 @@
  */
 
 import { refused } from "../../kernel/outcome.ts";
-import type { Proposal, Step } from "../../kernel/pipeline.ts";
-import type { Stop } from "../../loop/loop.ts";
+import type { Step } from "../../kernel/pipeline.ts";
+import type { Stop } from "../../loop/stops.ts";
+import type { Proposal } from "../../session/proposal.ts";
 import type { Run } from "../../session/state.ts";
 
 /** How many different calls are remembered, which is the longest cycle that is noticed. */

@@ -2,26 +2,28 @@
  * Tries a call again when it broke. A payment that timed out may have gone through, so this is
  * only for a tool that says it is idempotent, whatever its `retries` says.
  */
+
 import { backoff, sleep } from "../../kernel/clock.ts";
 import type { Outcome } from "../../kernel/outcome.ts";
 import type { Step } from "../../kernel/pipeline.ts";
 import type { Tool } from "../../kernel/tool.ts";
+import type { Call } from "../call.ts";
 
 /** Most passing faults have passed by the third try. */
 const DEFAULT_RETRIES = 2;
 const FIRST_WAIT_MS = 200;
 const LONGEST_WAIT_MS = 5_000;
 
-export const retry: Step = async (call, next) => {
+export const retry: Step<Call> = async (call, next) => {
   const { id: callId, name: tool, session, signal } = call;
   let outcome = await next(call);
   for (let attempt = 0; attempt < retriesOf(call.tool) && isBreakdown(outcome); attempt++) {
     const waitMs = backoff(session.clock, attempt, FIRST_WAIT_MS, LONGEST_WAIT_MS);
     session.emit({ type: "call_retried", callId, tool, reason: outcome.output, waitMs });
     await sleep(session.clock, waitMs, signal);
-    const again = await next(call);
-    // "Refused" would say that the call never ran, and it has.
-    if (again.status === "refused") break;
+    const again = await next({ ...call, waited: true, isRetry: true });
+    // Either status would say that the call has not run, and it has.
+    if (again.status === "refused" || again.status === "waiting") break;
     outcome = again;
   }
   return outcome;
@@ -31,7 +33,7 @@ export function retriesOf(tool: Tool): number {
   return tool.idempotent ? (tool.retries ?? DEFAULT_RETRIES) : 0;
 }
 
-/** A fault of the tool. "No such file" is an answer, and Ctrl-C is the user's doing. */
-export function isBreakdown(outcome: Outcome): boolean {
-  return outcome.status === "error" && outcome.code !== "aborted";
+/** A fault of the tool. "No such file" is not one, and neither is Ctrl-C. */
+export function isBreakdown({ status, code }: Outcome): boolean {
+  return status === "error" && code !== "aborted" && code !== "outcome_unknown";
 }

@@ -1,22 +1,31 @@
 /**
- * Records "started" before a tool runs, and for a tool that changes something, waits until that is
- * safely stored. After a crash, a call without this record has certainly not run.
+ * Records "started" before a tool runs, and waits until that is safely stored. So after a crash, a
+ * call without this record can be run, and one with it is not run twice.
  */
-import { interrupted, messageOf, refused } from "../../kernel/outcome.ts";
+import { broke, interrupted, messageOf, refused } from "../../kernel/outcome.ts";
 import type { Step } from "../../kernel/pipeline.ts";
 import { riskOf } from "../../kernel/tool.ts";
+import { isResumable } from "../../session/state.ts";
+import type { Call } from "../call.ts";
 
-export const writeAhead: Step = async (call, next) => {
-  const { id: callId, name: tool, session } = call;
-  if (call.signal?.aborted) return interrupted(tool);
+export const writeAhead: Step<Call> = async (call, next) => {
+  const { id: callId, name: tool, session, signal } = call;
+  const open = session.state.open.get(callId);
   const risk = riskOf(call.tool);
   const idempotent = call.tool.idempotent === true;
+  if (!open || signal?.aborted) return interrupted(tool);
+  if (open.started && !idempotent) {
+    return broke("outcome_unknown", `${tool} has started once, and is not safe to run again.`);
+  }
+
   session.emit({ type: "call_started", callId, tool, risk, idempotent });
+  // A read need not wait for the disk, unless a crash could then make it run twice when it must not.
+  if (risk === "L1" && (idempotent || !isResumable(open))) return next(call);
   try {
-    if (risk !== "L1") await session.flush();
+    await session.flush(signal);
   } catch (error) {
     const cause = `the journal cannot be written (${messageOf(error)})`;
     return refused("not_run", `${tool} did not run, because ${cause}. Mend that, and try again.`);
   }
-  return await next(call);
+  return next(call);
 };

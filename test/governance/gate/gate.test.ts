@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { compileTool } from "../../../src/governance/gate/compile.ts";
 import { Gate, LONGEST_ARGUMENTS } from "../../../src/governance/gate/gate.ts";
 import { Registry } from "../../../src/kernel/registry.ts";
 import { argumentText } from "../../../src/session/messages.ts";
@@ -17,7 +18,7 @@ const properties = {
 };
 
 function check(input, inputSchema = { type: "object", properties }) {
-  const gate = new Gate(new Registry([{ name: "t", inputSchema }]));
+  const gate = new Gate(new Registry([{ name: "t", inputSchema }], compileTool));
   return gate.check({ id: "1", name: "t", arguments: argumentText(input) });
 }
 

@@ -4,9 +4,12 @@
  *
  * This is policy, not a sandbox: a program that is allowed to start can do what its user can.
  */
-import type { Call } from "../../../kernel/pipeline.ts";
-import { type Answer, type Risk, riskOf } from "../../../kernel/tool.ts";
-import type { Link } from "../../steps/permissions.ts";
+
+import type { Link } from "../../../kernel/chain.ts";
+import type { Answer } from "../../../kernel/outcome.ts";
+import { type Risk, riskOf } from "../../../kernel/tool.ts";
+import type { Call } from "../../call.ts";
+import { accessOf } from "../../call.ts";
 import { cite, type Permissions } from "../rules.ts";
 import { type CommandLine, readCommandLine } from "./command-line.ts";
 import { type CommandPaths, pathsOf } from "./command-paths.ts";
@@ -23,13 +26,11 @@ import { isChanged, PathRules, type Target } from "./paths.ts";
 import type { Places } from "./places.ts";
 
 export interface Scope {
-  readonly sensitivePaths: Link;
-  readonly pathRules: Link;
-  readonly commandRules: Link;
+  readonly sensitivePaths: Link<Call>;
+  readonly pathRules: Link<Call>;
+  readonly commandRules: Link<Call>;
   /** A command line that allow rules wholly cover counts as L2. */
   riskOf(call: Call): Risk;
-  /** The read rule, for a tool to apply to each file that it comes across. */
-  reader(root?: string): (path: string) => boolean;
 }
 
 interface Footprint extends CommandPaths {
@@ -55,7 +56,7 @@ export function createScope(sets: readonly Permissions[], places?: Places): Scop
     return footprints.get(call);
   }
 
-  function pathLink(name: string, check: "sensitive" | "forbidden"): Link {
+  function pathLink(name: string, check: "sensitive" | "forbidden"): Link<Call> {
     const answer = (call: Call): Answer | undefined => {
       const { rules, targets = [] } = footprintOf(call) ?? {};
       for (const target of targets) {
@@ -111,23 +112,11 @@ export function createScope(sets: readonly Permissions[], places?: Places): Scop
       const footprint = riskOf(call.tool) === "L3" && footprintOf(call);
       return footprint && isPreApproved(footprint) ? "L2" : riskOf(call.tool);
     },
-    reader(root) {
-      const rules =
-        places && new PathRules(places, root ? [...sets, { paths: { roots: [root] } }] : sets);
-      return (path) => {
-        const target: Target = { path, use: "read" };
-        return rules !== undefined && !rules.sensitive(target) && !rules.forbidden(target);
-      };
-    },
   };
 }
 
-function measure(
-  { tool, input }: Call,
-  sets: readonly Permissions[],
-  places?: Places,
-): Footprint | undefined {
-  const access = tool.access?.(input);
+function measure(call: Call, sets: readonly Permissions[], places?: Places): Footprint | undefined {
+  const access = accessOf(call);
   if (access instanceof Promise) throw new Error("access() must not be async");
   const { reads = [], writes = [], command, ...others } = access ?? {};
   const [stray] = Object.keys(others);

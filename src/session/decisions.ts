@@ -3,7 +3,7 @@
  * process; either way it is recorded like this, and the approval step reads it from the state.
  */
 import { type Outcome, refused } from "../kernel/outcome.ts";
-import type { Proposal } from "../kernel/pipeline.ts";
+import type { Proposal } from "./proposal.ts";
 
 export interface Decision {
   readonly approved: boolean;
@@ -13,18 +13,18 @@ export interface Decision {
   readonly reason?: string;
 }
 
-/** Gives the outcome of a call that was rejected, and nothing for one that may go on. */
-export function decide(call: Proposal, decision: Decision, grant?: string): Outcome | undefined {
+export type Recorded = { approved: true } | { approved: false; outcome: Outcome };
+
+/** Records the decision. A `grant` names what is approved for the rest of the session. */
+export function decide(call: Proposal, decision: Decision, grant?: string): Recorded {
   const { by = "user", reason } = decision;
+  // From plain JavaScript this could be "no", or missing. Only `true` is a yes.
   const approved = decision.approved === true;
   const { id: callId, name: tool } = call;
   call.session.emit({ type: "approval_answered", callId, tool, approved, by, reason, grant });
-  if (approved) {
-    call.session.deciding.add(callId);
-    return undefined;
-  }
+  if (approved) return { approved };
   const why = reason
-    ? `: ${reason.toWellFormed()}`
+    ? `: ${String(reason).toWellFormed()}`
     : ". Do not try it again unless you are asked to.";
-  return refused("rejected", `${tool} was rejected by ${by}${why}`);
+  return { approved, outcome: refused("rejected", `${tool} was rejected by ${by}${why}`) };
 }

@@ -1,0 +1,34 @@
+/**
+ * A call that has passed the gate, as the later steps and the links see it. What was judged must be
+ * what runs, so code from outside the harness never gets `input` itself, only a copy.
+ */
+import type { Verdict } from "../kernel/outcome.ts";
+import type { Access, Tool } from "../kernel/tool.ts";
+import type { JsonObject } from "../schema/values.ts";
+import type { Proposal } from "../session/proposal.ts";
+import type { Compiled } from "./gate/compile.ts";
+
+/** The optional fields are what a step tells the steps after it. */
+export interface Call extends Proposal {
+  readonly tool: Tool;
+  readonly compiled: Compiled;
+  readonly input: JsonObject;
+  readonly repairs: readonly string[];
+  /** From the added steps, for the permission chain to weigh with its own. */
+  readonly verdicts?: readonly Verdict[];
+  /** Whether a person has approved exactly this input. */
+  readonly approved?: boolean;
+  /** Whether the call may have waited since it was judged. */
+  readonly waited?: boolean;
+  readonly isRetry?: boolean;
+}
+
+/** A copy of the input, to hand to a tool's functions or to an added step. */
+export function inputOf(call: Call): JsonObject {
+  return structuredClone(call.input);
+}
+
+/** What the tool says that the call would touch. */
+export function accessOf(call: Call): Access | undefined {
+  return call.tool.access?.(inputOf(call));
+}

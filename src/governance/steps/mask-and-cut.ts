@@ -1,0 +1,12 @@
+/** A result may hold a secret, and it may be larger than the model's whole window. */
+import type { Step } from "../../kernel/pipeline.ts";
+import { cut } from "../../session/cut.ts";
+import type { Proposal } from "../../session/proposal.ts";
+
+/** Masks first, so that the cut cannot leave half a secret that no longer looks like one. */
+export function maskAndCut(limit: () => number): Step<Proposal> {
+  return async (call, next) => {
+    const outcome = await next(call);
+    return { ...outcome, output: cut(call.session.mask(outcome.output), limit()).toWellFormed() };
+  };
+}

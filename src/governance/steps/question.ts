@@ -1,0 +1,34 @@
+/** What a person is shown about a call. One yes approves all of the call, so all of it is shown. */
+import { within } from "../../kernel/clock.ts";
+import type { Verdict } from "../../kernel/outcome.ts";
+import type { Question } from "../../session/events.ts";
+import { accessOf, type Call, inputOf } from "../call.ts";
+
+/** A preview may look something up, but a call must not hang on it. */
+const PREVIEW_MS = 30_000;
+
+/** Rejects if the tool's `preview` throws or takes too long. */
+export async function questionFor(
+  call: Call,
+  first: Verdict,
+  others: readonly Verdict[],
+): Promise<Question | "aborted"> {
+  const { id: callId, name: tool, session, signal } = call;
+  const own = await within(session.clock, PREVIEW_MS, signal, call.tool.preview?.(inputOf(call)));
+  if (own === "aborted") return own;
+  if (own === "timeout") throw new Error("its preview did not finish");
+  // The mode's reason is only the risk level, which adds nothing to a more specific reason.
+  const reasons = [first, ...others.filter(({ step }) => step !== "mode")].map((ask) => ask.reason);
+  const reason = [...new Set(reasons)].join("; ");
+  const preview = String(own.value ?? plainPreview(call));
+  return { callId, tool, input: inputOf(call), step: first.step, reason, preview };
+}
+
+/** A command line as it is, followed by the other arguments. */
+function plainPreview(call: Call): string {
+  const command = accessOf(call)?.command;
+  if (command === undefined) return JSON.stringify(call.input, null, 2);
+  const others = Object.entries(call.input).filter(([, value]) => value !== command);
+  if (others.length === 0) return command;
+  return `${command}\n\nWith ${JSON.stringify(Object.fromEntries(others))}`;
+}

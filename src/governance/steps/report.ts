@@ -1,0 +1,53 @@
+/**
+ * The outermost step. It puts each call and its ending on the record, refused calls too. It also
+ * catches whatever a later step throws: a guard that breaks refuses.
+ */
+import { broke, messageOf, type Outcome, refused } from "../../kernel/outcome.ts";
+import type { Step } from "../../kernel/pipeline.ts";
+import { afterCrash, finish, type Proposal } from "../../session/proposal.ts";
+
+export const report: Step<Proposal> = async (call, next) => {
+  const { session } = call;
+  const { stage = "queued", started } = session.state.open.get(call.id) ?? {};
+  // A call that comes back after an approval or a crash is on the record already.
+  if (stage === "queued") recordProposal(call);
+  const begun = session.clock.now();
+  let outcome: Outcome;
+  try {
+    outcome = await next(call);
+  } catch (error) {
+    outcome = stepBroke(call, session.mask(messageOf(error)));
+  }
+  if (outcome.status === "waiting") outcome = await onceStored(call, outcome);
+  if (started) outcome = afterCrash(call, outcome);
+  finish(call, outcome, durationSince(begun, call));
+  return outcome;
+};
+
+function recordProposal({ id: callId, name: tool, session, by, parent, ...call }: Proposal): void {
+  const who = { by, principal: session.principal, role: session.roles.at(-1), parent };
+  session.emit({ type: "call_proposed", callId, tool, arguments: call.arguments, ...who });
+}
+
+function stepBroke({ id, name, session }: Proposal, message: string): Outcome {
+  return session.state.open.get(id)?.started
+    ? broke("exception", `${name} ran, but a later step broke: ${message}`)
+    : refused("denied", `${name} was denied, because a check on it broke: ${message}`);
+}
+
+/** No other process can answer a question that is not in the journal, so such a call cannot wait. */
+async function onceStored({ name, session, signal }: Proposal, waiting: Outcome): Promise<Outcome> {
+  try {
+    await session.flush(signal);
+    return waiting;
+  } catch (error) {
+    const unstored = `${name} needs approval, but the question cannot be stored: ${messageOf(error)}`;
+    return { status: "refused", code: "not_run", output: unstored, unstored };
+  }
+}
+
+/** The time that a person took to answer is left out. */
+function durationSince(begun: number, { id, session }: Proposal): number {
+  const { stage, approvedAt = begun } = session.state.open.get(id) ?? {};
+  return stage === "waiting" ? 0 : Math.max(session.clock.now() - Math.max(begun, approvedAt), 0);
+}

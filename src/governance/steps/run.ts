@@ -1,0 +1,36 @@
+/** The end of the pipeline: runs the tool on a copy of the judged input, and tells it where it is. */
+import type { Outcome } from "../../kernel/outcome.ts";
+import { runTool } from "../../kernel/run-tool.ts";
+import type { Allowance } from "../../kernel/tool.ts";
+import type { JsonObject } from "../../schema/values.ts";
+import { type Call, inputOf } from "../call.ts";
+
+const UNLIMITED: Allowance = { maxOutput: Infinity, mayRead: () => true };
+
+export async function run(call: Call, allowance = UNLIMITED): Promise<Outcome> {
+  const { id, tool, session, signal } = call;
+  const outcome = await runTool(
+    { tool, input: inputOf(call), signal },
+    {
+      callId: id,
+      session: session.root.name,
+      agent: session.root === session ? undefined : session.name,
+      principal: session.principal,
+      undoWith: (name, input) => declareUndo(call, name, input),
+      ...allowance,
+    },
+  );
+  const undo = session.state.open.get(id)?.undo;
+  return outcome.status === "ok" && undo ? { ...outcome, undo } : outcome;
+}
+
+/** It is an event of its own, so that it survives a crash during the change. */
+function declareUndo(call: Call, name: string, input: JsonObject): Promise<void> | undefined {
+  const { id: callId, name: tool, session, signal } = call;
+  // A tool that outlives its timeout may get here after the call has ended.
+  if (!session.state.open.has(callId)) return undefined;
+  const undo = { name, input: JSON.parse(JSON.stringify(input)) };
+  session.emit({ type: "undo_declared", callId, tool, undo });
+  // A journal that fails is reported with the call's result.
+  return session.flush(signal).catch(() => {});
+}
