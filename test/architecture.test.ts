@@ -5,28 +5,57 @@ import { test } from "node:test";
 import { ROOT } from "./support/cli.ts";
 import { closureOf, importsOf, SRC, sourceFiles } from "./support/imports.ts";
 
+/** A file may import from its own layer and from those listed before it. */
 const LAYERS = [
-  /^(schema|kernel|session|loop)\//,
-  /^(governance|context)\//,
-  /^harness\.ts/,
+  /^schema\//,
+  /^kernel\//,
+  /^session\//,
+  /^loop\//,
+  /^context\//,
+  /^governance\//,
+  /^(api|harness)\.ts/,
   /^platform\//,
   /^(models|tools|journal|knowledge|extensions|evals)\//,
   /^(cli\/|main\.ts|index\.ts|core\.ts)/,
 ];
 const layerOf = (name) => LAYERS.findIndex((pattern) => pattern.test(name));
+const isCore = (name) => layerOf(name) <= layerOf("harness.ts");
 const short = (file) => (file.startsWith("/") ? relative(SRC, file) : file);
-const edges = sourceFiles().flatMap((from) =>
-  importsOf(join(SRC, from)).map((to) => [from, short(to)]),
+const importsBy = new Map(
+  sourceFiles().map((name) => [name, importsOf(join(SRC, name), { types: true }).map(short)]),
 );
+const edges = [...importsBy].flatMap(([from, names]) => names.map((to) => [from, to]));
 
 test("imports run one way, and none is of a package", () => {
   assert.ok(edges.length > 300);
   const isWrong = ([from, to]) =>
-    to.startsWith("node:")
-      ? layerOf(from) <= 2
-      : !(layerOf(to) >= 0 && layerOf(to) <= layerOf(from));
+    to.startsWith("node:") ? isCore(from) : !(layerOf(to) >= 0 && layerOf(to) <= layerOf(from));
   assert.deepEqual(edges.filter(isWrong), []);
   assert.equal(JSON.parse(readFileSync(`${ROOT}package.json`, "utf8")).dependencies, undefined);
+});
+
+test("no file imports itself through others, even by a type or by import()", () => {
+  const reachedFrom = (start) => {
+    const reached = new Set([start]);
+    for (const each of reached) for (const to of importsBy.get(each) ?? []) reached.add(to);
+    return reached;
+  };
+  assert.deepEqual(
+    edges.filter(([from, to]) => reachedFrom(to).has(from)),
+    [],
+  );
+});
+
+test("the kernel imports only the validator, and has at most 1,000 lines", () => {
+  const files = sourceFiles().filter((name) => name.startsWith("kernel/"));
+  const imported = files.flatMap((name) => importsBy.get(name));
+  assert.deepEqual(
+    imported.filter((name) => !/^(kernel|schema)\//.test(name)),
+    [],
+  );
+  const text = files.map((name) => readFileSync(join(SRC, name), "utf8")).join("");
+  const lines = text.split("\n").length - 1;
+  assert.ok(lines > 0 && lines <= 1_000, `kernel/ has ${lines} lines`);
 });
 
 test("the core's entry point reaches nothing of Node's", () => {
@@ -45,7 +74,7 @@ test("an extension's folder is known only to itself and to its line in the table
 test("--help loads no provider, MCP or storage code", () => {
   const loaded = closureOf(join(SRC, "main.ts"), { lazy: false }).map(short);
   assert.deepEqual(
-    loaded.filter((name) => layerOf(name) > 0 && layerOf(name) < 5),
+    loaded.filter((name) => layerOf(name) > layerOf("loop/") && layerOf(name) < layerOf("cli/")),
     [],
   );
 });
