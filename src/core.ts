@@ -4,7 +4,6 @@
  */
 
 export type { Extension, Harness, HarnessOptions } from "./api.ts";
-export type { Mode } from "./governance/permissions/mode.ts";
 export type { Role } from "./governance/permissions/role.ts";
 export type { Permissions } from "./governance/permissions/rules.ts";
 export type { Places } from "./governance/permissions/scope/places.ts";
@@ -30,7 +29,7 @@ export { type ScriptedTurn, scriptedModel } from "./models/scripted.ts";
 export type { Issue, Schema } from "./schema/check.ts";
 export { compileSchema, type SchemaOptions } from "./schema/compile.ts";
 export type { FromSchema } from "./schema/infer.ts";
-export type { Delta, Event, Explanation, Question, RunResult } from "./session/events.ts";
+export type { Delta, Event, Explanation, Mode, Question, RunResult } from "./session/events.ts";
 export type { Journal } from "./session/journal.ts";
 export type { Block, Message } from "./session/messages.ts";
 export type { SessionView } from "./session/record.ts";

@@ -12,7 +12,10 @@ import { compileTool } from "./governance/gate/compile.ts";
 import { checkDeclaration, checkFallbacks } from "./governance/gate/declaration.ts";
 import { Gate } from "./governance/gate/gate.ts";
 import { explain } from "./governance/permissions/explain.ts";
-import { Policy, readRule } from "./governance/permissions/policy.ts";
+import { modeOf } from "./governance/permissions/mode.ts";
+import { Policy, settingsOf } from "./governance/permissions/policy.ts";
+import type { Reach } from "./governance/permissions/reach.ts";
+import { reachOf } from "./governance/permissions/reach.ts";
 import { createMask } from "./governance/secrets.ts";
 import { checkSettings, DEFAULT_MAX_TURNS } from "./governance/settings.ts";
 import { added } from "./governance/steps/added.ts";
@@ -68,8 +71,8 @@ export function createHarness(options: HarnessOptions = {}): Harness {
     model: () => harness.model,
     contextWindow: settings.contextWindow,
   });
-  const allowanceOf = ({ roles }: SessionRecord): Allowance => ({
-    mayRead: readRule(settings, places, roles),
+  const allowanceOf = (session: SessionRecord): Reach & Allowance => ({
+    ...reachOf(settingsOf(session, settings), places, session.roles),
     maxOutput: window.maxOutput,
   });
 
@@ -135,6 +138,7 @@ export function createHarness(options: HarnessOptions = {}): Harness {
       const briefs = await Promise.all(extensions.map((each) => each.brief?.(prompt, allowance)));
       return briefs.flatMap((text) => (text ? [session.mask(text)] : []));
     },
+    modeOf: (session) => modeOf(session, settings.mode),
     async explain(call) {
       return { ...(await explain(call, gate, policy)), skippedHooks: addedSteps.length > 0 };
     },

@@ -9,5 +9,10 @@ export default {
     'For "..", take dirname of where you are. For any other name, ask linkAt whether join(current, name) is a link.',
     'At a link, do not move. Put its target\'s names in front of those still to walk, and go back to "/" if the target is absolute. Count links against MAX_LINKS.',
   ],
-  introduces: ["governance/permissions/scope/", "platform/places.ts"],
+  introduces: [
+    "governance/permissions/scope/",
+    "governance/permissions/path-links.ts",
+    "governance/permissions/command-rules.ts",
+    "platform/places.ts",
+  ],
 } satisfies Exercise;

@@ -4,9 +4,11 @@ import { ContextWindow } from "../../src/context/window.ts";
 import type { Call } from "../../src/governance/call.ts";
 import { compileTool } from "../../src/governance/gate/compile.ts";
 import { Gate } from "../../src/governance/gate/gate.ts";
+import { commandRules } from "../../src/governance/permissions/command-rules.ts";
 import { modeLink } from "../../src/governance/permissions/mode.ts";
+import { pathRules, sensitivePaths } from "../../src/governance/permissions/path-links.ts";
 import { roleLink, roleNamed } from "../../src/governance/permissions/role.ts";
-import { createScope } from "../../src/governance/permissions/scope/links.ts";
+import { footprints } from "../../src/governance/permissions/scope/footprint.ts";
 import { deniedTools } from "../../src/governance/permissions/tool-lists.ts";
 import { toolPolicy } from "../../src/governance/permissions/tool-policy.ts";
 import { createMask } from "../../src/governance/secrets.ts";
@@ -59,16 +61,17 @@ const session = new SessionRecord({
 await session.load();
 
 const rules = [{ denyTools: ["get_time"], commands: { allow: ["ls *"], deny: ["rm *"] } }];
-const scope = createScope(rules, localPlaces(SHOP));
+const footprintOf = footprints(rules, localPlaces(SHOP));
+const commands = commandRules(rules, footprintOf);
 const role = process.argv[2];
 const links = [
-  scope.sensitivePaths,
-  roleLink(role, roleNamed(role), scope.riskOf),
+  sensitivePaths(footprintOf),
+  roleLink(role, roleNamed(role), commands.riskOf),
   deniedTools(rules),
-  scope.pathRules,
-  scope.commandRules,
+  pathRules(footprintOf),
+  commands,
   toolPolicy,
-  modeLink("default", scope.riskOf),
+  modeLink("default", commands.riskOf),
 ];
 const permission = permissions((call) => judge(links, call));
 const rate = rateLimit();

@@ -59,7 +59,7 @@ export function createApp(launch: Launch, runCommand: RunCommand): App {
   let started: Promise<Runtime> | undefined;
   const config = (): Config => (loaded ??= loadConfig(flags));
   const runtime = (): Promise<Runtime> => (started ??= startRuntime());
-  const sessions = sessionsOf(flags.session, config, runtime);
+  const sessions = sessionsOf(flags, config, runtime, notify);
 
   async function startRuntime(): Promise<Runtime> {
     const { waiting, values } = config();

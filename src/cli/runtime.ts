@@ -3,7 +3,7 @@
 import { join, resolve } from "node:path";
 import type { Harness } from "../api.ts";
 import type { Host, Loaded } from "../extensions/host.ts";
-import { readRule } from "../governance/permissions/policy.ts";
+import { reachOf } from "../governance/permissions/reach.ts";
 import { ROLES, roleNamed } from "../governance/permissions/role.ts";
 import { createMask } from "../governance/secrets.ts";
 import type { Ask } from "../governance/steps/approval.ts";
@@ -82,7 +82,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     mode: settings.mode ?? "default",
     roles: Object.keys({ ...ROLES, ...settings.roles }),
     toolNames: tools.map((tool) => tool?.name),
-    mayRead: readRule(settings, places, [settings.role]),
+    mayRead: reachOf(settings, places, [settings.role]).mayRead,
     notify: (text) => options.notify(mask(text)),
     // Symlinks are not followed: a folder named inside the workspace counts as the workspace's.
     locate: (path) => resolve(config.workspace, expandHome(path)),

@@ -1,10 +1,12 @@
 /** Which session a command means. The first choice holds until the process exits. */
+
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { describeSession, listSessions } from "../journal/catalogue.ts";
 import type { Session } from "../loop/session.ts";
 import { type Runtime, sessionsFolder } from "./runtime.ts";
 import type { Config } from "./settings/config.ts";
+import type { Flags } from "./settings/flags.ts";
 
 export interface Sessions {
   /** The folder that holds the journals of all workspaces. */
@@ -22,11 +24,13 @@ export interface Sessions {
 }
 
 export function sessionsOf(
-  named: string | undefined,
+  flags: Flags,
   config: () => Config,
   runtime: () => Promise<Runtime>,
+  notify: (text: string) => void,
 ): Sessions {
-  let chosen = named;
+  let chosen = flags.session;
+  let isModeSet = false;
   let begun: Promise<Session> | undefined;
   const folder = (): string => sessionsFolder(config());
   const current = (): string => (chosen ??= newName());
@@ -43,8 +47,21 @@ export function sessionsOf(
       const wayOut = "Go there, or use another name.";
       throw new Error(`The session "${current()}" belongs to ${workspace}. ${wayOut}`);
     }
-    return harness.session(current(), options);
+    const session = harness.session(current(), options);
+    if (!isModeSet) setMode(session);
+    isModeSet = true;
+    return session;
   };
+
+  /** A flag gives the mode. Otherwise the session keeps its own, if that is the stricter. */
+  function setMode(session: Session): void {
+    const { source, values } = config().layers.findLast(({ values }) => values.mode) ?? {};
+    const { mode = "default" } = values ?? {};
+    const isFromFlag = source !== undefined && [flags.config, "--mode"].includes(source);
+    session.mode = isFromFlag ? mode : session.mode;
+    if (session.mode === mode) return;
+    notify(`This session keeps its mode "${session.mode}". --mode ${mode} changes that.`);
+  }
 
   async function prepare(session: Session): Promise<Session> {
     const isResumed = describeSession(folder(), session.name) !== undefined;

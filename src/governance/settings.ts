@@ -7,8 +7,8 @@ import type { BreakerOptions } from "../kernel/breaker.ts";
 import { compileSchema, type Validator } from "../schema/compile.ts";
 import { COUNT, LIST, only, TEXT } from "../schema/shapes.ts";
 import type { JsonObject } from "../schema/values.ts";
+import { MODE_NAMES, type Mode } from "../session/events.ts";
 import { advise } from "./gate/advice.ts";
-import { MODES, type Mode } from "./permissions/mode.ts";
 import type { Role } from "./permissions/role.ts";
 import type { Permissions } from "./permissions/rules.ts";
 
@@ -44,7 +44,7 @@ export function settingsProperties(sets: (rules: JsonObject) => JsonObject = onl
   // A role has no `roots`: it narrows.
   const role = only({ prompt: TEXT, tools: LIST, maxRisk: RISK, permissions: rules({}) });
   return {
-    mode: { enum: Object.keys(MODES) },
+    mode: { enum: [...MODE_NAMES] },
     role: TEXT,
     roles: { type: "object", additionalProperties: role },
     permissions: rules({ roots: LIST }),

@@ -16,13 +16,14 @@ interface Runnable {
 /** What a tool is told about where it runs. */
 export type Surroundings = Omit<ToolContext, "signal" | "fail" | "soFar">;
 
-const NO_SESSION: Surroundings = {
+export const NO_SESSION: Surroundings = {
   callId: "",
   session: "",
   agent: undefined,
   principal: undefined,
   maxOutput: Infinity,
   mayRead: () => true,
+  mayWrite: () => true,
   undoWith() {},
 };
 

@@ -53,6 +53,16 @@ export interface Access {
   readonly reads?: readonly string[];
   readonly writes?: readonly string[];
   readonly command?: string;
+  /** Where the call sends data or money: addresses, accounts, URLs. */
+  readonly sends?: readonly string[];
+  /** Set by a tool that has a sandbox for its command. */
+  readonly sandbox?: {
+    /** False if this call asks to leave the sandbox. */
+    readonly confined: boolean;
+    readonly network?: boolean;
+    /** Patterns of the commands that may leave it without a question. */
+    readonly unconfined?: readonly string[];
+  };
 }
 
 export interface ToolContext {
@@ -73,6 +83,8 @@ export interface ToolContext {
    * `root` is a folder that the user gave the tool, to count as one of `paths.roots`.
    */
   mayRead(path: string, root?: string): boolean;
+  /** Would a write of this path be allowed? Never, if the mode or the role allows only reads. */
+  mayWrite(path: string): boolean;
   /** Registers a function that returns the output so far. It is shown if the call is cut short. */
   soFar(output: () => string): void;
   /**

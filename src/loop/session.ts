@@ -3,10 +3,12 @@
  * pipeline or the loop act on the state. So no method cares whether that state was built a moment
  * ago or read from last week's journal.
  */
+
 import { deadline, until, untilSoonAfter } from "../kernel/clock.ts";
 import { type Outcome, refused } from "../kernel/outcome.ts";
 import { type Decision, decide } from "../session/decisions.ts";
-import type { Explanation, Proposer, Question, RunResult } from "../session/events.ts";
+import type { Explanation, Mode, Proposer, Question, RunResult } from "../session/events.ts";
+import { MODE_NAMES } from "../session/events.ts";
 import { argumentText } from "../session/messages.ts";
 import { type Proposal, propose, reopen, withdraw } from "../session/proposal.ts";
 import type { SessionRecord } from "../session/record.ts";
@@ -25,6 +27,7 @@ export interface Engine extends Omit<Loop, "model"> {
   /** Whether a question is put to a person at once, from inside the pipeline. */
   readonly asksAtOnce: boolean;
   readonly deadlineMs?: number;
+  modeOf(session: SessionRecord): Mode;
   explain(call: Proposal): Promise<Explanation>;
   compact(session: SessionRecord, signal?: AbortSignal): Promise<boolean>;
 }
@@ -66,6 +69,19 @@ export class Session {
   /** Whether a run is under way, waiting, or was cut off by a crash. */
   get unfinished(): boolean {
     return this.#record.state.run !== undefined;
+  }
+
+  /**
+   * The mode in force. One that is set here is stored. When the session is next opened, the stricter
+   * of that and the settings' mode holds.
+   */
+  get mode(): Mode {
+    return this.#engine.modeOf(this.#record);
+  }
+
+  set mode(mode: Mode) {
+    if (!MODE_NAMES.includes(mode)) throw new Error(`The modes are: ${MODE_NAMES.join(", ")}.`);
+    this.#record.root.chosenMode = mode;
   }
 
   /** Makes one call, outside the model's conversation. `input` is an object, or JSON text. */

@@ -26,7 +26,8 @@ interface Stamp {
 export type Happening = SessionEvent | CallEvent | Delta;
 
 type SessionEvent =
-  | { type: "session_started"; principal?: Principal; role?: string }
+  | { type: "session_started"; principal?: Principal; role?: string; mode?: Mode }
+  | { type: "mode_set"; mode: Mode }
   | { type: "run_started"; prompt: string }
   /** An `objection` sends the last turn back to the model. */
   | { type: "note_added"; text: string; objection?: boolean }
@@ -35,6 +36,10 @@ type SessionEvent =
   | ({ type: "run_finished" } & RunResult)
   | { type: "undo_skipped"; callId: string }
   | ({ type: "explained" } & Explanation);
+
+/** From the strictest to the loosest. */
+export const MODE_NAMES = ["plan", "careful", "default", "auto"] as const;
+export type Mode = (typeof MODE_NAMES)[number];
 
 export type Proposer = "user" | "model" | "client" | "fallback" | "undo";
 

@@ -2,9 +2,11 @@
  * One session's record: who is asking, what has happened, and `emit` to add what happens next.
  * Each event goes to the state, then to the journal, then to the listeners.
  */
+
 import { type Clock, systemClock } from "../kernel/clock.ts";
 import { Emitter } from "../kernel/emitter.ts";
 import type { Eventually, Principal } from "../kernel/tool.ts";
+import type { Mode } from "./events.ts";
 import { type Event, type Happening, isRecorded } from "./events.ts";
 import { type Journal, JournalWriter } from "./journal.ts";
 import { type Mask, maskedCopy } from "./masked.ts";
@@ -50,6 +52,8 @@ export class SessionRecord implements SessionView {
   readonly events = new Emitter<Event>();
   /** The calls that were open when the journal was read. */
   leftOpen: readonly OpenCall[] = [];
+  /** A mode that was set in this process. It is stored along with the next event. */
+  chosenMode: Mode | undefined;
   readonly #options: RecordOptions;
   readonly #writer: JournalWriter | undefined;
   /** Makes call ids differ between sessions, so that they can serve as idempotency keys. */
@@ -96,12 +100,21 @@ export class SessionRecord implements SessionView {
   }
 
   emit(happening: Happening): void {
+    if (isRecorded(happening)) this.root.#recordSetUp();
+    this.#record(happening);
+  }
+
+  /** These wait for a first event, so that a session in which nothing happens stores nothing. */
+  #recordSetUp(): void {
+    const { principal, chosenMode: mode, state } = this;
+    const [role] = this.roles;
+    if (!state.started) this.#record({ type: "session_started", principal, role, mode });
+    if (mode && mode !== state.mode) this.#record({ type: "mode_set", mode });
+  }
+
+  #record(happening: Happening): void {
     const { root } = this;
-    const isKept = isRecorded(happening);
-    if (isKept && !root.state.started && happening.type !== "session_started") {
-      root.emit({ type: "session_started", principal: this.principal, role: root.roles[0] });
-    }
-    const seq = isKept ? root.state.lastSeq + 1 : undefined;
+    const seq = isRecorded(happening) ? root.state.lastSeq + 1 : undefined;
     const event: Event = { ...happening, session: root.name, at: this.clock.now(), seq };
     this.state.apply(event);
     const published = root === this ? event : { ...event, agent: this.name };

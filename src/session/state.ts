@@ -6,7 +6,7 @@
 
 import type { Undo } from "../kernel/outcome.ts";
 import type { Principal, Risk } from "../kernel/tool.ts";
-import type { Event, EventOf, FinishedTurn, Proposer, Question } from "./events.ts";
+import type { Event, EventOf, FinishedTurn, Mode, Proposer, Question } from "./events.ts";
 import { History } from "./history.ts";
 import type { Usage } from "./messages.ts";
 import { callsOf } from "./messages.ts";
@@ -53,6 +53,8 @@ export class State {
   started?: { readonly principal?: Principal; readonly role?: string };
   /** The run that is under way, waiting, or was cut off by a crash. */
   run?: Run;
+  /** The mode that the session was last given. */
+  mode?: Mode;
   lastCallNumber = 0;
   lastSeq = 0;
 
@@ -105,6 +107,10 @@ export class State {
     switch (event.type) {
       case "session_started":
         this.started = event;
+        this.mode = event.mode;
+        break;
+      case "mode_set":
+        this.mode = event.mode;
         break;
       case "run_started":
         this.run = { turns: 0, objections: 0, turn: undefined };

@@ -59,6 +59,8 @@ function describe(event: Event): string | undefined {
   switch (event.type) {
     case "session_started":
       return `session started${event.principal ? ` for ${JSON.stringify(event.principal)}` : ""}`;
+    case "mode_set":
+      return `mode set to ${event.mode}`;
     case "run_started":
       return `prompt: ${event.prompt}`;
     case "note_added":

@@ -5,7 +5,6 @@
 
 import fs from "node:fs";
 import { join } from "node:path";
-import { MODES } from "../../governance/permissions/mode.ts";
 import { ROLES } from "../../governance/permissions/role.ts";
 import type { Permissions } from "../../governance/permissions/rules.ts";
 import { DEFAULT_MAX_TURNS } from "../../governance/settings.ts";
@@ -13,6 +12,7 @@ import { writeAtomic } from "../../platform/atomic.ts";
 import { sha256 } from "../../platform/hash.ts";
 import { namesIn } from "../../platform/places.ts";
 import { isObject } from "../../schema/values.ts";
+import { MODE_NAMES } from "../../session/events.ts";
 import type { Layer, Values } from "./config-schema.ts";
 
 export interface Trust {
@@ -51,7 +51,7 @@ function fingerprint(path: string, seen = new Set<string>()): unknown {
 
 /** Keeps the settings in `values` that are known only to tighten `below`, and lists the others. */
 export function tightenOnly(values: Values, below: Values): { values: Values; withheld: string[] } {
-  const modes = Object.keys(MODES);
+  const modes = MODE_NAMES as readonly string[];
   const atMost = (key: string, usual = Infinity): unknown =>
     Number(values[key]) <= Number(below[key] ?? usual) ? values[key] : undefined;
   const roles = Object.entries(values.roles ?? {}).map(([name, role]) => {

@@ -3,31 +3,38 @@
 import type { Link } from "../../kernel/chain.ts";
 import type { Answer } from "../../kernel/outcome.ts";
 import { type Risk, riskOf } from "../../kernel/tool.ts";
+import type { Mode } from "../../session/events.ts";
+import { MODE_NAMES } from "../../session/events.ts";
+import type { SessionRecord } from "../../session/record.ts";
 import type { Call } from "../call.ts";
 
-/** From the strictest to the loosest. */
-export const MODES = {
+const MODES: Record<Mode, Record<Risk, Answer["verdict"]>> = {
   plan: { L1: "allow", L2: "deny", L3: "deny" },
   careful: { L1: "allow", L2: "ask", L3: "ask" },
   default: { L1: "allow", L2: "allow", L3: "ask" },
   auto: { L1: "allow", L2: "allow", L3: "allow" },
-} as const satisfies Record<string, Record<Risk, Answer["verdict"]>>;
-
-export type Mode = keyof typeof MODES;
+};
 
 /** The default way to rate a call. The command rules can rate one lower than its tool. */
 export const toolRisk = (call: Call): Risk => riskOf(call.tool);
 
 const VERBS = { allow: "runs", ask: "asks before", deny: "does not run" };
 
-export function modeLink(mode: Mode, riskOfCall = toolRisk): Link<Call> {
+export function modeLink(configured: Mode, riskOfCall = toolRisk): Link<Call> {
   return {
     name: "mode",
     waivable: true,
     answer(call) {
+      const mode = modeOf(call.session, configured);
       const risk = riskOfCall(call);
       const verdict = MODES[mode][risk];
       return { verdict, reason: `mode "${mode}" ${VERBS[verdict]} ${risk} calls` };
     },
   };
+}
+
+/** A session that was reopened must not become looser because nobody repeated its mode. */
+export function modeOf({ root }: SessionRecord, configured: Mode = "default"): Mode {
+  const stricter = MODE_NAMES.find((mode) => mode === root.state.mode || mode === configured);
+  return root.chosenMode ?? stricter ?? configured;
 }

@@ -2,22 +2,27 @@
  * The standard permission chain, built from settings. There is one chain for each role. A
  * sub-agent's call is put to its parents' chains as well as its own, so it can never do more.
  */
+
 import { type Judgement, judge, type Link } from "../../kernel/chain.ts";
-import { riskOf, type Tool, type ToolContext } from "../../kernel/tool.ts";
+import type { Access, Risk } from "../../kernel/tool.ts";
+import { riskOf, type Tool } from "../../kernel/tool.ts";
 import type { JsonObject } from "../../schema/values.ts";
+import type { SessionRecord } from "../../session/record.ts";
 import type { Call } from "../call.ts";
 import { exampleOf } from "../gate/signature.ts";
 import type { Settings } from "../settings.ts";
-import { modeLink } from "./mode.ts";
-import { type Role, roleLink, roleNamed, roleObjection } from "./role.ts";
+import { commandRules } from "./command-rules.ts";
+import { modeLink, modeOf } from "./mode.ts";
+import { pathRules, sensitivePaths } from "./path-links.ts";
+import { onlyReads } from "./reach.ts";
+import type { Roles } from "./role.ts";
+import { type Role, roleLink, roleNamed, roleObjection, rulesFor } from "./role.ts";
 import { type Permissions, ruleFor } from "./rules.ts";
-import { createScope } from "./scope/links.ts";
-import { PathRules } from "./scope/paths.ts";
+import { sandboxLink } from "./sandbox.ts";
+import { footprints } from "./scope/footprint.ts";
 import type { Places } from "./scope/places.ts";
 import { allowedTools, deniedTools } from "./tool-lists.ts";
 import { toolPolicy } from "./tool-policy.ts";
-
-type Roles = readonly (string | undefined)[];
 
 interface Chain {
   readonly role: Role;
@@ -67,59 +72,48 @@ export class Policy {
 function chainFor(name: string | undefined, settings: Settings, places?: Places): Chain {
   const role = roleNamed(name, settings.roles);
   const sets = rulesFor(name, settings);
-  const scope = createScope(sets, places);
+  const footprintOf = footprints(sets, places);
+  const commands = commandRules(sets, footprintOf);
+  function riskOfCall(call: Call): Risk {
+    // Where only reads are allowed, the sandbox makes nothing writable.
+    const isConfined = footprintOf(call)?.sandbox?.confined;
+    const isRead = isConfined && onlyReads(settingsOf(call.session, settings), call.session.roles);
+    return isRead ? "L1" : commands.riskOf(call);
+  }
   const links = [
-    scope.sensitivePaths,
-    roleLink(name, role, scope.riskOf),
+    sensitivePaths(footprintOf),
+    roleLink(name, role, riskOfCall),
     deniedTools(sets),
     allowedTools(sets),
-    scope.pathRules,
-    scope.commandRules,
+    pathRules(footprintOf),
+    commands,
+    sandboxLink(footprintOf),
     toolPolicy,
-    modeLink(settings.mode ?? "default", scope.riskOf),
+    modeLink(settings.mode ?? "default", riskOfCall),
   ];
   return { role, sets, links };
 }
 
-/** The general rules, and the role's own. Throws if there is no such role. */
-function rulesFor(name: string | undefined, { permissions = [], roles }: Settings): Permissions[] {
-  const own = [roleNamed(name, roles).permissions ?? []].flat().map((set) => ({
-    ...set,
-    source: `the role "${name}"${set.source ? ` of ${set.source}` : ""}`,
-  }));
-  return [permissions, own].flat();
-}
-
-/** Says whether every one of `roles` may read a path. It looks at the disk only when it is used. */
-export function readRule(
-  settings: Settings,
-  places: Places | undefined,
-  roles: Roles,
-): ToolContext["mayRead"] {
-  const byRoot = new Map<string | undefined, PathRules[]>();
-  return (path, root) => {
-    if (!places) return false;
-    const opened = { paths: { roots: root ? [root] : [] } };
-    const rules =
-      byRoot.get(root) ??
-      roles.map((name) => new PathRules(places, [...rulesFor(name, settings), opened]));
-    byRoot.set(root, rules);
-    const target = { path, use: "read" } as const;
-    return rules.every((each) => !each.sensitive(target) && !each.forbidden(target));
-  };
+/** The settings, with the mode that is in force for this session. */
+export function settingsOf(session: SessionRecord, settings: Settings): Settings {
+  return { ...settings, mode: modeOf(session, settings.mode) };
 }
 
 function mayAllow({ role, sets }: Chain, tool: Tool): boolean {
   if (sets.some((set) => ruleFor(tool, set.denyTools))) return false;
   if (!roleObjection(role, tool, riskOf(tool))) return true;
-  const mayBeCovered = sets.some((set) => set.commands?.allow?.length) && runsCommands(tool);
+  // A call that runs a command can be less risky than its tool.
+  const { command, sandbox } = exampleAccess(tool) ?? {};
+  if (sandbox) return !roleObjection(role, tool, "L1");
+  const mayBeCovered = command !== undefined && sets.some((set) => set.commands?.allow?.length);
   return mayBeCovered && !roleObjection(role, tool, "L2");
 }
 
-function runsCommands(tool: Tool): boolean {
+/** What the tool says that a typical call would touch. */
+export function exampleAccess(tool: Tool): Access | undefined {
   try {
-    return tool.access?.(exampleOf(tool.inputSchema) as JsonObject).command !== undefined;
+    return tool.access?.(exampleOf(tool.inputSchema) as JsonObject);
   } catch {
-    return false;
+    return undefined;
   }
 }

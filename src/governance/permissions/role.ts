@@ -44,3 +44,18 @@ export function roleNamed(name: string | undefined, defined: typeof ROLES = {}):
   const hint = didYouMean(name, names) || ` The roles are: ${names.join(", ")}.`;
   throw new Error(`There is no role "${name}".${hint}`);
 }
+
+/** A session's role, after those of its parents. */
+export type Roles = readonly (string | undefined)[];
+
+/** The general rules, and the role's own. Throws if there is no such role. */
+export function rulesFor(
+  name: string | undefined,
+  settings: { permissions?: Role["permissions"]; roles?: typeof ROLES },
+): Permissions[] {
+  const own = [roleNamed(name, settings.roles).permissions ?? []].flat().map((set) => ({
+    ...set,
+    source: `the role "${name}"${set.source ? ` of ${set.source}` : ""}`,
+  }));
+  return [settings.permissions ?? [], own].flat();
+}

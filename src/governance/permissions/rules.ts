@@ -15,7 +15,13 @@ export interface Permissions {
 
 /** The first pattern that names a tool. A tool that undoes another goes by that one's name. */
 export function ruleFor(tool: Tool, patterns: List | undefined): string | undefined {
-  return patterns?.find((pattern) => matchName(pattern, tool.undoFor ?? tool.name));
+  const name = tool.undoFor ?? tool.name;
+  // `mcp__github` names a server, and so all of its tools.
+  const isServer = (pattern: string): boolean => /^mcp__(?!.*__)/.test(pattern);
+  return patterns?.find(
+    (pattern) =>
+      matchName(pattern, name) || (isServer(pattern) && matchName(`${pattern}__*`, name)),
+  );
 }
 
 /** `paths.deny "secrets" in .bridle/settings.json` */

@@ -1,23 +1,24 @@
 /** The end of the pipeline: runs the tool on a copy of the judged input, and tells it where it is. */
+
 import type { Outcome } from "../../kernel/outcome.ts";
-import { runTool } from "../../kernel/run-tool.ts";
-import type { Allowance } from "../../kernel/tool.ts";
+import type { Surroundings } from "../../kernel/run-tool.ts";
+import { NO_SESSION, runTool } from "../../kernel/run-tool.ts";
 import type { JsonObject } from "../../schema/values.ts";
 import { type Call, inputOf } from "../call.ts";
 
-const UNLIMITED: Allowance = { maxOutput: Infinity, mayRead: () => true };
+const UNLIMITED: Pick<Surroundings, "maxOutput" | "mayRead" | "mayWrite"> = NO_SESSION;
 
 export async function run(call: Call, allowance = UNLIMITED): Promise<Outcome> {
   const { id, tool, session, signal } = call;
   const outcome = await runTool(
     { tool, input: inputOf(call), signal },
     {
+      ...allowance,
       callId: id,
       session: session.root.name,
       agent: session.root === session ? undefined : session.name,
       principal: session.principal,
       undoWith: (name, input) => declareUndo(call, name, input),
-      ...allowance,
     },
   );
   const undo = session.state.open.get(id)?.undo;

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { builtinTools, createHarness } from "../../../src/index.ts";
 import { manualClock } from "../../support/clock.ts";
 import { scratch } from "../../support/folder.ts";
-import { never, tool } from "../../support/harness.ts";
+import { never, setUp, tool } from "../../support/harness.ts";
 import { seeded } from "../../support/random.ts";
 
 const levels = () =>
@@ -139,4 +139,24 @@ test("explain and a real call always agree", async (t) => {
     seen.add(verdict);
   }
   assert.equal(seen.size, 3);
+});
+
+test("the name of an MCP server covers its tools, and no other server's", async () => {
+  const tools = [tool("mcp__git__push"), tool("mcp__github__push")];
+  const { harness } = setUp({ tools, settings: { permissions: { denyTools: ["mcp__git"] } } });
+  assert.deepEqual(harness.offered(), [tools[1]]);
+});
+
+test("a mode that a session was given is kept, unless the settings are stricter", async () => {
+  const rows = [];
+  const journal = { open: () => [...rows], append: (_, event) => void rows.push(event) };
+  const open = (mode) =>
+    setUp({ journal, tools: [tool("look")], settings: { mode } }).harness.session();
+  for (const mode of ["auto", "careful"]) {
+    const session = open("default");
+    session.mode = mode;
+    await session.call("look");
+  }
+  assert.deepEqual([open("auto").mode, open("plan").mode], ["careful", "plan"]);
+  assert.throws(() => Object.assign(open(), { mode: "fast" }), /The modes are/);
 });

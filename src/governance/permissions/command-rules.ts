@@ -1,0 +1,95 @@
+/**
+ * The link `command_rules`. It judges the text of a command line, and cannot see what a program does
+ * once it has started. That takes the sandbox.
+ */
+import type { Link } from "../../kernel/chain.ts";
+import type { Answer } from "../../kernel/outcome.ts";
+import { type Risk, riskOf } from "../../kernel/tool.ts";
+import type { Call } from "../call.ts";
+import { cite, type Permissions } from "./rules.ts";
+import {
+  type CommandPattern,
+  catches,
+  isCovered,
+  MAYBE,
+  matchesLiterally,
+  parseCommandPattern,
+  YES,
+} from "./scope/command-patterns.ts";
+import type { Footprint, FootprintOf } from "./scope/footprint.ts";
+import { isChanged } from "./scope/paths.ts";
+
+export interface CommandRules extends Link<Call> {
+  /** A command line counts as L2 if it is confined, or if allow rules wholly cover it. */
+  riskOf(call: Call): Risk;
+}
+
+type Rule = CommandPattern & { readonly cited: string };
+
+/** Throws if a rule is malformed. */
+export function commandRules(sets: readonly Permissions[], footprintOf: FootprintOf): CommandRules {
+  const deny = rulesOf(sets, "deny");
+  const ask = rulesOf(sets, "ask");
+  const allow = rulesOf(sets, "allow");
+  const hasPathRules = sets.some(({ paths }) => paths?.deny?.length);
+
+  function judgeCommand(call: Call): Answer | undefined {
+    const footprint = footprintOf(call);
+    if (!footprint?.line) return undefined;
+    const { line, unknown, targets, sandbox } = footprint;
+    const caught = (rules: readonly Rule[], sure: number): string | undefined =>
+      rules.find((rule) => line.all.some(({ words }) => catches(rule, words) === sure))?.cited;
+
+    const denied = caught(deny, YES);
+    const asked = caught(ask, YES);
+    if (denied) return { verdict: "deny", reason: `the command matches ${denied}` };
+    if (asked) return { verdict: "ask", reason: `the command matches ${asked}` };
+    const suspected = caught([...deny, ...ask], MAYBE);
+    if (suspected) return { verdict: "ask", reason: `the command might match ${suspected}` };
+    // In the sandbox, the system holds a command to the path rules, whatever its text hides.
+    const mayHidePath = !sandbox?.confined;
+    if (line.unreadable && (deny.length + ask.length > 0 || (hasPathRules && mayHidePath))) {
+      return { verdict: "ask", reason: `the rules cannot see all of it: ${line.unreadable}` };
+    }
+    if (mayHidePath && (unknown === "redirects" || (unknown && hasPathRules))) {
+      return { verdict: "ask", reason: "it uses a path that is only known when it runs" };
+    }
+    // A redirect that writes is a write like any other, and the mode may have a question about it.
+    const writes = targets.some(({ use }) => use === "write");
+    if (writes || !isPreApproved(footprint, allow)) return undefined;
+    const used = allow.filter((rule) =>
+      line.all.some(({ assignments, words }) => matchesLiterally(rule, [...assignments, ...words])),
+    );
+    const cited = used.map((rule) => rule.cited).join(", ");
+    return { verdict: "allow", reason: `it is covered by ${cited}` };
+  }
+
+  return {
+    name: "command_rules",
+    answer: judgeCommand,
+    riskOf(call) {
+      const footprint = riskOf(call.tool) === "L3" && footprintOf(call);
+      const isTame = footprint && (footprint.sandbox?.confined ?? isPreApproved(footprint, allow));
+      return isTame ? "L2" : riskOf(call.tool);
+    },
+  };
+}
+
+/** Whether `patterns` cover every command of the line, and it changes nothing outside the roots. */
+export function isPreApproved(
+  { line, unknown, targets, rules }: Footprint,
+  patterns: readonly CommandPattern[],
+): boolean {
+  if (!line || line.unreadable || unknown || line.top.length === 0) return false;
+  if (targets.some((target) => isChanged(target) && !rules.isInRoots(target))) return false;
+  return patterns.length > 0 && line.top.every((command) => isCovered(command, patterns));
+}
+
+function rulesOf(sets: readonly Permissions[], list: "deny" | "ask" | "allow"): Rule[] {
+  return sets.flatMap((set) =>
+    (set.commands?.[list] ?? []).map((text) => ({
+      ...parseCommandPattern(text),
+      cited: cite(`commands.${list}`, text, set),
+    })),
+  );
+}

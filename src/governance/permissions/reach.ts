@@ -1,0 +1,32 @@
+/** The path rules, for a tool that comes across files as it runs and must ask about each one. */
+import type { ToolContext } from "../../kernel/tool.ts";
+import type { Settings } from "../settings.ts";
+import { type Roles, roleNamed, rulesFor } from "./role.ts";
+import { PathRules, type Target } from "./scope/paths.ts";
+import type { Places } from "./scope/places.ts";
+
+export type Reach = Pick<ToolContext, "mayRead" | "mayWrite">;
+
+/** What every one of `roles` may do. It looks at the disk only when it is used. */
+export function reachOf(settings: Settings, places: Places | undefined, roles: Roles): Reach {
+  const byRoot = new Map<string | undefined, PathRules[]>();
+  function may(target: Target, root?: string): boolean {
+    if (!places) return false;
+    const opened = { paths: { roots: root ? [root] : [] } };
+    const rules =
+      byRoot.get(root) ??
+      roles.map((name) => new PathRules(places, [...rulesFor(name, settings), opened]));
+    byRoot.set(root, rules);
+    return rules.every((each) => !each.sensitive(target) && !each.forbidden(target));
+  }
+  return {
+    mayRead: (path, root) => may({ path, use: "read" }, root),
+    mayWrite: (path) => !onlyReads(settings, roles) && may({ path, use: "write" }),
+  };
+}
+
+/** Whether the mode or one of the roles allows nothing above L1. */
+export function onlyReads(settings: Settings, roles: Roles): boolean {
+  const isReader = (name?: string): boolean => roleNamed(name, settings.roles).maxRisk === "L1";
+  return settings.mode === "plan" || roles.some(isReader);
+}
