@@ -1,0 +1,48 @@
+/**
+ * Command rules cannot see inside `npm test`, but the operating system can. This finds bubblewrap,
+ * checks that it works, and holds the options that every confined command gets.
+ */
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
+import { isInside } from "../governance/permissions/scope/places.ts";
+import { localPlaces } from "./places.ts";
+
+/** Without `--cap-drop`, root could undo the mounts. */
+export const ISOLATION = "--unshare-all --die-with-parent --new-session --cap-drop ALL".split(" ");
+/** A trial takes about 10 ms. */
+const TRIAL_MS = 5_000;
+
+/** Why no command can be confined here, and the way out. `undefined` if the sandbox works. */
+export function sandboxProblem(path = safePath()): string | undefined {
+  if (process.platform !== "linux") {
+    const system = process.platform === "darwin" ? "macOS" : process.platform;
+    return `Bridle has no sandbox for ${system}: bubblewrap runs only on Linux.`;
+  }
+  const lacks = (name: string): boolean =>
+    !path.split(":").some((folder) => existsSync(join(folder, name)));
+  if (lacks("bwrap")) return "bubblewrap (bwrap) is not on PATH. Install the package bubblewrap.";
+  const missing = ["flock", "xargs", "mktemp"].find(lacks);
+  if (missing) return `The sandbox needs ${missing} beside bubblewrap. Put it on PATH.`;
+
+  const trial = [...ISOLATION, ..."--ro-bind / / --dev /dev --proc /proc /bin/sh -c :".split(" ")];
+  const options = { env: { PATH: path }, encoding: "utf8", timeout: TRIAL_MS } as const;
+  const { status, stderr, error } = spawnSync("bwrap", trial, options);
+  if (status === 0) return undefined;
+  return (
+    `bubblewrap does not work here (${error?.message ?? (stderr.trim() || `exit code ${status}`)}). ` +
+    "Allow it user namespaces: Ubuntu needs an AppArmor profile, and a container needs an option."
+  );
+}
+
+/** `PATH` without the folders in `roots`, where a command could leave a `bwrap` of its own. */
+export function safePath(path = process.env.PATH ?? "", roots = [process.cwd()]): string {
+  const places = localPlaces("/");
+  const isSafe = (folder: string): boolean =>
+    isAbsolute(folder) &&
+    !roots.some((root) =>
+      [folder, places.resolve(folder)].some((at) => isInside(places, at, root)),
+    );
+  // An empty PATH would mean the current folder.
+  return path.split(":").filter(isSafe).join(":") || "/usr/bin";
+}
