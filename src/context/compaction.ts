@@ -27,7 +27,7 @@ export async function shrink(
   if (withoutOutput > target && hasTurns) {
     const { summary, usage } = await summarise(old, summariser);
     if (summariser.signal?.aborted) return;
-    // A target of nothing is a person asking for a summary, who gets one even if it saves little.
+    // A target of 0 means that a person asked for a summary. It is kept even if it saves little.
     if (target === 0 || sizeAfter({ upTo, summary, keep }) < withoutOutput) {
       return session.emit({ type: "compacted", upTo, summary, keep, usage });
     }
@@ -38,7 +38,7 @@ export async function shrink(
 /** Below this many characters, a result is no longer worth reading. */
 const LEAST_OUTPUT = 200;
 
-/** The last resort, when even what the model has not yet seen is too much: cut it, or all of it goes. */
+/** The last resort: cuts every result, even the newest. If that is not enough, shrinks it all. */
 export async function squeeze(
   session: SessionRecord,
   target: number,
@@ -57,7 +57,7 @@ export async function squeeze(
 /** How much of the window the user's earlier prompts may take, word for word. */
 const PROMPTS_SHARE = 1 / 4;
 
-/** The latest prompt always; then the first, then the others from the newest, while they fit. */
+/** Always keeps the latest prompt. If they fit, also the first, then the others, newest first. */
 function promptsToKeep(messages: readonly Message[], upTo: number, tokens: number): number[] {
   const prompts = [...messages.keys()].filter((index) => messages[index]?.role === "user");
   const kept = prompts.splice(-1);

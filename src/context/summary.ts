@@ -1,4 +1,4 @@
-/** Says in a few lines what happened in many. A model does that best, and may be what is down. */
+/** Summarises old messages with the model. The model may be down, so it is not the only way. */
 
 import { type Clock, within } from "../kernel/clock.ts";
 import { complete, type Model } from "../loop/model.ts";

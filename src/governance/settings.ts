@@ -1,6 +1,6 @@
 /**
  * The settings that the core understands, and their schema. Unknown keys are refused, because a
- * misspelt `denyTool` that was ignored would be a rule that its author believes in.
+ * misspelt `denyTool` would otherwise be ignored, and its author would not know.
  */
 
 import type { BreakerOptions } from "../kernel/breaker.ts";
@@ -16,7 +16,7 @@ export interface Settings {
   readonly mode?: Mode;
   readonly role?: string;
   readonly roles?: Readonly<Record<string, Role>>;
-  /** Of several sets, all hold. */
+  /** If there are several sets of rules, all of them apply. */
   readonly permissions?: Permissions | readonly Permissions[];
   /** For one run. */
   readonly maxTurns?: number;
@@ -41,7 +41,7 @@ export function settingsProperties(sets: (rules: JsonObject) => JsonObject = onl
       paths: only({ deny: LIST, readOnly: LIST, writable: LIST, ...morePaths }),
       commands: only({ deny: LIST, ask: LIST, allow: LIST }),
     });
-  // A role has no `roots`: it narrows.
+  // A role can only restrict, so it cannot add `roots`.
   const role = only({ prompt: TEXT, tools: LIST, maxRisk: RISK, permissions: rules({}) });
   return {
     mode: { enum: [...MODE_NAMES] },

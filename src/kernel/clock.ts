@@ -26,7 +26,7 @@ export const systemClock: Clock = {
 
 export type Waited<T> = { readonly value: T } | "timeout" | "aborted";
 
-/** How long an aborted action may take to wind up, such as to store its ending. */
+/** How long an aborted action still gets to finish, for example to store its outcome. */
 export const GRACE_MS = 500;
 
 /** Waits for `work` until `ms` have passed or `signal` fires. It cannot stop the work itself. */
@@ -104,7 +104,7 @@ export async function sleep(clock: Clock, ms: number, signal?: AbortSignal): Pro
   await within(clock, ms, signal, new Promise(() => {}));
 }
 
-/** Doubles with each attempt, less up to a quarter, so that callers do not all return together. */
+/** The wait doubles with each attempt. Jitter cuts up to a quarter, to spread callers out. */
 export function backoff(clock: Clock, attempt: number, firstMs: number, mostMs: number): number {
   return Math.round(Math.min(firstMs * 2 ** attempt, mostMs) * (1 - clock.random() / 4));
 }

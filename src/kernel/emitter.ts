@@ -37,7 +37,7 @@ export class Emitter<E extends { readonly type: string }> {
   }
 }
 
-/** Passes each text on the first time only. */
+/** Returns a function that calls `tell` once for each distinct text. */
 export function onceEach(tell?: (text: string) => void): (text: string) => void {
   const told = new Set<string>();
   return (text) => {

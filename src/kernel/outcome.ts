@@ -65,7 +65,7 @@ export function interrupted(tool: string): Outcome {
   return refused("not_run", `${tool} did not run: the run was stopped first.`);
 }
 
-/** What `context.fail` makes. */
+/** The error that `context.fail` returns. */
 export class ToolFailure extends Error {
   readonly code: string;
 

@@ -5,7 +5,7 @@
 
 /** Below this similarity a guess misleads more often than it helps. */
 const THRESHOLD = 0.6;
-/** More than a few guesses is a list, not a hint. */
+/** More than a few suggestions do not help the reader to choose. */
 const MAX_SUGGESTIONS = 3;
 
 /** The candidates that are close to `name`, the closest first. */
@@ -22,7 +22,7 @@ export function suggest(name: string, candidates: Iterable<string>): string[] {
     .map(({ candidate }) => candidate);
 }
 
-/** ` Did you mean "x"?`, ready to follow a sentence, or nothing. */
+/** Returns ` Did you mean "x"?` to append to a sentence, or "" if no candidate is close. */
 export function didYouMean(name: string, candidates: Iterable<string>): string {
   const [best] = suggest(name, candidates);
   return best === undefined ? "" : ` Did you mean "${best}"?`;

@@ -1,6 +1,6 @@
 /**
- * Keeps count of what a session is doing. Actions that move the conversation take turns, so two
- * approvals run a call once. Closing waits for everything, so no call outlives its journal.
+ * Tracks what a session is doing. Actions that change the conversation run one at a time, so two
+ * approvals run a call once. Closing waits for every action, so no call outlives its journal.
  */
 
 export class Activity {
@@ -24,7 +24,7 @@ export class Activity {
     return work.finally(() => this.#underWay.delete(work));
   }
 
-  /** `action` gets a promise of the earlier turns' end. It must wait for that, or else do nothing. */
+  /** Queues `action`. It must await `earlier`, the actions queued before it, before it acts. */
   inTurn<T>(action: (earlier: Promise<unknown>) => Promise<T>): Promise<T> {
     const earlier = this.#lastInTurn;
     const work = this.alongside(() => action(earlier));

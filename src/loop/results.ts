@@ -16,7 +16,7 @@ export function resultOf(callId: string, { status, code, output }: Outcome): Cal
   return { callId, status, ...(code && { code }), output };
 }
 
-/** For a request that never became a call, or that names none. */
+/** The result of a request that made no call, such as an approval of an unknown id. */
 export function noCall(why: string, callId = ""): CallResult {
   return resultOf(callId, refused("not_run", why));
 }

@@ -230,7 +230,7 @@ export class Session {
     return (await untilSoonAfter(this.#record.clock, signal, this.#recovery)) !== "aborted";
   }
 
-  /** Runs `action` after the earlier turns and the recovery. Returns `stopped` if it never does. */
+  /** Runs `action` after the queued actions and the recovery. Returns `stopped` at an abort. */
   #inTurn<T>(signal: AbortSignal | undefined, stopped: T, action: () => Promise<T>): Promise<T> {
     return this.#activity.inTurn(async (earlier) => {
       if ((await untilSoonAfter(this.#record.clock, signal, earlier)) === "aborted") return stopped;
@@ -238,7 +238,7 @@ export class Session {
     });
   }
 
-  /** The same for a run, whose deadline starts with its turn and so covers the recovery. */
+  /** The same for a run. Its deadline starts when it leaves the queue, before the recovery. */
   #runInTurn(
     signal: AbortSignal | undefined,
     action: (loop: Loop, signal?: AbortSignal) => Promise<RunResult>,

@@ -64,14 +64,14 @@ export const wholeTurn: Review = ({ finish, blocks }) => {
 const CALL_MARKUP =
   /<tool_call>\s*[{<]|<tool_call>[\w.-]+\s*[<{]|<function=|<invoke name=|\[TOOL_CALLS\]|<[|｜](DSML|tool[_▁]calls?|python_tag)/;
 
-/** Sends back a call that arrived as text. Running it would be a guess, and it is no answer. */
+/** Sends back a call that arrived as text. It is not safe to run, and it is not a final answer. */
 export function noLeakedCall(
   isTool: (name: string) => boolean,
   isWantedAnswer?: (text: string) => boolean,
 ): Review {
   return ({ blocks }, session) => {
     if (session.root === session && isWantedAnswer?.(textOf(blocks))) return undefined;
-    // A call that is the whole answer, or its last lines, is meant. One in prose or code is an example.
+    // The model meant to make a call that ends its text. A call in prose or code is an example.
     const text = textOf(blocks)
       .trim()
       .replace(/^```\w*\n([^`]*)```$/, "$1")

@@ -120,7 +120,7 @@ export interface Explanation extends Verdict {
   readonly tool: string;
   /** Set if there are hooks or other added steps, which a real call would also have to pass. */
   readonly skippedHooks?: boolean;
-  /** Each link that was asked, in order. One with no verdict had nothing to say. */
+  /** Each link that was asked, in order. One with no verdict had no opinion. */
   readonly links: readonly Heard[];
 }
 

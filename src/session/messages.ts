@@ -23,7 +23,7 @@ export type Block =
 
 export interface CallBlock {
   readonly type: "call";
-  /** Ours, and unique. In a turn fresh from a model it is still the model's, and may be neither. */
+  /** The harness's own unique id. A `Model` returns the provider's id here, which may repeat. */
   readonly id: string;
   /** The id that the model gave. */
   readonly wireId?: string;
@@ -69,7 +69,7 @@ export function callsOf(blocks: readonly Block[]): CallBlock[] {
 
 /**
  * Arguments travel as text, whoever proposed them, so that nobody can change them after the check.
- * A value that has no JSON gives a text that the gate will refuse.
+ * For a value that cannot be written as JSON, this returns a text that the gate will refuse.
  */
 export function argumentText(value: unknown): string {
   if (typeof value === "string") return value;

@@ -46,7 +46,7 @@ export class State {
   readonly history = new History();
   readonly open = new Map<string, OpenCall>();
   readonly grants = new Set<string>();
-  /** The latest last. */
+  /** In order, the oldest first. */
   readonly changes: Change[] = [];
   /** Sub-agents and summaries included. */
   readonly usage = { turns: 0, input: 0, output: 0, estimated: false };

@@ -4,7 +4,7 @@ import { didYouMean, suggest } from "../../kernel/suggest.ts";
 import type { Issue } from "../../schema/check.ts";
 import { valueAt } from "../../schema/check.ts";
 
-/** A model mends a few things at a time, and a thousand bad items are one mistake. */
+/** A model fixes only a few issues at a time, and a long list often repeats one mistake. */
 export const ISSUES_SHOWN = 8;
 
 export function advise(issues: readonly Issue[], value: unknown): string {
@@ -18,7 +18,7 @@ export function suggestionsFor(issues: readonly Issue[], value: unknown): string
   return issues.slice(0, ISSUES_SHOWN).flatMap((issue) => suggest(...nearMiss(issue, value)));
 }
 
-/** The word that was written, and the words that would have done. */
+/** Returns the word that was written, and the valid words. */
 function nearMiss(issue: Issue, root: unknown): [written: string, candidates: string[]] {
   const value = valueAt(root, issue.path);
   const written = issue.keyword === "additionalProperties" ? issue.path.at(-1) : value;

@@ -19,7 +19,7 @@ import { exampleOf } from "./signature.ts";
 
 /** In characters: some twenty times the longest turn that a model can write. */
 export const LONGEST_ARGUMENTS = 10_000_000;
-/** A mended string may hold a value with a string to mend in it, and so on, but not for long. */
+/** A repair can expose a nested value that needs a repair too. This limits how deep that goes. */
 const MENDING_ROUNDS = 4;
 /** More names than this do not help a reader, and cost a model tokens. */
 const NAMES_SHOWN = 20;

@@ -7,7 +7,7 @@ import { type JsonObject, quote, setOwn } from "../../schema/values.ts";
 
 export type Slip = "trailing comma" | "Python literals" | "comments";
 
-/** Real arguments nest five or ten deep. The limit keeps every later recursion off the stack's end. */
+/** Real arguments nest five or ten deep. The limit prevents a stack overflow in later code. */
 export const MAX_DEPTH = 100;
 
 export class JsonError extends Error {
@@ -194,7 +194,7 @@ export class JsonReader {
   }
 }
 
-/** Past 2^53 a number has gaps, and an id that falls into one becomes its neighbour. */
+/** Above 2^53 an integer may be rounded, which would turn one id into another. */
 function wouldRound(text: string, value: number): boolean {
   if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return false;
   if (!Number.isFinite(value)) return true;

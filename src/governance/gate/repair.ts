@@ -85,7 +85,7 @@ export function mend(
 
 function decode(text: string): unknown {
   try {
-    // "(5)" is a number to Python and a debt to an accountant.
+    // "(5)" is ambiguous: it is 5 in Python and -5 in accounting.
     return text.trimStart().startsWith("(") ? undefined : new JsonReader(text, SLIPS).whole();
   } catch {
     return undefined;

@@ -33,7 +33,7 @@ export function signatureOf(schema: Schema): Signature {
   };
 }
 
-/** Deep enough to show a shape, and it ends a schema that contains itself. */
+/** Deep enough to show the shape. The limit also stops the recursion in a recursive schema. */
 const EXAMPLE_DEPTH = 3;
 
 /** A value of the right shape, to show a model whose JSON was broken. */

@@ -17,7 +17,7 @@ export function permissions(judge: (call: Call) => Promise<Judgement>): Check<Ca
     const { decisive, questions } = weigh(call, verdicts);
     const isDenied = decisive.verdict === "deny";
     const mustAsk = questions.length > 0 && !call.approved;
-    // A second look is recorded only if it stops the call.
+    // After a wait, the new verdict is recorded only if it stops the call.
     if (!call.waited || isDenied || mustAsk) record(call, decisive);
 
     const { step, reason } = decisive;

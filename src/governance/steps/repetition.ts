@@ -1,6 +1,6 @@
 /**
- * Notices a model that is going round in circles. A repeated call is no proof, since polling
- * repeats calls; a repeated call with a repeated result, and nothing new in between, is.
+ * Notices a model that is stuck in a loop. Polling repeats calls too, so a repeat counts only if
+ * its result is also the same and nothing new happened in between.
  */
 
 import { refused } from "../../kernel/outcome.ts";

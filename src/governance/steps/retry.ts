@@ -9,7 +9,7 @@ import type { Step } from "../../kernel/pipeline.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import type { Call } from "../call.ts";
 
-/** Most passing faults have passed by the third try. */
+/** Most temporary faults are over by the third attempt. */
 const DEFAULT_RETRIES = 2;
 const FIRST_WAIT_MS = 200;
 const LONGEST_WAIT_MS = 5_000;
@@ -22,7 +22,7 @@ export const retry: Step<Call> = async (call, next) => {
     session.emit({ type: "call_retried", callId, tool, reason: outcome.output, waitMs });
     await sleep(session.clock, waitMs, signal);
     const again = await next({ ...call, waited: true, isRetry: true });
-    // Either status would say that the call has not run, and it has.
+    // Both statuses mean "it never ran". An earlier attempt did run, so its outcome is kept.
     if (again.status === "refused" || again.status === "waiting") break;
     outcome = again;
   }
@@ -33,7 +33,7 @@ export function retriesOf(tool: Tool): number {
   return tool.idempotent ? (tool.retries ?? DEFAULT_RETRIES) : 0;
 }
 
-/** A fault of the tool. "No such file" is not one, and neither is Ctrl-C. */
+/** Whether the tool itself broke. An expected failure or an abort does not count. */
 export function isBreakdown({ status, code }: Outcome): boolean {
   return status === "error" && code !== "aborted" && code !== "outcome_unknown";
 }
