@@ -3,6 +3,10 @@ import type { Exercise } from "../course/lessons.ts";
 export default {
   file: "src/governance/steps/retry.ts",
   write: ["retry", "retriesOf"],
+  earlier: {
+    text: "const retry: Step =",
+    change: "a retry must now be passed on with waited: true and isRetry: true",
+  },
   test: "test/governance/steps/retry.test.ts",
   hints: [
     "A step may call next(call) more than once. Loop while isBreakdown(outcome) and attempts are left.",

@@ -76,6 +76,14 @@ test("a learner's work is run in the lesson, never overwritten, and their progre
   assert.match((await lesson("list")).out, /Outcomes and events +started/);
 });
 
+test("a copy that still loads, but whose task has changed, is told what is new", async (t) => {
+  const folder = scratch(t, { "08-limits/retry.ts": "export const retry: Step = mine;\n" });
+  const { err } = await launch([...TSX, `${ROOT}lessons/course/main.ts`, "check", "8"], {
+    env: { ...process.env, LESSON_WORK: folder.dir },
+  });
+  assert.match(err, /waited: true.*lesson start 8/s);
+});
+
 test("a copy that no longer fits is kept whole, with a message that says how to go on", async (t) => {
   const old = 'import { within } from "../../../src/kernel/gone.ts";\n// my work\n';
   const folder = scratch(t, { "06-approval/approval.ts": old, "05-pipeline/permissions.ts": old });
