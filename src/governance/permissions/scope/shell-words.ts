@@ -7,24 +7,34 @@ export interface Word {
   readonly text: string;
   /** A `glob` depends on the files that exist. An `unknown` could turn out to be anything. */
   readonly kind: "plain" | "glob" | "unknown";
+  /** Whether it may become several words, as `$x` does without quotes. */
+  readonly splits?: boolean;
 }
 
 /** Thrown where the text stops making sense, or where two shells would read it differently. */
 export class Unreadable extends Error {}
+/** Thrown where a line passes one of our limits. */
+export class TooLarge extends Unreadable {}
 
 /** Real command lines nest two or three deep. */
 export const MAX_NESTING = 32;
+
+interface Parser {
+  readCommands(scanner: Scanner, closer?: ")"): void;
+  /** Marks the line as unreadable, and reads on, so that deny rules still see the rest. */
+  doubt(reason: string): void;
+}
 
 /** A place in a text, and the parser to call when commands turn up there. */
 export class Scanner {
   readonly text: string;
   at = 0;
   #depth: number;
-  readonly #readCommands: (scanner: Scanner, closer?: ")") => void;
+  readonly parser: Parser;
 
-  constructor(text: string, readCommands: (scanner: Scanner, closer?: ")") => void, depth = 0) {
+  constructor(text: string, parser: Parser, depth = 0) {
     this.text = text;
-    this.#readCommands = readCommands;
+    this.parser = parser;
     this.#depth = depth;
   }
 
@@ -42,23 +52,24 @@ export class Scanner {
 
   /** A scanner for text that was lifted out of this one. */
   over(text: string): Scanner {
-    return new Scanner(text, this.#readCommands, this.#depth + 1);
+    return new Scanner(text, this.parser, this.#depth + 1);
   }
 
   nested(read: () => void): void {
-    if (++this.#depth > MAX_NESTING) throw new Unreadable("it nests too deeply");
+    if (++this.#depth > MAX_NESTING) throw new TooLarge("it nests too deeply");
     read();
     this.#depth--;
   }
 
   commands(closer?: ")"): void {
-    this.nested(() => this.#readCommands(this, closer));
+    this.nested(() => this.parser.readCommands(this, closer));
   }
 }
 
 interface Draft {
   text: string;
   kind: Word["kind"];
+  splits?: boolean;
 }
 
 export function readWord(scanner: Scanner): Word {
@@ -110,17 +121,28 @@ export function readQuoted(scanner: Scanner, word: Draft, closer?: '"' | "}"): v
   }
 }
 
-/** The variables that we can tell the meaning of, at the start of a path. */
+/** At the start of a path, these variables name folders that we know. */
 const FOLDERS: Readonly<Record<string, string>> = { HOME: "~", PWD: ".", BRIDLE_HOME: "~/.bridle" };
 const KNOWN_VARIABLE = /((BRIDLE_)?HOME|PWD|\{((BRIDLE_)?HOME|PWD)\})(?=[/"\s;&|)]|$)/y;
-/** How models pass a commit message. It can be nothing but its own text. */
+/**
+ * The forms of `${…}` that only give text. In the others (`${x:n}`, `${a[n]}`, `${!x}`, `${x@P}`)
+ * bash evaluates a variable's value, and `${x:=…}` assigns one.
+ */
+const PLAIN_PARAMETER = /#?(\w+|[@*#?$!-])(\[(\d+|[@*])\])?(?=[}#%/^,]|:?[-+?]|:[\d :-]+\})/y;
+/** The exit status, the count of arguments and process ids are always numbers. */
+const NUMBER_VARIABLE = /\$[?#$!]/y;
+/** `$(cat <<'EOF' … EOF)` is how models pass a commit message. It gives exactly its own text. */
 const LITERAL_DOCUMENT = /^\$\(cat <<'(\w+)'\n(.*)\n\1\n[ \t]*\)$/s;
 
-/** Says whether there was an expansion here. */
+/** Reads a `$` or backtick expansion into `word`. Returns false if there is none here. */
 function readExpansion(scanner: Scanner, word: Draft, quoted: boolean): boolean {
   const start = scanner.at;
   if (scanner.take(/`/y)) {
     readBackticks(scanner, quoted);
+  } else if (scanner.take(NUMBER_VARIABLE)) {
+    word.text += scanner.text.slice(start, scanner.at);
+    word.kind = "unknown";
+    return true;
   } else if (!scanner.take(/\$/y)) {
     return false;
   } else if (scanner.take(/\\\n|\[/y)) {
@@ -138,14 +160,17 @@ function readExpansion(scanner: Scanner, word: Draft, quoted: boolean): boolean 
       return true;
     }
   } else if (scanner.take(/\{/y)) {
+    if (!scanner.take(PLAIN_PARAMETER)) scanner.parser.doubt("it evaluates or assigns a variable");
     scanner.nested(() => readQuoted(scanner, { text: "", kind: "unknown" }, "}"));
   } else if (
-    !scanner.take(/[A-Za-z_]\w*|[\d@*#?$!-]/y) &&
+    !scanner.take(/[A-Za-z_]\w*|[\d@*-]/y) &&
     (quoted || scanner.text[scanner.at] !== '"')
   ) {
     word.text += "$";
     return true;
   }
+  const raw = scanner.text.slice(start, scanner.at);
+  word.splits ||= quoted ? /^\$(@|\{.*@)/s.test(raw) : !raw.startsWith("$((");
   word.text += "$…";
   word.kind = "unknown";
   return true;
@@ -160,10 +185,15 @@ function readBackticks(scanner: Scanner, quoted: boolean): void {
   scanner.over(inner).commands();
 }
 
+/** Bash evaluates a variable's value as more arithmetic, which can start a program. */
 function readArithmetic(scanner: Scanner): void {
   for (let open = 0; open > 0 || !scanner.take(/\)\)/y); ) {
-    if (readExpansion(scanner, { text: "", kind: "unknown" }, true)) continue;
-    const part = scanner.take(/[()]|[<>=!]=|[\w\s+*/%<>!&|^~?:,.-]/y);
+    if (scanner.take(/\d\w*/y) || scanner.take(NUMBER_VARIABLE)) continue;
+    if (readExpansion(scanner, { text: "", kind: "unknown" }, true) || scanner.take(/\w+/y)) {
+      scanner.parser.doubt("its arithmetic uses a value that is only known when it runs");
+      continue;
+    }
+    const part = scanner.take(/[()]|[<>=!]=|[\s+*/%<>!&|^~?:,.-]/y);
     open += Number(part === "(") - Number(part === ")");
     if (part === "" || open < 0) throw new Unreadable("its arithmetic does more than calculate");
   }

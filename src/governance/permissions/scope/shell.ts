@@ -2,9 +2,9 @@
  * Finds every simple command in a command line. `ls && rm x` starts with "ls", and `echo 'rm x'`
  * contains "rm", so no test of the text can be right: a rule has to see what the shell sees.
  *
- * This reads no more structure than that takes. What it cannot follow, it reports.
+ * The parser reads only enough grammar to find the commands. It reports what it cannot follow.
  */
-import { readQuoted, readWord, Scanner, Unreadable, type Word } from "./shell-words.ts";
+import { readQuoted, readWord, Scanner, TooLarge, Unreadable, type Word } from "./shell-words.ts";
 
 export interface Command {
   /** `NAME=value` before the program, and the variable and values of a `for`. */
@@ -19,26 +19,35 @@ export interface Command {
 
 export interface Script {
   readonly commands: readonly Command[];
-  /** Why there may be more to it than `commands`. */
+  /** Why it may start programs that are not in `commands`. */
   readonly unreadable?: string;
+  readonly isTooLarge?: boolean;
 }
 
 export function parseShell(text: string): Script {
   const commands: Command[] = [];
-  const top: Scanner = new Scanner(text, (scanner, closer) => {
-    new ListReader(scanner, commands, scanner !== top || closer !== undefined).read(closer);
+  let unreadable: string | undefined;
+  const top: Scanner = new Scanner(text, {
+    readCommands(scanner, closer) {
+      new ListReader(scanner, commands, scanner !== top || closer !== undefined).read(closer);
+    },
+    doubt(reason) {
+      unreadable ??= reason;
+    },
   });
   try {
     top.commands();
-    return { commands };
+    return { commands, unreadable };
   } catch (error) {
-    if (error instanceof Unreadable) return { commands, unreadable: error.message };
-    throw error;
+    if (!(error instanceof Unreadable)) throw error;
+    return { commands, unreadable: error.message, isTooLarge: error instanceof TooLarge };
   }
 }
 
-/** These arrange commands and start none. */
+/** These keywords arrange commands, and start no program themselves. */
 const GRAMMAR = /(if|then|elif|else|fi|while|until|do|done|[{}!])(?=[ \t\n;&|()<>]|$)/y;
+/** Before a group or a loop, `time` is a keyword of bash. Elsewhere it is read as a wrapper. */
+const TIME = /time( +-p)? +(?=\(|([{!]|if|for|while|until|case)\s)/y;
 const BLANKS = /([ \t]|\\\n)+|#[^\n]*/y;
 
 class ListReader {
@@ -81,6 +90,8 @@ class ListReader {
       if (!this.#isEmpty()) this.#end(";");
       this.#readDocuments();
     } else if (operator === "(" && this.#isEmpty()) {
+      const isArithmetic = /^(\\\n)*\(/.test(scanner.text.slice(scanner.at));
+      if (isArithmetic) scanner.parser.doubt('shells disagree on "(("');
       scanner.nested(() => this.read(")"));
     } else if (operator === "(" || operator === ")") {
       throw new Unreadable("it defines a function, or has a stray bracket");
@@ -97,12 +108,20 @@ class ListReader {
     const raw = this.#scanner.text.slice(start, this.#scanner.at).replaceAll("\\\n", "");
     GRAMMAR.lastIndex = 0;
     if (this.#isEmpty() && GRAMMAR.test(raw)) throw new Unreadable("a keyword is split over lines");
+    // To bash, `10>` and `{name}>` are redirects. To dash, `10` and `{name}` are words.
+    if (/^(\d+|\{.+\})$/s.test(raw) && /[<>]/.test(this.#scanner.text.charAt(this.#scanner.at))) {
+      this.#scanner.parser.doubt(`shells disagree on "${raw}" before a redirect`);
+      return;
+    }
     (words.length === 0 && /^[A-Za-z_]\w*\+?=/.test(raw) ? assignments : words).push(word);
   }
 
   #readGrammar(): boolean {
     const scanner = this.#scanner;
-    const keyword = scanner.take(GRAMMAR) || scanner.take(/(for|case|function)(?=[ \t])|esac\b/y);
+    if (scanner.take(TIME)) return true;
+    const keyword =
+      scanner.take(GRAMMAR) || scanner.take(/(for|case|function|coproc)(?=[ \t])|esac\b/y);
+    if (keyword === "coproc") scanner.parser.doubt('shells disagree on "coproc"');
     if (keyword === "!") this.#command.after = "||";
     if (keyword === "function") throw new Unreadable("it defines a function");
     if (keyword === "esac") this.#openCases--;
@@ -146,6 +165,7 @@ class ListReader {
       const expands = !/['"\\]/.test(raw);
       this.#documents.push({ delimiter: target.text, stripsTabs: operator === "<<-", expands });
     } else if (operator !== "<<<" && !(operator.endsWith("&") && /^(\d+|-)$/.test(target.text))) {
+      if (operator === ">&") scanner.parser.doubt('bash expands the name after ">&" twice');
       this.#command.redirects.push({ use: operator.includes(">") ? "write" : "read", target });
     }
     // To dash, `a &> log b` is two commands; to bash, one.

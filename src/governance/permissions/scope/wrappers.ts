@@ -27,29 +27,31 @@ const WRAPPERS = new Map<string, { valued?: string; operands?: number }>(
     nohup: {},
     setsid: {},
     busybox: {},
-    coproc: {},
     npx: {},
   }),
 );
 const SHELLS = ["sh", "bash", "dash", "zsh", "ksh", "ash", "fish", "su"];
 /** Package managers, where a subcommand starts the program. */
 const RUNNERS = /^((npm|pnpm|yarn|bundle) (exec|dlx)|(uv|poetry|pipenv) run) /;
-/** These take a script by a way that we do not follow. */
+/** These commands get their script from a place that we cannot read. */
 const OPAQUE =
   /^(alias |(\.|source) (\/dev\/|\$|$)|env (-\S+ )*(-[iv]*S|--split)|(flock|npx|npm exec) (\S+ )*-c |sudo (-\S+ )*-[si]\b)/;
+/** A keyword in a program's place, as in `time time if`, begins commands that were not parsed. */
+const KEYWORD = /^([{!]|if|for|while|until|case|select|function|coproc)$/;
 const FROM_INPUT: Word = { text: "$…", kind: "unknown" };
 
-export function programOf([first]: readonly Word[]): string {
-  return first?.text.slice(first.text.lastIndexOf("/") + 1) ?? "";
+/** The program's name without its folder. Where the disk ignores case, `RM` starts `rm`. */
+export function programOf([first]: readonly Word[], ignoreCase = false): string {
+  const name = first?.text.slice(first.text.lastIndexOf("/") + 1) ?? "";
+  return ignoreCase ? name.normalize("NFKC").toLowerCase() : name;
 }
 
-/** Throws `Unreadable` if the command starts something, and there is no telling what. */
-export function unwrap(words: readonly Word[]): Inner[] {
+/** Throws `Unreadable` if the command starts a program that its words do not show. */
+export function unwrap(words: readonly Word[], program: string): Inner[] {
   const [first, ...rest] = words;
   if (first && first.kind !== "plain") {
     throw new Unreadable(`the program "${first.text}" is not fixed`);
   }
-  const program = programOf(words);
   const texts = rest.map((word) => word.text);
 
   if (SHELLS.includes(program)) return unwrapShell(program, rest);
@@ -58,7 +60,8 @@ export function unwrap(words: readonly Word[]): Inner[] {
   if (program === "find") return unwrapFind(rest);
   if (program === "command" && /^-[vV]$/.test(texts[0] ?? "")) return [];
   const start = [program, ...texts.slice(0, 4)].join(" ");
-  if (OPAQUE.test(start)) throw new Unreadable(`there is no telling what this ${program} will run`);
+  if (OPAQUE.test(start) || KEYWORD.test(program))
+    throw new Unreadable(`there is no telling what this ${program} will run`);
   if (RUNNERS.test(start)) {
     return programStarts(texts.slice(1), "", 0).map((at) => rest.slice(at + 1));
   }
@@ -73,7 +76,7 @@ export function unwrap(words: readonly Word[]): Inner[] {
   return commands.map((command) => [...fillIn(command, placeholder), FROM_INPUT]);
 }
 
-/** Where the program may begin. Whether a long option takes a value is not known, so both count. */
+/** Where the program may begin. A long option may or may not take a value, so we try both. */
 function programStarts(texts: readonly string[], valued: string, operands: number): number[] {
   const starts: number[] = [];
   for (let index = 0; index < texts.length; index++) {
@@ -82,7 +85,7 @@ function programStarts(texts: readonly string[], valued: string, operands: numbe
       const letters = text.startsWith("--") ? [] : [...text.slice(1)];
       const valuedAt = letters.findIndex((letter) => valued.includes(letter));
       if (valuedAt >= 0 && valuedAt === letters.length - 1) index++;
-    } else if (!text.includes("=")) {
+    } else if (!/^[^[]*=/.test(text)) {
       if (index + operands < texts.length) starts.push(index + operands);
       if (!/^--[^=]+$/.test(texts[index - 1] ?? "")) break;
     }
