@@ -26,6 +26,9 @@ export interface CommandRules extends Link<Call> {
 
 type Rule = CommandPattern & { readonly cited: string };
 
+const TOO_LARGE =
+  "the command has too many commands, paths or levels of nesting to check. Split it into smaller ones";
+
 /** Throws if a rule is malformed. */
 export function commandRules(sets: readonly Permissions[], footprintOf: FootprintOf): CommandRules {
   const deny = rulesOf(sets, "deny");
@@ -37,8 +40,11 @@ export function commandRules(sets: readonly Permissions[], footprintOf: Footprin
     const footprint = footprintOf(call);
     if (!footprint?.line) return undefined;
     const { line, unknown, targets, sandbox } = footprint;
+    if (line.isTooLarge || footprint.hasTooManyPaths) return { verdict: "deny", reason: TOO_LARGE };
     const caught = (rules: readonly Rule[], sure: number): string | undefined =>
-      rules.find((rule) => line.all.some(({ words }) => catches(rule, words) === sure))?.cited;
+      rules.find((rule) =>
+        line.all.some(({ words }) => catches(rule, words, line.ignoreCase) === sure),
+      )?.cited;
 
     const denied = caught(deny, YES);
     const asked = caught(ask, YES);
@@ -54,6 +60,8 @@ export function commandRules(sets: readonly Permissions[], footprintOf: Footprin
     if (mayHidePath && (unknown === "redirects" || (unknown && hasPathRules))) {
       return { verdict: "ask", reason: "it uses a path that is only known when it runs" };
     }
+    const danger = mayHidePath && dangerOf(footprint);
+    if (danger) return { verdict: "ask", reason: danger };
     // A redirect that writes is a write like any other, and the mode may have a question about it.
     const writes = targets.some(({ use }) => use === "write");
     if (writes || !isPreApproved(footprint, allow)) return undefined;
@@ -77,12 +85,22 @@ export function commandRules(sets: readonly Permissions[], footprintOf: Footprin
 
 /** Whether `patterns` cover every command of the line, and it changes nothing outside the roots. */
 export function isPreApproved(
-  { line, unknown, targets, rules }: Footprint,
+  { line, unknown, targets, rules, hasTooManyPaths }: Footprint,
   patterns: readonly CommandPattern[],
 ): boolean {
-  if (!line || line.unreadable || unknown || line.top.length === 0) return false;
+  if (!line || line.unreadable || unknown || hasTooManyPaths || line.top.length === 0) return false;
   if (targets.some((target) => isChanged(target) && !rules.isInRoots(target))) return false;
   return patterns.length > 0 && line.top.every((command) => isCovered(command, patterns));
+}
+
+/** The reason to ask about a line's paths in every mode, if there is one. */
+function dangerOf(footprint: Footprint): string | undefined {
+  const { endangered = [], doubtful = [], destroysUnknown, rules } = footprint;
+  if (destroysUnknown) return "it may remove or change a path that is only known when it runs";
+  const outside = endangered.find((target) => !rules.isInRoots(target));
+  if (outside) return `it removes or changes ${outside.path}, which is outside the workspace`;
+  const guarded = doubtful.find((target) => rules.sensitive(target) ?? rules.forbidden(target));
+  return guarded && `${guarded.path} may be only text, but it is also the name of a protected file`;
 }
 
 function rulesOf(sets: readonly Permissions[], list: "deny" | "ask" | "allow"): Rule[] {

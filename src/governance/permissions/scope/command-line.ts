@@ -12,6 +12,7 @@ export interface Invocation extends Command {
 
 export interface CommandLine {
   readonly text: string;
+  readonly ignoreCase: boolean;
   readonly top: readonly Invocation[];
   /** The commands at every depth. Each comes before the ones that it starts. */
   readonly all: readonly Invocation[];
@@ -63,5 +64,5 @@ export function readCommandLine(text: string, ignoreCase = false): CommandLine {
   }
 
   const top = readScript(text, 0);
-  return { text, top, all, unreadable, isTooLarge };
+  return { text, ignoreCase, top, all, unreadable, isTooLarge };
 }

@@ -1,7 +1,7 @@
 /**
- * What a pattern like `git push *` matches. The two directions are not alike. A rule that forbids
- * must catch every spelling, so it is generous. A rule that permits must admit nothing that its
- * author did not picture, so it is literal.
+ * What a pattern like `git push *` matches. A deny or ask rule must catch every spelling of its
+ * command, so it matches generously. An allow rule must admit only what its author wrote, so it
+ * matches literally.
  */
 import { matchName } from "../wildcard.ts";
 import type { Invocation } from "./command-line.ts";
@@ -19,7 +19,9 @@ export interface CommandPattern {
 
 /** Throws if the text is not one simple command, since such a rule could never match. */
 export function parseCommandPattern(text: string): CommandPattern {
-  const { commands, unreadable } = parseShell(text);
+  // Text copied from a page may hold no-break spaces and invisible marks, which no command has.
+  const typed = text.replace(/[^\S\n]|[\u0085\u200b]/g, " ").replace(/\p{Cf}/gu, "");
+  const { commands, unreadable } = parseShell(typed);
   const [command, ...more] = commands;
   if (unreadable || !command || more.length > 0 || command.redirects.length > 0) {
     const advice =
@@ -31,7 +33,7 @@ export function parseCommandPattern(text: string): CommandPattern {
   return { text, words: open ? words.slice(0, -1) : words, open };
 }
 
-/** Whether allow rules wholly cover a command, and whatever it starts that they do not spell out. */
+/** Whether allow rules cover a command. What it starts needs a rule too, unless this rule names it. */
 export function isCovered(command: Invocation, patterns: readonly CommandPattern[]): boolean {
   const words = [...command.assignments, ...command.words];
   if (words.length === 0) return true;
@@ -58,16 +60,20 @@ export const MAYBE = 1;
 export const YES = 2;
 
 /** Whether a deny or ask rule catches a command, whatever its path and the order of its options. */
-export function catches(pattern: CommandPattern, words: readonly Word[]): number {
+export function catches(
+  pattern: CommandPattern,
+  words: readonly Word[],
+  ignoreCase = false,
+): number {
   // People also write `git push*` and `git push:*`, and in a rule that forbids they mean the same.
   const written = pattern.words.filter((part, index) => index > 0 || !/^\w+=/.test(part));
-  const [program = "*", ...parts] = written.map((part) => part.replace(/:\*$/, "*"));
+  const [path = "*", ...parts] = written.map((part) => part.replace(/:\*$/, "*"));
   const isOpen = pattern.open || written.at(-1)?.endsWith("*") === true;
-  if (words.length === 0 || !matchName(program.split("/").at(-1) ?? "", programOf(words))) {
-    return NO;
-  }
+  const program = programOf(words, ignoreCase);
+  const wanted = programOf([{ text: path, kind: "plain" }], ignoreCase);
+  if (words.length === 0 || !matchName(wanted, program)) return NO;
   const rest = words.slice(1);
-  const options = parts.filter(isOption).map((option) => hasOption(option, rest, programOf(words)));
+  const options = parts.filter(isOption).map((option) => hasOption(option, rest, program));
   const operands = parts.filter((part) => !isOption(part));
   return Math.min(hasOperands(operands, rest, isOpen), ...options);
 }

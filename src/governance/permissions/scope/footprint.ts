@@ -39,7 +39,7 @@ function measure(call: Call, sets: readonly Permissions[], places?: Places): Foo
   if (!places) throw new Error('this harness was given no "places" to look paths up in');
 
   const rules = new PathRules(places, sets);
-  const line = command === undefined ? undefined : readCommandLine(command);
+  const line = command === undefined ? undefined : readCommandLine(command, places.ignoreCase);
   const { targets: named = [], ...facts } = line ? pathsOf(line, places) : {};
   // A confined command has a /tmp of its own, so what it does there touches nothing of ours.
   const isScratch = (target: Target): boolean =>

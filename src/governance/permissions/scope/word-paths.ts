@@ -1,93 +1,80 @@
 /** Which words of a command may be paths, what the program does to them, and what they stand for. */
 
+import { changedBy } from "./changers.ts";
+import type { Invocation } from "./command-line.ts";
 import { expandBraces, hasWildcard, matchSegment } from "./glob.ts";
 import type { Target } from "./paths.ts";
 import type { Places } from "./places.ts";
-import type { Command } from "./shell.ts";
 import type { Word } from "./shell-words.ts";
-import { programOf } from "./wrappers.ts";
 
-/** Each path costs a look at the disk. A line that has more than this counts as unknown. */
+/** Each path costs a look at the disk. A line that has more than this is refused. */
 export const MAX_TARGETS = 10_000;
 /** No file system takes a longer path, so a longer word is only text. */
 const LONGEST_PATH = 4096;
 
 const NOT_FILES = /^\/dev\/(null|zero|u?random|stdin|stdout|stderr|fd\/[012])$/;
 
-type Changed = (operands: readonly Word[], options: string) => readonly Word[];
-const all: Changed = (operands) => operands;
-const afterFirst: Changed = (operands) => operands.slice(1);
-const last: Changed = (operands) => operands.slice(1).slice(-1);
-const inPlace: Changed = (operands, options) =>
-  / -\w*i| --in-place/.test(options) ? operands.slice(1) : [];
+/** The first operand of these is a pattern or a script, as in `jq .env package.json`. */
+const TAKES_PATTERN = /^([ef]?grep|rg|ag|jq|yq|sed|g?awk|git grep) /;
+/** With one of these options the pattern is elsewhere, and every operand is a file. */
+const PATTERN_ELSEWHERE = /^-[a-zA-Z]*(f|e.)|^--(.*file|.*from|reg.*=)/;
+/** The value of these options is a name to look for or a message. */
+const TAKES_TEXT = /^(find -i?(name|path)|git (-a?m|--message|--grep|-[SG])|(grep|rg) -e)$/;
 
-/** The everyday programs that change their operands. Any program can, so this is a help and no wall. */
-const CHANGES = new Map<string, Changed>(
-  Object.entries({
-    rm: all,
-    rmdir: all,
-    unlink: all,
-    shred: all,
-    mv: all,
-    tee: all,
-    touch: all,
-    mkdir: all,
-    chmod: afterFirst,
-    chown: afterFirst,
-    truncate: afterFirst,
-    sed: inPlace,
-    perl: inPlace,
-    cp: last,
-    ln: last,
-    install: last,
-    rsync: last,
-  }),
-);
+/** A `text` word is probably no file, but the program might open it. */
+export type Use = Target["use"] | "text";
 
-type Use = [Word, Target["use"]];
-
-export function usesOf({ assignments, words, redirects }: Command): Use[] {
-  const program = programOf(words);
+export function usesOf({ assignments, words, redirects, program }: Invocation): [Word, Use][] {
   const isExclusion = (index: number): boolean =>
     /^--exclude(-dir)?=/.test(words[index]?.text ?? "") ||
     /^--exclude(-dir)?$/.test(words[index - 1]?.text ?? "");
+  const args = words.filter((_, index) => index > 0 && !isExclusion(index));
+  const changed = new Set(changedBy(program, args));
+  const destination = args.findLast(({ text }) => !text.startsWith("-"));
+  const pattern = patternOf(program, args);
+  const uses: [Word, Use][] = [];
+
   // A bare program is looked up on the PATH, so it names no file here.
-  const named = words.filter((word, index) =>
-    index === 0 ? word.text.includes("/") : !isExclusion(index),
-  );
-  const changed = new Set(changedBy(program, words, named));
-  const destination = named.findLast(({ text }) => !text.startsWith("-"));
-  const useOf = (word: Word): Target["use"] => {
-    if (!changed.has(word)) return "named";
+  const path = words.slice(0, 1).filter(({ text }) => text.includes("/"));
+  for (const word of [...assignments, ...path]) uses.push([word, "named"]);
+  for (const [index, word] of args.entries()) {
+    if (changed.has(word) || (word === pattern && hasSimpleOptions(program, args))) continue;
+    const isText = word === pattern || TAKES_TEXT.test(`${program} ${args[index - 1]?.text}`);
+    uses.push([word, isText && word.kind === "plain" ? "text" : "named"]);
+  }
+  for (const word of changed) {
     const isRemoved = program === "rm" || (program === "mv" && word !== destination);
-    return isRemoved ? "removed" : "altered";
-  };
-  const uses = [...assignments, ...named].map((word): Use => [word, useOf(word)]);
-  const output = program === "dd" && words.find(({ text }) => text.startsWith("of="));
-  if (output) uses.push([{ ...output, text: output.text.slice(3) }, "altered"]);
+    uses.push([word, isRemoved ? "removed" : "altered"]);
+  }
   for (const { target, use } of redirects) uses.push([target, use]);
   return uses.filter(([word]) => !NOT_FILES.test(word.text));
 }
 
-function changedBy(
-  program: string,
-  words: readonly Word[],
-  named: readonly Word[],
-): readonly Word[] {
-  // `cp -t FOLDER a b` has its destination first.
-  const flag = words.findIndex(({ text }) => text === "-t");
-  if (flag > 0 && /^(cp|ln|install)$/.test(program)) return words.slice(flag + 1, flag + 2);
-  const operands = named.filter((word) => word !== words[0] && !word.text.startsWith("-"));
-  const options = words.map(({ text }) => (text.startsWith("-") ? ` ${text}` : "")).join("");
-  return CHANGES.get(program)?.(operands, options) ?? [];
+function patternOf(program: string, args: readonly Word[]): Word | undefined {
+  const texts = args.map(({ text }) => text);
+  if (!TAKES_PATTERN.test(`${program} ${texts[0]} `)) return undefined;
+  if (texts.some((text) => PATTERN_ELSEWHERE.test(text))) return undefined;
+  const isValue = (index: number): boolean =>
+    /^-[ABCm]$/.test(texts[index - 1] ?? "") && /^\d+$/.test(texts[index] ?? "");
+  const operands = args.filter(({ text }, index) => !text.startsWith("-") && !isValue(index));
+  const first = operands[program === "git" ? 1 : 0];
+  return first?.kind === "plain" ? first : undefined;
+}
+
+/** Whether no option can move the pattern, so that the first operand is certainly no file. */
+function hasSimpleOptions(program: string, args: readonly Word[]): boolean {
+  const isSimple = ({ text, kind }: Word): boolean => kind === "plain" && !/^-(-|\w*e)/.test(text);
+  return /^(grep|rg|jq)$/.test(program) && args.every(isSimple);
 }
 
 /** What a word may stand for: itself, what follows `--file=` or `@`, and what a glob finds. */
-export function spellings(word: Word, use: Target["use"], from: string, places: Places): string[] {
-  if (word.text.length > LONGEST_PATH) return [];
-  if (use === "named" && isOnlyText(word.text, from, places)) return [];
+export function spellings(word: Word, use: Use, from: string, places: Places): string[] {
+  const isName = use === "named" || use === "text";
+  const hasBraces = word.kind === "glob" && word.text.includes("{");
+  if (word.text.length > LONGEST_PATH && !hasBraces) return [];
+  if (isName && isOnlyText(word.text, from, places)) return [];
   const texts = word.kind === "glob" ? expandBraces(word.text) : [word.text];
-  const parts = use === "named" ? texts.flatMap(partsOf) : texts;
+  const parts = isName ? texts.flatMap(partsOf) : texts;
   const found = word.kind === "plain" ? [] : parts.flatMap((part) => expand(part, from, places));
   return [...new Set([...parts, ...found])].filter((path) => path !== "");
 }

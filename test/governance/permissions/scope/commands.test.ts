@@ -1,5 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { readCommandLine } from "../../../../src/governance/permissions/scope/command-line.ts";
+import { pathsOf } from "../../../../src/governance/permissions/scope/command-paths.ts";
+import {
+  catches,
+  parseCommandPattern,
+  YES,
+} from "../../../../src/governance/permissions/scope/command-patterns.ts";
 import { builtinTools, createHarness } from "../../../../src/index.ts";
 import { scratch, useHome } from "../../../support/folder.ts";
 
@@ -161,14 +168,21 @@ test("a covered line is L2, but its redirect still gets the mode's question", (t
     },
   ));
 
-test("a line past the limits on nesting, commands or paths is not pre-approved", (t) => {
+test("a line past the limits on nesting, commands or paths is denied, even with no rules", (t) => {
   const nested = (depth) => `${"echo $(".repeat(depth)}echo${")".repeat(depth)}`;
   return assertVerdicts(
     t,
-    { permissions: { commands: { allow: ["echo *"] } } },
+    { mode: "auto" },
     {
       allow: [nested(30), "echo;".repeat(1000)],
-      ask: [nested(33), "echo;".repeat(1001), `echo ${"a ".repeat(10_001)}`],
+      deny: [
+        nested(33),
+        `${"env ".repeat(40)}ls`,
+        `sh -c '${nested(33)}'`,
+        `cat {.env,${"a".repeat(5000)}}`,
+        "echo;".repeat(1001),
+        `echo ${"a ".repeat(10_001)}`,
+      ],
     },
   );
 });
@@ -247,3 +261,76 @@ test("a word that opens nothing is no reason to deny or ask", (t) =>
       deny: ["echo .env | xargs cat", "grep x build/a"],
     },
   ));
+
+test("removing or overwriting outside the workspace asks even in auto", (t) =>
+  assertVerdicts(
+    t,
+    { mode: "auto" },
+    {
+      ask: [
+        ...["rm -rf ~/Documents", "rmdir ../a", "unlink ../a", "shred -n 1 ../a", "mv ../a ."],
+        ...["mv a --target-directory=..", "truncate -s0 ../a", "chmod -R 0 ../a", "chmod -w ../a"],
+        ...["find ../a -name b -delete", "cd ../a && find -delete", "dd if=a of=../a", "cp a ../a"],
+        ...[
+          "sudo nice rm ../a",
+          "sh -c 'cd ~; rm a'",
+          "env -C .. rm a",
+          "rm {a,../a}",
+          "rm -- -a/../../a",
+        ],
+        ...['rm "$A"', "ls | xargs rm", "cd $A && rm a", 'eval "rm $A"', "f() { rm ../a; }; f"],
+      ],
+      allow: [
+        ...["rm -rf build sub/*", "cd sub && rm ../b", "find . -name '*.o' -delete", "chmod +x a"],
+        ...["cp /etc/hostname a", "mkdir -p ../a", "truncate -r ../a b", "dd if=a of=/dev/null"],
+        ...["sed -i -e /a/d -e /b/d c", 'cp a "$B"', "docker run --rm $(f() { :; })"],
+      ],
+    },
+  ));
+
+test("a pattern that looks like a secret's name is not denied, and the secret still is", (t) =>
+  assertVerdicts(
+    t,
+    { mode: "auto" },
+    {
+      allow: [
+        "jq .env package.json",
+        "jq -r .env.PORT a",
+        "grep -n .env .gitignore",
+        "rg -A 3 .env",
+      ],
+      ask: [
+        "grep -e .env a",
+        "yq .env",
+        "git grep .env",
+        "find . -name .env",
+        "git commit -m .env",
+      ],
+      deny: [
+        ...["cat .env", "grep a .env", "grep .env .env", "grep -f .env a", "grep -ea .env"],
+        ...["grep -e a .env", "grep .e*", "jq . .env", "jq --rawfile a .env .", "grep a < .env"],
+        "echo $((n)); cat .env",
+      ],
+    },
+  ));
+
+test("a rule with an odd space in it holds as it looks", (t) => {
+  const deny = ["one\u00a0*", "two\u2009a\u3000*", "\ufeffthree\u200ba", "fo\u00adur *\u200e"];
+  return assertVerdicts(
+    t,
+    { mode: "auto", permissions: { commands: { deny } } },
+    { deny: ["one a", "two a b", "three a", "four a"], allow: ["two b"] },
+  );
+});
+
+test("the case of a program's name counts only where the disk says so", () => {
+  const rule = parseCommandPattern("Git push *");
+  for (const ignoreCase of [true, false]) {
+    const places = { workspace: "/w", resolve: (path) => path, list: () => [] };
+    const line = readCommandLine("SUDO GIT push; Env RM /a", ignoreCase);
+    const isCaught = line.all.some(({ words }) => catches(rule, words, ignoreCase) === YES);
+    assert.equal(isCaught, ignoreCase);
+    const endangered = pathsOf(line, places).endangered.map(({ path }) => path);
+    assert.deepEqual(endangered, ignoreCase ? ["/a"] : []);
+  }
+});
