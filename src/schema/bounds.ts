@@ -1,20 +1,14 @@
 /** The keywords that bound a number, a length or a count. All but two are "measure, then compare". */
-import {
-  type Check,
-  demand,
-  enter,
-  type Keyword,
-  type Keywords,
-  report,
-  type Site,
-} from "./check.ts";
+import { demand, enter, type Keyword, type Keywords, report } from "./check.ts";
 import { canonical, isObject } from "./values.ts";
 
 /** Gives nothing for a value that the keyword does not apply to. */
 type Measure = (value: unknown) => number | undefined;
+type Comparison = (n: number, limit: number) => boolean;
 
 const amount: Measure = (value) => (typeof value === "number" ? value : undefined);
-const length: Measure = (value) => (typeof value === "string" ? codePoints(value) : undefined);
+/** In code points, as the standard counts. `length` would count an emoji twice. */
+const length: Measure = (value) => (typeof value === "string" ? [...value].length : undefined);
 const items: Measure = (value) => (Array.isArray(value) ? value.length : undefined);
 const keys: Measure = (value) => (isObject(value) ? Object.keys(value).length : undefined);
 
@@ -33,15 +27,19 @@ export const boundKeywords: Keywords = {
     demand(typeof divisor === "number" && divisor > 0, site, "a number above 0");
     return bound(amount, isMultiple, "be a multiple of #")(divisor, site);
   },
-  uniqueItems,
+  uniqueItems: (unique, site) => {
+    demand(typeof unique === "boolean", site, "true or false");
+    return (value, visit) => {
+      if (!unique || !Array.isArray(value)) return;
+      const seen = new Set<string>();
+      const repeated = value.findIndex((item) => seen.size === seen.add(canonical(item)).size);
+      if (repeated >= 0) report(enter(visit, repeated), "uniqueItems", "repeats an earlier item");
+    };
+  },
 };
 
-function bound(
-  measure: Measure,
-  fits: (n: number, limit: number) => boolean,
-  rule: string,
-): Keyword {
-  return (limit: unknown, site: Site) => {
+function bound(measure: Measure, fits: Comparison, rule: string): Keyword {
+  return (limit, site) => {
     demand(typeof limit === "number", site, "a number");
     return (value, visit) => {
       const found = measure(value);
@@ -51,27 +49,9 @@ function bound(
   };
 }
 
-function uniqueItems(unique: unknown, site: Site): Check | undefined {
-  demand(typeof unique === "boolean", site, "true or false");
-  if (!unique) return undefined;
-  return (value, visit) => {
-    if (!Array.isArray(value)) return;
-    const seen = new Set<string>();
-    const repeated = value.findIndex((item) => seen.size === seen.add(canonical(item)).size);
-    if (repeated < 0) return;
-    report(enter(visit, repeated), "uniqueItems", "repeats an earlier item");
-  };
-}
-
 /** In binary, 19.99 / 0.01 is 1998.9999999999998, so a fraction is allowed its rounding error. */
 function isMultiple(value: number, divisor: number): boolean {
   if (Number.isInteger(divisor)) return value % divisor === 0;
   const quotient = value / divisor;
   return Math.abs(quotient - Math.round(quotient)) <= Math.abs(quotient) * 2 * Number.EPSILON;
-}
-
-function codePoints(text: string): number {
-  let count = 0;
-  for (const _ of text) count++;
-  return count;
 }

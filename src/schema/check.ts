@@ -17,15 +17,14 @@ export interface Issue {
   readonly expected?: readonly unknown[];
 }
 
-/** One place in the value under validation. Its path is spelt out only when there is an issue. */
+/** One place in the value under validation. */
 export interface Visit {
   readonly issues: Issue[];
-  readonly parent?: Visit;
-  readonly key?: string | number;
+  readonly path: Path;
   /** The keys that some keyword has looked at. Kept only where `unevaluated*` will ask. */
   readonly evaluated?: Set<string | number>;
   /** The URIs of the schema documents entered on the way here, for `$dynamicRef`. */
-  readonly scope?: readonly string[];
+  readonly scope: readonly string[];
 }
 
 export type Check = (value: unknown, visit: Visit) => void;
@@ -43,9 +42,7 @@ export type Keyword = (argument: unknown, site: Site) => Check | undefined;
 export type Keywords = Readonly<Record<string, Keyword>>;
 
 export function report(visit: Visit, keyword: string, fault: string, expected?: unknown[]): void {
-  const path: (string | number)[] = [];
-  for (let at: Visit | undefined = visit; at?.key !== undefined; at = at.parent) path.push(at.key);
-  path.reverse();
+  const { path } = visit;
   const message = `${path.length > 0 ? `"${formatPath(path)}"` : "The value"} ${fault}.`;
   visit.issues.push({ path, keyword, message, ...(expected && { expected: [...expected] }) });
 }
@@ -53,7 +50,7 @@ export function report(visit: Visit, keyword: string, fault: string, expected?: 
 /** Steps into a property or an item, which thereby counts as evaluated. */
 export function enter(visit: Visit, key: string | number): Visit {
   visit.evaluated?.add(key);
-  return { issues: visit.issues, parent: visit, key, evaluated: undefined, scope: visit.scope };
+  return { issues: visit.issues, path: [...visit.path, key], scope: visit.scope };
 }
 
 /** Runs a check that is allowed to fail, and returns its issues instead of reporting them. */
@@ -65,7 +62,6 @@ export function attempt(check: Check, value: unknown, visit: Visit): Issue[] {
 }
 
 export function every(checks: readonly Check[]): Check {
-  if (checks.length === 1 && checks[0]) return checks[0];
   return (value, visit) => {
     for (const check of checks) check(value, visit);
   };
@@ -86,9 +82,12 @@ export function formatPath(path: Path): string {
   return steps.join("").replace(/^\./, "");
 }
 
-/** What a path leads to, if anything. */
+/** What a path leads to, if anything. An inherited property, such as "constructor", is nothing. */
 export function valueAt(root: unknown, path: Path): unknown {
   let value = root;
-  for (const step of path) value = (value as JsonObject | undefined)?.[step];
+  for (const key of path) {
+    if (typeof value !== "object" || value === null || !Object.hasOwn(value, key)) return undefined;
+    value = (value as JsonObject)[key];
+  }
   return value;
 }

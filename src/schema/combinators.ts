@@ -69,10 +69,8 @@ const REASONS_LENGTH = 600;
 
 /** "Matches none" helps nobody, so set aside the alternatives that are for another type. */
 function reportNoMatch(keyword: string, failures: Issue[][], value: unknown, visit: Visit): void {
-  let depth = 0;
-  for (let at = visit.parent; at; at = at.parent) depth++;
   const isWrongType = (issue: Issue): boolean =>
-    issue.keyword === "type" && issue.path.length === depth;
+    issue.keyword === "type" && issue.path.length === visit.path.length;
   const [meant, ...others] = failures.filter((issues) => !issues.some(isWrongType));
 
   if (!meant) {

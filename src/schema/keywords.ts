@@ -37,13 +37,8 @@ function typeKeyword(argument: unknown, site: Site): Check {
     throw new Error(`"type" is ${quote(names[unknown])}, but the types are ${known}`);
   }
   demand(names.length > 0, site, "a type, or a list of types");
-  return typeCheck(names);
-}
-
-function typeCheck(names: unknown[]): Check {
-  const tests = names.flatMap((name) => TYPES.get(name) ?? []);
   return (value, visit) => {
-    for (const test of tests) if (test(value)) return;
+    if (names.some((name) => TYPES.get(name)?.(value))) return;
     report(visit, "type", wrongType(names, value), names);
   };
 }
@@ -61,13 +56,10 @@ function requiredKeyword(names: unknown, site: Site): Check {
 
 function propertiesKeyword(schemas: unknown, site: Site): Check {
   demand(isObject(schemas), site, "an object of schemas");
-  const properties = Object.keys(schemas).map((name) => ({
-    name,
-    check: site.compile(schemas[name]),
-  }));
+  const checks = new Map(Object.keys(schemas).map((name) => [name, site.compile(schemas[name])]));
   return (value, visit) => {
     if (!isObject(value)) return;
-    for (const { name, check } of properties) {
+    for (const [name, check] of checks) {
       if (Object.hasOwn(value, name)) check(value[name], enter(visit, name));
     }
   };

@@ -4,7 +4,7 @@
  *
  * Nothing is ever fetched: a remote document comes from the caller's map or not at all.
  */
-import type { Schema } from "./check.ts";
+import { type Schema, valueAt } from "./check.ts";
 import { type Dialect, dialectNamed } from "./dialects.ts";
 import { isObject, type JsonObject } from "./values.ts";
 
@@ -13,11 +13,6 @@ export interface Resource {
   readonly root: unknown;
   readonly dialect: Dialect;
   readonly anchors: Map<string, JsonObject>;
-}
-
-export interface Target {
-  readonly schema: unknown;
-  readonly resource: Resource;
 }
 
 /** The keywords under which schemas are found. An `$id` inside an `enum` is only data. */
@@ -33,7 +28,8 @@ const HOLDS_NAMED_SCHEMAS = new Set([
 
 export class References {
   readonly resources = new Map<string, Resource>();
-  readonly #homes = new Map<unknown, Resource>();
+  /** For each schema, the resource that it stands in. */
+  readonly homes = new Map<unknown, Resource>();
   readonly #documents: Readonly<Record<string, Schema>>;
 
   constructor(documents: Readonly<Record<string, Schema>>) {
@@ -43,22 +39,18 @@ export class References {
   add(uri: string, root: unknown, inherited: Dialect): Resource {
     const resource = this.#open(uri, root, inherited);
     this.#index(root, resource);
-    const home = this.homeOf(root) ?? resource;
+    const home = this.homes.get(root) ?? resource;
     this.resources.set(uri, home);
     return home;
   }
 
-  homeOf(schema: unknown): Resource | undefined {
-    return this.#homes.get(schema);
-  }
-
-  resolve(reference: string, from: Resource): Target {
+  resolve(reference: string, from: Resource): { schema: unknown; resource: Resource } {
     const [uri, fragment] = split(reference, from.uri);
     const resource = this.resources.get(uri) ?? this.#load(uri, from.dialect);
     const isPointer = fragment === "" || fragment.startsWith("/");
     const schema = isPointer ? follow(resource?.root, fragment) : resource?.anchors.get(fragment);
     if (resource && schema !== undefined) {
-      return { schema, resource: this.homeOf(schema) ?? resource };
+      return { schema, resource: this.homes.get(schema) ?? resource };
     }
     const hint = resource ? "" : '. A remote schema is never fetched: pass it in "documents"';
     throw new Error(`the reference "${reference}" leads nowhere${hint}`);
@@ -82,7 +74,7 @@ export class References {
 
   #index(schema: unknown, outer: Resource): void {
     if (Array.isArray(schema)) for (const item of schema) this.#index(item, outer);
-    if (!isObject(schema) || this.#homes.has(schema)) return;
+    if (!isObject(schema) || this.homes.has(schema)) return;
 
     let resource = outer;
     if (typeof schema.$id === "string" && !(outer.dialect.legacy && "$ref" in schema)) {
@@ -93,7 +85,7 @@ export class References {
     for (const anchor of [schema.$anchor, schema.$dynamicAnchor]) {
       if (typeof anchor === "string") resource.anchors.set(anchor, schema);
     }
-    this.#homes.set(schema, resource);
+    this.homes.set(schema, resource);
 
     for (const keyword in schema) {
       const held = schema[keyword];
@@ -117,11 +109,6 @@ function split(reference: string, base: string): [uri: string, fragment: string]
 
 /** What a JSON Pointer such as `/$defs/price` points at. */
 export function follow(root: unknown, pointer: string): unknown {
-  let place = root;
-  for (const token of pointer.split("/").slice(1)) {
-    const key = token.replaceAll("~1", "/").replaceAll("~0", "~");
-    if (typeof place !== "object" || place === null || !Object.hasOwn(place, key)) return undefined;
-    place = (place as JsonObject)[key];
-  }
-  return place;
+  const unescaped = (token: string): string => token.replaceAll("~1", "/").replaceAll("~0", "~");
+  return valueAt(root, pointer.split("/").slice(1).map(unescaped));
 }
