@@ -4,9 +4,8 @@ import type { ModelInput, Turn } from "../loop/model.ts";
 import { sha256 } from "../platform/hash.ts";
 import { fields, items, text } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
-import type { Delta } from "../session/events.ts";
 import type { Block, Message } from "../session/messages.ts";
-import { jsonText, type TurnReader, throwIfOverflowed, usageOf, type Wire } from "./wire.ts";
+import { DONE, jsonText, type Stream, throwIfOverflowed, usageOf, type Wire } from "./wire.ts";
 
 /** The format demands a cap. This leaves room for thinking and a long file. */
 const DEFAULT_MAX_TOKENS = 16_000;
@@ -20,7 +19,7 @@ export const anthropic: Wire = {
       ? { authorization: `Bearer ${key}` }
       : { "x-api-key": key }),
   }),
-  reader: (onDelta, input) => new Reader(onDelta, frameOf(input)),
+  read,
   body(input, { id, maxOutputTokens = DEFAULT_MAX_TOKENS }) {
     const frame = frameOf(input);
     const messages: { role: string; content: JsonObject[] }[] = [];
@@ -64,9 +63,8 @@ function contentOf(message: Message, frame: string): JsonObject[] {
   return message.blocks.flatMap((block): JsonObject[] => {
     if (block.type === "text") return [{ type: "text", text: block.text }];
     if (block.type === "call") {
-      return [
-        { type: "tool_use", id: block.id, name: block.name, input: JSON.parse(block.arguments) },
-      ];
+      const input = JSON.parse(block.arguments);
+      return [{ type: "tool_use", id: block.id, name: block.name, input }];
     }
     const native = fields(block.native);
     return native.frame === frame ? [fields(native.block)] : [];
@@ -81,76 +79,57 @@ const FINISHES = new Map<string, Turn["finish"]>([
 
 /** For each kind of delta, the field that it carries a piece of. */
 const PIECES = ["text", "thinking", "signature", "partial_json"];
+/** The prompt is counted in three parts. */
+const INPUT_COUNTS = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
 
-class Reader implements TurnReader {
-  readonly #onDelta: (delta: Delta) => void;
-  readonly #frame: string;
+async function read({ events, onDelta }: Stream, input: ModelInput): Promise<Turn | undefined> {
   /** By index, since a block may start before the one before it has stopped. */
-  readonly #blocks = new Map<unknown, JsonObject>();
-  readonly #usage: JsonObject = {};
-  #reason = "";
-
-  constructor(onDelta: (delta: Delta) => void, frame: string) {
-    this.#onDelta = onDelta;
-    this.#frame = frame;
+  const parts = new Map<unknown, JsonObject>();
+  const counts: JsonObject = {};
+  let reason = "";
+  function show(part: JsonObject): void {
+    if (text(part.text)) onDelta({ type: "text_delta", text: text(part.text) });
+    if (text(part.thinking)) onDelta({ type: "thinking_delta", text: text(part.thinking) });
+  }
+  function start(index: unknown, part: JsonObject): void {
+    parts.set(index, part);
+    show(part);
   }
 
-  read(event: JsonObject): boolean {
+  for await (const event of events) {
     const delta = fields(event.delta);
-    this.#reason = text(delta.stop_reason ?? event.stop_reason) || this.#reason;
+    reason = text(delta.stop_reason ?? event.stop_reason) || reason;
     // The counts are running totals, to be overwritten and never added.
     for (const [key, count] of Object.entries(fields(event.usage ?? fields(event.message).usage))) {
-      this.#usage[key] = count ?? this.#usage[key];
+      counts[key] = count ?? counts[key];
     }
-    if (event.type === "content_block_start") this.#start(event.index, fields(event.content_block));
-    for (const [index, block] of items(event.content).entries()) this.#start(index, block);
+    if (event.type === "content_block_start") start(event.index, fields(event.content_block));
+    for (const [index, part] of items(event.content).entries()) start(index, part);
 
-    const block = this.#blocks.get(event.index);
-    if (event.type === "content_block_delta" && block) {
-      for (const key of PIECES) if (key in delta) block[key] = text(block[key]) + text(delta[key]);
-      this.#show(delta);
+    const part = parts.get(event.index);
+    if (event.type === "content_block_delta" && part) {
+      for (const key of PIECES) if (key in delta) part[key] = text(part[key]) + text(delta[key]);
+      show(delta);
     }
-    return event.type === "message_stop";
-  }
+    if (event.type !== "message_stop" && event !== DONE) continue;
 
-  turn(closed: boolean): Turn | undefined {
-    const reason = this.#reason;
-    if (!closed || ["schema_enforcement_failed", "server_timeout"].includes(reason)) {
-      return undefined;
-    }
+    if (["schema_enforcement_failed", "server_timeout"].includes(reason)) return undefined;
     throwIfOverflowed(reason);
-    const usage = this.#usage;
-    const inputs = [
-      usage.input_tokens,
-      usage.cache_creation_input_tokens,
-      usage.cache_read_input_tokens,
-    ];
-    return {
-      blocks: [...this.#blocks.values()].flatMap((block) => this.#convert(block)),
-      finish: FINISHES.get(reason) ?? "complete",
-      usage: usageOf(inputs, usage.output_tokens),
-    };
+    const blocks = [...parts.values()].flatMap((each) => blockOf(each, input));
+    const inputs = INPUT_COUNTS.map((key) => counts[key]);
+    const usage = usageOf(inputs, counts.output_tokens);
+    return { blocks, finish: FINISHES.get(reason) ?? "complete", usage };
   }
+  return undefined;
+}
 
-  #start(index: unknown, block: JsonObject): void {
-    this.#blocks.set(index, block);
-    this.#show(block);
+function blockOf(block: JsonObject, input: ModelInput): Block[] {
+  if (block.type === "text") return [{ type: "text", text: text(block.text) }];
+  if (block.type === "tool_use") {
+    const json = text(block.partial_json) || jsonText(block.input ?? {});
+    return [{ type: "call", id: text(block.id), name: text(block.name), arguments: json }];
   }
-
-  #show(part: JsonObject): void {
-    if (text(part.text)) this.#onDelta({ type: "text_delta", text: text(part.text) });
-    if (text(part.thinking)) this.#onDelta({ type: "thinking_delta", text: text(part.thinking) });
-  }
-
-  #convert(block: JsonObject): Block[] {
-    if (block.type === "text") return [{ type: "text", text: text(block.text) }];
-    if (block.type === "tool_use") {
-      const input = text(block.partial_json) || jsonText(block.input ?? {});
-      return [{ type: "call", id: text(block.id), name: text(block.name), arguments: input }];
-    }
-    if (!text(block.type).endsWith("thinking")) return [];
-    return [
-      { type: "thinking", text: text(block.thinking), native: { block, frame: this.#frame } },
-    ];
-  }
+  if (!text(block.type).endsWith("thinking")) return [];
+  const native = { block, frame: frameOf(input) };
+  return [{ type: "thinking", text: text(block.thinking), native }];
 }

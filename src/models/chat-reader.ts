@@ -6,10 +6,9 @@
 import type { Turn } from "../loop/model.ts";
 import { fields, items, text } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
-import type { Delta } from "../session/events.ts";
 import type { Block, Usage } from "../session/messages.ts";
 import { ThinkTags } from "./think-tags.ts";
-import { jsonText, type TurnReader, throwIfOverflowed, usageOf } from "./wire.ts";
+import { DONE, jsonText, type Stream, throwIfOverflowed, usageOf } from "./wire.ts";
 
 interface Draft {
   readonly index: unknown;
@@ -19,98 +18,80 @@ interface Draft {
   native?: JsonObject;
 }
 
-export class ChatReader implements TurnReader {
-  readonly #onDelta: (delta: Delta) => void;
-  readonly #content: ThinkTags;
-  readonly #calls: Draft[] = [];
+const BROKEN_OFF = ["error", "aborted", "insufficient_system_resource"];
+
+export async function readChat({ events, onDelta }: Stream): Promise<Turn | undefined> {
+  const content = new ThinkTags(onDelta);
+  const calls: Draft[] = [];
   /** Thinking, under the names of the fields that it came in, which is how it must go back. */
-  readonly #native: JsonObject = {};
-  readonly #details: JsonObject[] = [];
-  #thinking = "";
-  #reason = "";
-  #usage: Usage | undefined;
+  const thoughts: JsonObject = {};
+  const details: JsonObject[] = [];
+  let reason = "";
+  let usage: Usage | undefined;
 
-  constructor(onDelta: (delta: Delta) => void) {
-    this.#onDelta = onDelta;
-    this.#content = new ThinkTags(onDelta);
-  }
-
-  read(event: JsonObject): boolean {
+  // Usage comes after the finish reason, so this reads to the end of the stream.
+  for await (const event of events) {
+    if (event === DONE) reason ||= "stop";
     const choice = items(event.choices)[0] ?? {};
-    const usage = fields(event.usage ?? choice.usage);
-    this.#usage = usageOf([usage.prompt_tokens], usage.completion_tokens) ?? this.#usage;
-    this.#reason = text(choice.finish_reason) || this.#reason;
+    const counts = fields(event.usage ?? choice.usage);
+    usage = usageOf([counts.prompt_tokens], counts.completion_tokens) ?? usage;
+    reason = text(choice.finish_reason) || reason;
 
     const delta = fields(choice.delta ?? choice.message);
-    this.#readThinking(delta);
-    this.#content.push(text(delta.content) + text(delta.refusal));
-    for (const part of items(delta.content)) {
-      for (const thought of items(part.thinking)) this.#think(text(thought.text));
-      this.#content.push(text(part.text));
-    }
-    const legacy = delta.function_call ? [{ function: delta.function_call }] : [];
-    for (const fragment of [...items(delta.tool_calls), ...legacy]) this.#readCall(fragment);
-    // Usage comes after the finish reason, so only the end of the stream is the end.
-    return false;
-  }
-
-  turn(closed: boolean): Turn | undefined {
-    const reason = this.#reason;
-    if (!closed && !reason) return undefined;
-    throwIfOverflowed(reason);
-    if (["error", "aborted", "insufficient_system_resource"].includes(reason)) return undefined;
-
-    this.#content.end();
-    if (this.#details.length > 0) this.#native.reasoning_details = this.#details;
-    const native = Object.keys(this.#native).length > 0 ? this.#native : undefined;
-    const thinking = this.#thinking + this.#content.thinking;
-    const blocks: Block[] = [
-      ...(thinking || native ? [{ type: "thinking", text: thinking, native } as const] : []),
-      { type: "text", text: this.#content.text },
-      ...this.#calls.map(({ index: _, ...call }) => ({ type: "call", ...call }) as const),
-    ];
-    return { blocks, finish: finishOf(reason), usage: this.#usage };
-  }
-
-  #readCall(fragment: JsonObject): void {
-    const { name, arguments: piece } = fields(fragment.function);
-    const id = text(fragment.id);
-    const index = fragment.index ?? undefined;
-    let call = this.#calls.findLast((known) => isContinuedBy(known, index, id, text(name)));
-    if (!call) {
-      call = { index, id: "", name: "", arguments: "" };
-      this.#calls.push(call);
-    }
-    call.id ||= id;
-    call.name ||= text(name);
-    call.arguments += jsonText(piece);
-    if (fragment.extra_content) call.native = { extra_content: fragment.extra_content };
-  }
-
-  #readThinking(delta: JsonObject): void {
     // Some servers fill both with the same text.
     const field = ["reasoning_content", "reasoning"].find((name) => text(delta[name]));
     if (field) {
-      this.#native[field] = text(this.#native[field]) + text(delta[field]);
-      this.#think(text(delta[field]));
+      thoughts[field] = text(thoughts[field]) + text(delta[field]);
+      content.think(text(delta[field]));
     }
-
-    for (const detail of items(delta.reasoning_details)) {
-      const last = this.#details.at(-1);
-      if (!last || last.type !== detail.type || last.index !== detail.index || detail.data) {
-        this.#details.push(detail);
-        continue;
-      }
-      for (const [key, value] of Object.entries(detail)) {
-        const isPiece = key === "text" || key === "summary";
-        last[key] = isPiece ? text(last[key]) + text(value) : value || last[key];
-      }
+    for (const detail of items(delta.reasoning_details)) addDetail(details, detail);
+    content.push(text(delta.content) + text(delta.refusal));
+    for (const part of items(delta.content)) {
+      for (const thought of items(part.thinking)) content.think(text(thought.text));
+      content.push(text(part.text));
     }
+    const legacy = delta.function_call ? [{ function: delta.function_call }] : [];
+    for (const fragment of [...items(delta.tool_calls), ...legacy]) addFragment(calls, fragment);
   }
+  if (!reason || BROKEN_OFF.includes(reason)) return undefined;
+  throwIfOverflowed(reason);
 
-  #think(piece: string): void {
-    this.#thinking += piece;
-    if (piece) this.#onDelta({ type: "thinking_delta", text: piece });
+  content.end();
+  if (details.length > 0) thoughts.reasoning_details = details;
+  const native = Object.keys(thoughts).length > 0 ? thoughts : undefined;
+  const { thinking } = content;
+  const blocks: Block[] = [
+    ...(thinking || native ? [{ type: "thinking", text: thinking, native } as const] : []),
+    { type: "text", text: content.text },
+    ...calls.map(({ index: _, ...call }) => ({ type: "call", ...call }) as const),
+  ];
+  return { blocks, finish: finishOf(reason), usage };
+}
+
+function addFragment(calls: Draft[], fragment: JsonObject): void {
+  const { name, arguments: piece } = fields(fragment.function);
+  const id = text(fragment.id);
+  const index = fragment.index ?? undefined;
+  let call = calls.findLast((known) => isContinuedBy(known, index, id, text(name)));
+  if (!call) {
+    call = { index, id: "", name: "", arguments: "" };
+    calls.push(call);
+  }
+  call.id ||= id;
+  call.name ||= text(name);
+  call.arguments += jsonText(piece);
+  if (fragment.extra_content) call.native = { extra_content: fragment.extra_content };
+}
+
+function addDetail(details: JsonObject[], detail: JsonObject): void {
+  const last = details.at(-1);
+  if (!last || last.type !== detail.type || last.index !== detail.index || detail.data) {
+    details.push(detail);
+    return;
+  }
+  for (const [key, value] of Object.entries(detail)) {
+    const isPiece = key === "text" || key === "summary";
+    last[key] = isPiece ? text(last[key]) + text(value) : value || last[key];
   }
 }
 

@@ -3,18 +3,16 @@
 import { fields } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
 import { type AssistantMessage, callsOf, type Message, textOf } from "../session/messages.ts";
-import { ChatReader } from "./chat-reader.ts";
+import { readChat } from "./chat-reader.ts";
 import type { Endpoint } from "./endpoint.ts";
-import type { Wire } from "./wire.ts";
+import { bearer, type Wire } from "./wire.ts";
 
 export const chat: Wire = {
   path: "/chat/completions",
   headers: bearer,
-  reader: (onDelta) => new ChatReader(onDelta),
+  read: readChat,
   body({ system, messages, tools }, endpoint) {
-    const converted = messages.flatMap((each, index) =>
-      convert(each, messages[index - 1], endpoint),
-    );
+    const converted = messages.flatMap((message) => convert(message, endpoint));
     if (system) converted.unshift({ role: "system", content: system });
     const functions = tools.map(({ name, description, inputSchema }) => ({
       type: "function",
@@ -25,21 +23,13 @@ export const chat: Wire = {
       stream: true,
       stream_options: endpoint.strict ? undefined : { include_usage: true },
       [endpoint.capField ?? "max_tokens"]: endpoint.maxOutputTokens,
-      messages: joinUsers(converted),
+      messages: takingTurns(converted, endpoint),
       tools: functions.length > 0 ? functions : undefined,
     };
   },
 };
 
-export function bearer({ key }: Endpoint): Record<string, string> {
-  return key ? { authorization: `Bearer ${key}` } : {};
-}
-
-function convert(
-  message: Message,
-  previous: Message | undefined,
-  endpoint: Endpoint,
-): JsonObject[] {
+function convert(message: Message, endpoint: Endpoint): JsonObject[] {
   if (message.role === "assistant") return [assistant(message, endpoint)];
   if (message.role === "results") {
     return message.results.map(({ callId, output }) => ({
@@ -48,17 +38,11 @@ function convert(
       content: output,
     }));
   }
-  const needsBridge = endpoint.strict && previous?.role === "results";
-  return [
-    ...(needsBridge ? [{ role: "assistant", content: "Noted." }] : []),
-    { role: "user", content: message.text },
-  ];
+  return [{ role: "user", content: message.text }];
 }
 
-function assistant(
-  { blocks }: AssistantMessage,
-  { reasoning, foreignSignature }: Endpoint,
-): JsonObject {
+function assistant({ blocks }: AssistantMessage, endpoint: Endpoint): JsonObject {
+  const { reasoning, foreignSignature } = endpoint;
   const signature = foreignSignature && {
     extra_content: { google: { thought_signature: foreignSignature } },
   };
@@ -78,10 +62,12 @@ function assistant(
 }
 
 /** Many chat templates insist that the user and the assistant take turns. */
-function joinUsers(messages: readonly JsonObject[]): JsonObject[] {
+function takingTurns(messages: readonly JsonObject[], { strict }: Endpoint): JsonObject[] {
   const joined: JsonObject[] = [];
   for (const message of messages) {
     const last = joined.at(-1);
+    const needsBridge = strict && last?.role === "tool" && message.role === "user";
+    if (needsBridge) joined.push({ role: "assistant", content: "Noted." });
     if (last?.role === "user" && message.role === "user") last.content += `\n\n${message.content}`;
     else joined.push(message);
   }

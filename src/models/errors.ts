@@ -55,7 +55,7 @@ export const SAID_NOTHING =
 /** An HTML error page says nothing more after this much. */
 const QUOTED_LENGTH = 400;
 
-export interface Failure {
+interface Failure {
   readonly status: number;
   readonly body: string;
   readonly headers?: Headers;
@@ -80,13 +80,9 @@ export function classify(name: string, failure: Failure, now: number): ModelErro
 
   const said = [text(error.message), text(fields(error.metadata).raw)].join(" ").trim() || body;
   const where = status === 200 ? "" : ` (HTTP ${status})`;
-  const message = `${name} ${PROBLEMS[kind]}${where}${said ? `: ${excerptOf(said)}` : "."}`;
+  const excerpt = sentence(said.replace(/\s+/g, " ").trim().slice(0, QUOTED_LENGTH));
+  const message = `${name} ${PROBLEMS[kind]}${where}${said ? `: ${excerpt}` : "."}`;
   return new ModelError(kind, message, retryAfterMs);
-}
-
-function excerptOf(said: string): string {
-  const line = said.replace(/\s+/g, " ").trim();
-  return sentence(line.slice(0, QUOTED_LENGTH));
 }
 
 export function isRetryable(kind: ErrorClass): boolean {

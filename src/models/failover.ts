@@ -49,10 +49,8 @@ export function failover(
         }
       }
       const causes = chain.map(({ cause }) => `\n- ${cause}`).join("");
-      throw new ModelError(
-        hasOverflowed ? "overflow" : "transient",
-        `No model could answer.${causes}`,
-      );
+      const kind = hasOverflowed ? "overflow" : "transient";
+      throw new ModelError(kind, `No model could answer.${causes}`);
     },
   };
 }

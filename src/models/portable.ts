@@ -4,7 +4,7 @@
  */
 
 import { argumentsIfReadable } from "../governance/gate/repair.ts";
-import type { ModelInput } from "../loop/model.ts";
+import type { ModelInput, Turn } from "../loop/model.ts";
 import { sha256 } from "../platform/hash.ts";
 import type { Schema } from "../schema/check.ts";
 import { fields, items } from "../schema/loose.ts";
@@ -17,7 +17,7 @@ const LEGAL_NAME = /^[\w-]{1,64}$/;
 export function portable(
   input: ModelInput,
   endpoint: Endpoint,
-): { input: ModelInput; ourName(name: string): string } {
+): { input: ModelInput; withOurNames(turn: Turn): Turn } {
   const calls = input.messages.flatMap(callsIn);
   const names = legalNames([...input.tools, ...calls].map(({ name }) => name));
   const ids = new Map<string, string>();
@@ -58,9 +58,11 @@ export function portable(
     inputSchema: objectSchema(inputSchema),
   }));
   const ours = new Map([...names].map(([name, legal]) => [legal, name]));
+  const renamed = (block: Block): Block =>
+    block.type === "call" ? { ...block, name: ours.get(block.name) ?? block.name } : block;
   return {
     input: { system: input.system, messages, tools },
-    ourName: (name) => ours.get(name) ?? name,
+    withOurNames: (turn) => ({ ...turn, blocks: turn.blocks.map(renamed) }),
   };
 }
 

@@ -5,17 +5,8 @@ import { type Clock, systemClock } from "../kernel/clock.ts";
 import { type Model, ModelError, type ModelRequest, type Turn } from "../loop/model.ts";
 import type { Delta } from "../session/events.ts";
 import { withoutThinking } from "../session/history.ts";
-import { type Endpoint, endpointFor, type ModelOptions } from "./endpoint.ts";
-import { SAID_NOTHING } from "./errors.ts";
-import type { Exchange } from "./request.ts";
+import { endpointFor, type ModelOptions } from "./endpoint.ts";
 import { retrying } from "./retry.ts";
-import type { Wire } from "./wire.ts";
-
-const WIRES: Readonly<Record<NonNullable<Endpoint["wire"]>, () => Promise<Wire>>> = {
-  chat: async () => (await import("./chat.ts")).chat,
-  anthropic: async () => (await import("./anthropic.ts")).anthropic,
-  responses: async () => (await import("./responses.ts")).responses,
-};
 
 /** `spec` is `PROVIDER/ID`. Throws if the provider or its key cannot be found. Contacts nobody yet. */
 export function createModel(
@@ -32,11 +23,13 @@ export function createModel(
     if (endpoint.truncates && inputTokens(input) > (contextWindow ?? Infinity)) {
       throw new ModelError("overflow", `${name} has a context window of ${contextWindow} tokens.`);
     }
+    // Loaded on first use, so that importing the library does not load the wire formats.
+    const { request } = await import("./request.ts");
     const ask = (): Promise<Turn> => {
       const messages = input.messages.map((each) =>
         unbound.has(each) ? withoutThinking(each) : each,
       );
-      return askOnce({ ...input, messages }, { endpoint, clock, onDelta });
+      return request({ ...input, messages }, { endpoint, clock, onDelta, signal: input.signal });
     };
     const turn = await ask().catch((error: Error) => {
       if (!error.message.includes("bound to a different conversation")) throw error;
@@ -47,27 +40,7 @@ export function createModel(
     if (text) onDelta({ type: "notice", text });
     return turn;
   }
-  const patient = retrying({ name, stream }, clock);
-  const asOverflow = (error: Error): never => {
-    throw error.message.endsWith(SAID_NOTHING) ? new ModelError("overflow", error.message) : error;
-  };
-  return { name, contextWindow, stream: (...asked) => patient.stream(...asked).catch(asOverflow) };
-}
-
-async function askOnce(input: ModelRequest, exchange: Omit<Exchange, "wire">): Promise<Turn> {
-  const { endpoint } = exchange;
-  // Loaded on first use, so that importing the library costs nothing for formats that go unused.
-  const [wire, { request }, { portable }] = await Promise.all([
-    WIRES[endpoint.wire ?? "chat"](),
-    import("./request.ts"),
-    import("./portable.ts"),
-  ]);
-  const legal = portable(input, endpoint);
-  const turn = await request(legal.input, { ...exchange, wire, signal: input.signal });
-  const blocks = turn.blocks.map((block) =>
-    block.type === "call" ? { ...block, name: legal.ourName(block.name) } : block,
-  );
-  return { ...turn, blocks };
+  return { name, contextWindow, stream: retrying(stream, clock) };
 }
 
 /** Our estimate errs by less than this, so a smaller count means that something was dropped. */

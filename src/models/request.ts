@@ -6,39 +6,42 @@ import { type Clock, within } from "../kernel/clock.ts";
 import { messageOf } from "../kernel/outcome.ts";
 import { ModelError, type ModelInput, type Turn } from "../loop/model.ts";
 import { fields, items, jsonIn } from "../schema/loose.ts";
-import type { Delta } from "../session/events.ts";
+import type { JsonObject } from "../schema/values.ts";
+import { anthropic } from "./anthropic.ts";
+import { chat } from "./chat.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { classify, SAID_NOTHING } from "./errors.ts";
+import { portable } from "./portable.ts";
+import { responses } from "./responses.ts";
 import { SseParser } from "./sse.ts";
-import type { TurnReader, Wire } from "./wire.ts";
+import { DONE, type Stream } from "./wire.ts";
+
+const WIRES = { chat, anthropic, responses };
 
 /** A model may think in silence for minutes. This is just short of when `fetch` itself gives up. */
 const IDLE_TIMEOUT_MS = 290_000;
 /** In bytes. The longest real turn, with all its framing, is a fraction of this. */
 const LARGEST_RESPONSE = 100_000_000;
 
-export interface Exchange {
-  readonly wire: Wire;
+interface Exchange extends Pick<Stream, "onDelta"> {
   readonly endpoint: Endpoint;
   readonly clock: Clock;
   readonly signal?: AbortSignal;
-  onDelta(delta: Delta): void;
 }
 
 /** Rejects with a `ModelError`, which never holds the key. */
 export async function request(input: ModelInput, exchange: Exchange): Promise<Turn> {
   const { endpoint } = exchange;
+  const { name, baseUrl, key } = endpoint;
   const connection = new AbortController();
+  const legal = portable(input, endpoint);
   try {
-    return await send(input, exchange, connection.signal);
+    return legal.withOurNames(await send(legal.input, exchange, connection.signal));
   } catch (thrown) {
     const cause = messageOf((thrown as Error | undefined)?.cause ?? thrown);
-    const [address] = endpoint.baseUrl.split("?");
-    const unreachable = `${endpoint.name} could not be reached at ${address}: ${cause}.`;
+    const unreachable = `${name} could not be reached at ${baseUrl.split("?")[0]}: ${cause}.`;
     const error = thrown instanceof ModelError ? thrown : new ModelError("transient", unreachable);
-    const message = endpoint.key
-      ? error.message.replaceAll(endpoint.key, "[masked]")
-      : error.message;
+    const message = key ? error.message.replaceAll(key, "[masked]") : error.message;
     throw new ModelError(error.kind, message, error.retryAfterMs);
   } finally {
     connection.abort();
@@ -46,65 +49,58 @@ export async function request(input: ModelInput, exchange: Exchange): Promise<Tu
 }
 
 async function send(input: ModelInput, exchange: Exchange, signal: AbortSignal): Promise<Turn> {
-  const { wire, endpoint, clock } = exchange;
+  const { endpoint, onDelta } = exchange;
+  const wire = WIRES[endpoint.wire ?? "chat"];
   const url = new URL(endpoint.baseUrl);
   // People give Anthropic's address both with its /v1 and without.
   url.pathname = (url.pathname.replace(/\/$/, "") + wire.path).replace("/v1/v1/", "/v1/");
   const sending = fetch(url, {
     method: "POST",
-    headers: {
-      "content-type": "application/json",
-      ...wire.headers(endpoint),
-      ...endpoint.headers,
-    },
+    headers: { "content-type": "application/json", ...wire.headers(endpoint), ...endpoint.headers },
     body: JSON.stringify(wire.body(input, endpoint), wellFormed),
     // A redirect would carry the key to an address that the user never named.
     redirect: "manual",
     signal,
   });
-  const response = await patiently(sending, exchange);
+  const events = eventsOf(await patiently(sending, exchange), exchange);
+  const turn = await wire.read({ events, onDelta }, input);
+  if (turn) return turn;
+  throw new ModelError("transient", `${endpoint.name} broke off before its turn was complete.`);
+}
+
+/** Throws if the server reports an error, in its status or in an event. */
+async function* eventsOf(response: Response, exchange: Exchange): AsyncGenerator<JsonObject> {
+  const { endpoint, clock } = exchange;
   const { status, headers } = response;
   const failure = (body: string): ModelError =>
     classify(endpoint.name, { status, headers, body }, clock.now());
 
-  const reader = wire.reader(exchange.onDelta, input);
   const parser = new SseParser();
   let whole = "";
-  let closed = false;
   let isStream: boolean | undefined;
   for await (const chunk of chunksOf(response, exchange)) {
     // The content type cannot be relied on, but no event stream begins like JSON or HTML.
     if (chunk.trim() !== "") isStream ??= response.ok && !/^\s*[{[<]/.test(chunk);
     if (!isStream) whole += chunk;
     if (isStream === false) continue;
-    closed = parser.push(chunk).some(({ event, data }) => readEvent(event, data, reader, failure));
-    if (closed) break;
+    for (const { event, data } of parser.push(chunk)) {
+      if (data.trim() === "[DONE]") return yield DONE;
+      if (data.trim() !== "" && event !== "ping") yield parseEvent(event, data, failure);
+    }
   }
   if (!response.ok) throw failure(whole);
   if (isStream === undefined) throw new ModelError("transient", `${endpoint.name} ${SAID_NOTHING}`);
-  if (isStream === false) readEvent("message", whole, reader, failure);
-
-  const turn = reader.turn(closed || isStream === false);
-  if (turn) return turn;
-  throw new ModelError("transient", `${endpoint.name} broke off before its turn was complete.`);
+  if (!isStream) yield* [parseEvent("message", whole, failure), DONE];
 }
 
-/** Says whether the stream is over. */
-function readEvent(
-  name: string,
-  data: string,
-  reader: TurnReader,
-  failure: (body: string) => Error,
-): boolean {
-  if (data.trim() === "[DONE]") return true;
-  if (data.trim() === "" || name === "ping") return false;
+function parseEvent(name: string, data: string, failure: (body: string) => Error): JsonObject {
   const json = jsonIn(data);
   if (json === undefined) throw failure(data);
   const event = fields([json].flat()[0]);
   const error = event.error ?? fields(event.response).error ?? items(event.choices)[0]?.error;
   if (error) throw failure(JSON.stringify({ error }));
   if ([name, event.type, event.object].includes("error")) throw failure(data);
-  return reader.read(event);
+  return event;
 }
 
 /** Ends quietly if the connection is cut: whether the turn is whole is for the reader to say. */

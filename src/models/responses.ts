@@ -3,15 +3,13 @@
 import type { ModelInput, Turn } from "../loop/model.ts";
 import { fields, items, text } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
-import type { Delta } from "../session/events.ts";
 import type { Block, Message } from "../session/messages.ts";
-import { bearer } from "./chat.ts";
-import { jsonText, type TurnReader, usageOf, type Wire } from "./wire.ts";
+import { bearer, jsonText, type Stream, usageOf, type Wire } from "./wire.ts";
 
 export const responses: Wire = {
   path: "/responses",
   headers: bearer,
-  reader: (onDelta) => new Reader(onDelta),
+  read,
   body: ({ system, messages, tools }, { id, maxOutputTokens }) => ({
     model: id,
     stream: true,
@@ -62,44 +60,34 @@ const DELTAS = new Map<unknown, "text_delta" | "thinking_delta">([
 ]);
 
 /** Each item arrives whole when it is done, so the deltas are needed only for display. */
-class Reader implements TurnReader {
-  readonly #onDelta: (delta: Delta) => void;
-  readonly #done: JsonObject[] = [];
-  #streamed = "";
-  #response: JsonObject | undefined;
-
-  constructor(onDelta: (delta: Delta) => void) {
-    this.#onDelta = onDelta;
-  }
-
-  read(event: JsonObject): boolean {
+async function read({ events, onDelta }: Stream): Promise<Turn | undefined> {
+  const done: JsonObject[] = [];
+  let streamed = "";
+  for await (const event of events) {
     const type = DELTAS.get(event.type);
-    if (type) this.#onDelta({ type, text: text(event.delta) });
-    if (type === "text_delta") this.#streamed += text(event.delta);
-    if (event.type === "response.output_item.done") this.#done.push(fields(event.item));
-    if (event.object === "response") this.#response = event;
-    if (event.type === "response.completed") this.#response = fields(event.response);
+    if (type) onDelta({ type, text: text(event.delta) });
+    if (type === "text_delta") streamed += text(event.delta);
+    if (event.type === "response.output_item.done") done.push(fields(event.item));
+    if (event.type === "response.completed") return turnOf(fields(event.response), done, streamed);
     if (event.type === "response.incomplete") {
-      this.#response = { ...fields(event.response), status: "incomplete" };
+      return turnOf({ ...fields(event.response), status: "incomplete" }, done, streamed);
     }
-    return this.#response !== undefined;
+    if (event.object === "response") return turnOf(event, done, streamed);
   }
+  return undefined;
+}
 
-  turn(): Turn | undefined {
-    if (!this.#response) return undefined;
-    const { status, incomplete_details: details, output } = this.#response;
-    const parts = items(output).length > 0 ? items(output) : this.#done;
-    const blocks = parts.flatMap(blockOf);
-    if (!blocks.some(({ type }) => type === "text")) {
-      blocks.push({ type: "text", text: this.#streamed });
-    }
+/** Some servers leave the output out of the final response. What was streamed then fills in. */
+function turnOf(response: JsonObject, done: readonly JsonObject[], streamed: string): Turn {
+  const parts = items(response.output).length > 0 ? items(response.output) : done;
+  const blocks = parts.flatMap(blockOf);
+  if (!blocks.some(({ type }) => type === "text")) blocks.push({ type: "text", text: streamed });
 
-    const isCut = [status, ...parts.map((part) => part.status)].includes("incomplete");
-    let finish: Turn["finish"] = isCut ? "cut" : "complete";
-    if (fields(details).reason === "content_filter") finish = "refused";
-    const usage = fields(this.#response.usage);
-    return { blocks, finish, usage: usageOf([usage.input_tokens], usage.output_tokens) };
-  }
+  const isCut = [response, ...parts].some(({ status }) => status === "incomplete");
+  let finish: Turn["finish"] = isCut ? "cut" : "complete";
+  if (fields(response.incomplete_details).reason === "content_filter") finish = "refused";
+  const usage = fields(response.usage);
+  return { blocks, finish, usage: usageOf([usage.input_tokens], usage.output_tokens) };
 }
 
 function blockOf(item: JsonObject): Block[] {

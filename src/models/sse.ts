@@ -3,7 +3,7 @@
  * LF. So this keeps what is unfinished, and gives an event only at the blank line that ends it.
  */
 
-export interface ServerEvent {
+interface ServerEvent {
   readonly event: string;
   readonly data: string;
 }

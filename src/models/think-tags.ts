@@ -37,9 +37,14 @@ export class ThinkTags {
     this.#show(mayBeTag ? rest.slice(0, tag) : rest);
   }
 
+  /** Takes thinking that came in a field of its own. */
+  think(piece: string): void {
+    this.thinking += piece;
+    if (piece) this.#onDelta({ type: "thinking_delta", text: piece });
+  }
+
   end(): void {
     this.#show(this.#held);
-    this.#held = "";
   }
 
   /** Gives the tag back if it closed nothing, and is only being talked about. */
@@ -51,16 +56,17 @@ export class ThinkTags {
     if (this.text) {
       this.#onDelta({ type: "turn_restarted", reason: "That was the model's thinking." });
     }
-    this.thinking = this.text;
+    this.thinking += this.text;
     this.text = "";
     return "";
   }
 
   #show(piece: string): void {
-    const isThinking = this.#phase === "thinking";
     const text = this.#phase === "text" && this.text === "" ? piece.trimStart() : piece;
-    if (text === "") return;
-    this[isThinking ? "thinking" : "text"] += text;
-    this.#onDelta({ type: isThinking ? "thinking_delta" : "text_delta", text });
+    if (this.#phase === "thinking") this.think(text);
+    else if (text) {
+      this.text += text;
+      this.#onDelta({ type: "text_delta", text });
+    }
   }
 }

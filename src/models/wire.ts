@@ -1,8 +1,6 @@
 /** What a wire format has to do: write a request, and read a stream into a turn. */
 
-import type { ModelInput, Turn } from "../loop/model.ts";
-import { ModelError } from "../loop/model.ts";
-import { text } from "../schema/loose.ts";
+import { ModelError, type ModelInput, type Turn } from "../loop/model.ts";
 import type { JsonObject } from "../schema/values.ts";
 import type { Delta } from "../session/events.ts";
 import type { Usage } from "../session/messages.ts";
@@ -13,21 +11,27 @@ export interface Wire {
   headers(endpoint: Endpoint): Record<string, string>;
   /** The input has been through `portable`, so its names, ids and arguments are legal. */
   body(input: ModelInput, endpoint: Endpoint): JsonObject;
-  reader(onDelta: (delta: Delta) => void, input: ModelInput): TurnReader;
+  /** Returns `undefined` if the stream stopped before the turn was whole. */
+  read(stream: Stream, input: ModelInput): Promise<Turn | undefined>;
 }
 
-export interface TurnReader {
-  /** Takes one event, or an answer that was not streamed. Says whether that was the last. */
-  read(event: JsonObject): boolean;
-  /** Gives nothing if the stream stopped short. `closed` is whether it said that it was over. */
-  turn(closed: boolean): Turn | undefined;
+export interface Stream {
+  /** An answer that was not streamed is one event. */
+  readonly events: AsyncIterable<JsonObject>;
+  onDelta(delta: Delta): void;
+}
+
+/** The last event of a stream that the server finished. A stream that was cut off lacks it. */
+export const DONE: JsonObject = {};
+
+export function bearer({ key }: Endpoint): Record<string, string> {
+  return key ? { authorization: `Bearer ${key}` } : {};
 }
 
 /** Arguments are meant to be text, and some servers send the object. */
 export function jsonText(value: unknown): string {
-  return typeof value === "string" || value === undefined || value === null
-    ? text(value)
-    : JSON.stringify(value);
+  if (value === undefined || value === null) return "";
+  return typeof value === "string" ? value : JSON.stringify(value);
 }
 
 export function usageOf(inputs: readonly unknown[], output: unknown): Usage | undefined {
