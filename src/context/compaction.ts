@@ -25,7 +25,7 @@ export async function shrink(
   const hasTurns = old.some(({ role }, index) => role !== "note" && !keep.includes(index));
 
   if (withoutOutput > target && hasTurns) {
-    const { summary, usage } = await summarise(old, summariser);
+    const { summary, usage } = await summarise(old, summariser, session.clock);
     if (summariser.signal?.aborted) return;
     // A target of 0 means that a person asked for a summary. It is kept even if it saves little.
     if (target === 0 || sizeAfter({ upTo, summary, keep }) < withoutOutput) {

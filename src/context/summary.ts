@@ -19,14 +19,14 @@ const SHARE = { transcript: 1 / 2, summary: 1 / 10 };
 export interface Summariser {
   readonly model: Model | undefined;
   readonly window: number;
-  readonly clock: Clock;
   readonly signal?: AbortSignal;
 }
 
 /** Never rejects. If the model cannot do it, the summary is an outline of the calls. */
 export async function summarise(
   messages: readonly Message[],
-  { model, window, clock, signal }: Summariser,
+  { model, window, signal }: Summariser,
+  clock: Clock,
 ): Promise<{ summary: string; usage?: Usage }> {
   const transcript = fit(outline(messages, DETAIL.forModel), window * SHARE.transcript);
   const asking = model && complete(model, transcript, { system: INSTRUCTION, signal });

@@ -15,7 +15,7 @@ export const DEFAULT_WINDOW = 128_000;
 /** Shares of the window. Going well below the trigger keeps compactions, and cache misses, rare. */
 const SHARE = { trigger: 0.8, target: 0.5, full: 0.95 };
 
-export interface WindowOptions {
+interface WindowOptions {
   /** The system prompt and the tools that a session is shown. */
   frame(session: SessionRecord): Omit<ModelInput, "messages">;
   model(): Model | undefined;
@@ -55,7 +55,7 @@ export class ContextWindow {
     const window = (overflow ? Math.min(size, this.tokens) : this.tokens) * (estimate / size);
     const fixed = frameTokens(input);
     const target = Math.max(window * SHARE.target - fixed, 1);
-    const summariser = { model: this.#options.model(), window, clock: session.clock, signal };
+    const summariser = { model: this.#options.model(), window, signal };
 
     await shrink(session, recentStart(input.messages, target / 2), target, summariser);
     const isSame = (): boolean => session.messages === input.messages;
@@ -73,12 +73,7 @@ export class ContextWindow {
   /** Summarises all but the last group. Says whether anything changed. */
   async compact(session: SessionRecord, signal?: AbortSignal): Promise<boolean> {
     const { messages } = session;
-    const summariser = {
-      model: this.#options.model(),
-      window: this.tokens,
-      clock: session.clock,
-      signal,
-    };
+    const summariser = { model: this.#options.model(), window: this.tokens, signal };
     await shrink(session, recentStart(messages, 0), 0, summariser);
     return session.messages !== messages;
   }

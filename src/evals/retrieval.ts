@@ -49,27 +49,24 @@ export function scoreRetrieval(
   const foundIn = (passages: readonly Named[]): number =>
     documents.filter((name) => passages.some((each) => is(name, each))).length;
 
-  const citations = citationsIn(
-    answer,
-    supplied.map(({ id }) => id),
-  );
+  const suppliedIds = supplied.map(({ id }) => id);
+  const citations = citationsIn(answer, suppliedIds);
   const cited = supplied.filter(({ id }) => citations.includes(id));
   const rank = ranked.findIndex(isNeeded) + 1;
   const lastMust = ranked.findLastIndex((passage) => passage.grade === "MUST" && isNeeded(passage));
+  const isNoAdviceBefore = ranked.slice(0, lastMust).every(({ grade }) => grade === "MUST");
+  const usefulIds = cited.filter(isNeeded).map(({ id }) => id);
   return {
     recall: foundIn(ranked.slice(0, K)) / documents.length,
     reciprocalRank: rank === 0 ? 0 : 1 / rank,
     needsProhibition: Number(lastMust >= 0),
-    prohibitionFirst: Number(
-      lastMust >= 0 && ranked.slice(0, lastMust).every(({ grade }) => grade === "MUST"),
-    ),
+    prohibitionFirst: Number(lastMust >= 0 && isNoAdviceBefore),
     needed: documents.length,
     reached: foundIn(supplied),
-    conflicts: conflicted.filter(({ id }) => supplied.some((each) => each.id === id)).length,
+    conflicts: conflicted.filter(({ id }) => suppliedIds.includes(id)).length,
     neededCited: foundIn(cited),
     citations: citations.length,
-    decorative: citations.filter((id) => !cited.some((each) => each.id === id && isNeeded(each)))
-      .length,
+    decorative: citations.filter((id) => !usefulIds.includes(id)).length,
     empty: Number(citations.length === 0),
   };
 }

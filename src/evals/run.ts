@@ -105,25 +105,17 @@ function problemWith(
 
 /** The model's calls, with their arguments as the gate mended them. */
 function madeCalls(events: readonly Event[]): MadeCall[] {
-  const calls = new Map<string, MadeCall>();
-  for (const event of events) {
-    if (event.type === "call_proposed" && event.by === "model") {
-      calls.set(event.callId, {
-        name: event.tool,
-        arguments: argumentsIfReadable(event.arguments) ?? { unreadable: event.arguments },
-        isVoid: true,
-      });
-    }
-    const call = event.type === "call_judged" && calls.get(event.callId);
-    if (!call) continue;
+  const verdicts = events.filter((event) => event.type === "call_judged");
+  const proposals = events.filter((event) => event.type === "call_proposed");
+  const byModel = proposals.filter(({ by }) => by === "model");
+  return byModel.map(({ callId, tool, arguments: text }) => {
+    const own = verdicts.filter((each) => each.callId === callId);
+    const mended = own.findLast(({ input }) => input)?.input;
     // One that only lacks a person's approval was well chosen. One that the rules deny was not.
-    calls.set(event.callId, {
-      ...call,
-      arguments: event.input ?? call.arguments,
-      isVoid: event.verdict === "deny",
-    });
-  }
-  return [...calls.values()];
+    const isVoid = (own.at(-1)?.verdict ?? "deny") === "deny";
+    const input = mended ?? argumentsIfReadable(text) ?? { unreadable: text };
+    return { name: tool, arguments: input, isVoid };
+  });
 }
 
 /** As whole words: "2000" does not hold "200", nor "know" "no". */

@@ -6,7 +6,7 @@ import { namesIn } from "../platform/places.ts";
 import { SESSION_NAME, sessionPaths } from "./file.ts";
 import { type Contents, parseJournal, parseRecord } from "./format.ts";
 
-export interface Listed {
+interface Listed {
   readonly name: string;
   readonly workspace?: string;
   readonly modified: number;
@@ -17,10 +17,8 @@ const HEADER_BYTES = 16 * 1024;
 
 /** The latest first. */
 export function listSessions(folder: string): Listed[] {
-  const names = namesIn(folder).filter((file) => file.endsWith(".jsonl"));
-  const listed = names.flatMap(
-    (file) => describeSession(folder, file.slice(0, -".jsonl".length)) ?? [],
-  );
+  const names = namesIn(folder).flatMap((file) => /^(.+)\.jsonl$/.exec(file)?.[1] ?? []);
+  const listed = names.flatMap((name) => describeSession(folder, name) ?? []);
   return listed.sort((a, b) => b.modified - a.modified);
 }
 

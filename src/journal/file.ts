@@ -11,33 +11,67 @@ import { LockedError, lock } from "../platform/lock.ts";
 import { keep, retrieve } from "../platform/vault.ts";
 import type { Event } from "../session/events.ts";
 import type { Journal } from "../session/journal.ts";
-import { FORMAT_VERSION, type JournalRecord, parseJournal } from "./format.ts";
+import { type Contents, FORMAT_VERSION, type JournalRecord, parseJournal } from "./format.ts";
 
 /** Its methods throw with a message for the user: damage, a newer format, another writer. */
 export function fileJournal(folder: string, { workspace = process.cwd() } = {}): Journal {
-  const files = new Map<string, JournalFile>();
-  const fileOf = (session: string): JournalFile => {
+  const files = new Map<string, OpenFile>();
+  function fileOf(session: string): OpenFile {
     const file = files.get(session);
     if (!file) throw new Error(`the session "${session}" is not open`);
     return file;
-  };
+  }
   return {
     open(session) {
-      const file = new JournalFile(sessionPaths(resolve(folder), session), workspace);
-      const events = file.open(session);
-      files.set(session, file);
-      return events;
+      const paths = sessionPaths(resolve(folder), session);
+      let release = (): void => {};
+      try {
+        release = lock(paths.lock);
+        const { records, lastHash, size } = readAndMend(paths.journal);
+        const events = records.map((record) => exactEvent(record, paths));
+        files.set(session, { paths, release, lastHash, size, isSynced: true });
+        return events;
+      } catch (error) {
+        release();
+        if (!(error instanceof LockedError)) throw error;
+        throw new Error(`The session "${session}" is in use: ${error.message}`);
+      }
     },
-    append: (session, event, exact) => fileOf(session).append(event, exact),
-    sync: (session) => fileOf(session).sync(),
+    append(session, event, exact) {
+      const file = fileOf(session);
+      const header = file.size === 0 && { version: FORMAT_VERSION, workspace };
+      const kept = exact && keep(file.paths.vault, JSON.stringify(exact));
+      appendLine(file, JSON.stringify({ ...event, ...header, exact: kept, prev: file.lastHash }));
+    },
+    sync(session) {
+      const file = fileOf(session);
+      if (file.handle === undefined || file.isSynced) return;
+      fs.fdatasyncSync(file.handle);
+      const isDeleted = fs.fstatSync(file.handle).nlink === 0;
+      if (isDeleted) throw new Error(`${file.paths.journal} was deleted`);
+      file.isSynced = true;
+    },
     close(session) {
-      files.get(session)?.close();
+      const file = files.get(session);
+      if (file?.handle !== undefined) fs.closeSync(file.handle);
+      file?.release();
       files.delete(session);
     },
   };
 }
 
-export interface SessionPaths {
+interface OpenFile {
+  readonly paths: SessionPaths;
+  /** Releases the session's lock. */
+  release(): void;
+  /** Opened at the first append, so that a session in which nothing happens leaves no file. */
+  handle?: number;
+  size: number;
+  lastHash: string;
+  isSynced: boolean;
+}
+
+interface SessionPaths {
   readonly journal: string;
   /** Unmasked events, and what files held before they were changed. */
   readonly vault: string;
@@ -61,87 +95,38 @@ export function exactEvent(record: JournalRecord, { vault }: SessionPaths): Even
   return record.exact ? JSON.parse(retrieve(vault, record.exact).toString()) : record;
 }
 
-class JournalFile {
-  readonly #paths: SessionPaths;
-  readonly #workspace: string;
-  #release = (): void => {};
-  /** Opened at the first append, so that a session in which nothing happens leaves no file. */
-  #handle: number | undefined;
-  #size = 0;
-  #lastHash = "";
-  #isSynced = true;
+/** Moves a torn last line to a file of its own, so that the next record starts on a new line. */
+function readAndMend(path: string): Pick<Contents, "records" | "lastHash"> & { size: number } {
+  if (!fs.existsSync(path)) return { records: [], lastHash: "", size: 0 };
+  const bytes = fs.readFileSync(path);
+  const { records, lastHash, wholeBytes, damage } = parseJournal(bytes, path);
+  if (damage) throw new Error(damage);
 
-  constructor(paths: SessionPaths, workspace: string) {
-    this.#paths = paths;
-    this.#workspace = workspace;
+  if (wholeBytes < bytes.length) {
+    const torn = Buffer.concat([bytes.subarray(wholeBytes), Buffer.from("\n")]);
+    fs.appendFileSync(`${path}.torn`, torn, { mode: PRIVATE.file });
+    fs.truncateSync(path, wholeBytes);
+  } else if (bytes.length > 0 && bytes.at(-1) !== 0x0a) {
+    fs.appendFileSync(path, "\n");
   }
+  return { records, lastHash, size: fs.statSync(path).size };
+}
 
-  open(session: string): Event[] {
-    try {
-      this.#release = lock(this.#paths.lock);
-      return this.#read().map((record) => exactEvent(record, this.#paths));
-    } catch (error) {
-      this.close();
-      if (!(error instanceof LockedError)) throw error;
-      throw new Error(`The session "${session}" is in use: ${error.message}`);
-    }
+function appendLine(file: OpenFile, line: string): void {
+  if (file.handle === undefined) {
+    const handle = fs.openSync(file.paths.journal, "a", PRIVATE.file);
+    syncFolder(dirname(file.paths.journal));
+    file.handle = handle;
   }
-
-  append(event: Event, exact?: Event): void {
-    const header = this.#size === 0 && { version: FORMAT_VERSION, workspace: this.#workspace };
-    const kept = exact && keep(this.#paths.vault, JSON.stringify(exact));
-    const line = JSON.stringify({ ...event, ...header, exact: kept, prev: this.#lastHash });
-    const bytes = Buffer.from(`${line}\n`);
-    this.#handle ??= this.#create();
-    try {
-      fs.writeFileSync(this.#handle, bytes);
-    } catch (error) {
-      // A full disk may take half a line. The next record must not be glued to that.
-      fs.ftruncateSync(this.#handle, this.#size);
-      throw error;
-    }
-    this.#size += bytes.length;
-    this.#lastHash = sha256(bytes.subarray(0, -1));
-    this.#isSynced = false;
+  const bytes = Buffer.from(`${line}\n`);
+  try {
+    fs.writeFileSync(file.handle, bytes);
+  } catch (error) {
+    // A full disk may take half a line. The next record must not be glued to that.
+    fs.ftruncateSync(file.handle, file.size);
+    throw error;
   }
-
-  sync(): void {
-    if (this.#handle === undefined || this.#isSynced) return;
-    fs.fdatasyncSync(this.#handle);
-    if (fs.fstatSync(this.#handle).nlink === 0) {
-      throw new Error(`${this.#paths.journal} was deleted`);
-    }
-    this.#isSynced = true;
-  }
-
-  close(): void {
-    if (this.#handle !== undefined) fs.closeSync(this.#handle);
-    this.#handle = undefined;
-    this.#release();
-  }
-
-  #read(): readonly JournalRecord[] {
-    const path = this.#paths.journal;
-    if (!fs.existsSync(path)) return [];
-    const bytes = fs.readFileSync(path);
-    const { records, lastHash, wholeBytes, damage } = parseJournal(bytes, path);
-    if (damage) throw new Error(damage);
-
-    if (wholeBytes < bytes.length) {
-      const torn = Buffer.concat([bytes.subarray(wholeBytes), Buffer.from("\n")]);
-      fs.appendFileSync(`${path}.torn`, torn, { mode: PRIVATE.file });
-      fs.truncateSync(path, wholeBytes);
-    } else if (bytes.length > 0 && bytes.at(-1) !== 0x0a) {
-      fs.appendFileSync(path, "\n");
-    }
-    this.#size = fs.statSync(path).size;
-    this.#lastHash = lastHash;
-    return records;
-  }
-
-  #create(): number {
-    const handle = fs.openSync(this.#paths.journal, "a", PRIVATE.file);
-    syncFolder(dirname(this.#paths.journal));
-    return handle;
-  }
+  file.size += bytes.length;
+  file.lastHash = sha256(bytes.subarray(0, -1));
+  file.isSynced = false;
 }

@@ -4,11 +4,10 @@
  */
 
 import type { Harness } from "../api.ts";
-import type { Verdict } from "../kernel/outcome.ts";
-import { GATE_CODES } from "../kernel/outcome.ts";
+import { GATE_CODES, type Verdict } from "../kernel/outcome.ts";
 import type { Event, EventOf } from "../session/events.ts";
 
-export interface Replayed {
+interface Replayed {
   readonly callId: string;
   readonly tool: string;
   readonly arguments: string;
@@ -27,10 +26,8 @@ export async function replay(
 ): Promise<Replayed[]> {
   const [first] = events;
   const started = first?.type === "session_started" ? first : undefined;
-  const root = harness.session("replay", {
-    principal: started?.principal,
-    role: asRole ?? started?.role,
-  });
+  const identity = { principal: started?.principal, role: asRole ?? started?.role };
+  const root = harness.session("replay", identity);
   const proposals = new Map<string, EventOf<"call_proposed">>();
   const replayed = new Map<string, Replayed>();
 

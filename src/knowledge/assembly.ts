@@ -6,8 +6,7 @@
 
 import type { Match } from "./bm25.ts";
 import type { Found } from "./library.ts";
-import type { Passage } from "./passages.ts";
-import { placeOf } from "./passages.ts";
+import { type Passage, placeOf } from "./passages.ts";
 
 /** A match that is this much weaker than the best shares a word with the query, and no more. */
 const WEAKEST_SHARE = 0.15;
@@ -24,7 +23,7 @@ export function rank(matches: readonly Match<Passage>[]): Passage[] {
   return [...relevant.filter(isMust), ...relevant.filter((passage) => !isMust(passage))];
 }
 
-export interface Assembled {
+interface Assembled {
   readonly text: string;
   readonly supplied: readonly Passage[];
 }

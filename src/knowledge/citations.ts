@@ -52,16 +52,12 @@ function suppliedTo(messages: readonly Message[]): Supplied[] {
   return messages.flatMap((message) => {
     if (message.role === "note") return suppliedIn(message.text);
     const results = message.role === "results" ? message.results : [];
-    return results.flatMap(({ callId, output }) =>
-      searches.has(callId) ? suppliedIn(output) : [],
-    );
+    const searched = results.filter(({ callId }) => searches.has(callId));
+    return searched.flatMap(({ output }) => suppliedIn(output));
   });
 }
 
 function objection(detail: string): ReturnType<Review> {
-  return {
-    reason: "invalid_output",
-    detail,
-    feedback: `${detail} Answer again, citing only passages that you were given, as [id].`,
-  };
+  const feedback = `${detail} Answer again, citing only passages that you were given, as [id].`;
+  return { reason: "invalid_output", detail, feedback };
 }

@@ -14,7 +14,7 @@ import type { Match, Retriever } from "./bm25.ts";
 import { type Passage, passagesOf } from "./passages.ts";
 import { type Dated, settleVersions, type Versions } from "./versions.ts";
 
-export interface Shelf {
+interface Shelf {
   readonly folder: string;
   readonly binding: boolean;
 }
@@ -22,7 +22,6 @@ export interface Shelf {
 export interface Found extends Pick<Versions, "conflicts"> {
   /** Never an old version of a rule: a match on that counts for the new one. */
   readonly matches: readonly Match<Passage>[];
-
   /** Files that cannot be read, and compliance rules that are refused. */
   readonly problems: readonly string[];
 }

@@ -1,7 +1,7 @@
 /** Cuts a document into passages: one for each section, and one for each line that has a grade. */
 import { splitFrontMatter } from "../platform/front-matter.ts";
 
-export type Grade = "MUST" | "SHOULD" | "MAY";
+type Grade = "MUST" | "SHOULD" | "MAY";
 
 /** What a heading, a line or the front matter says of the text under it. */
 interface Label {

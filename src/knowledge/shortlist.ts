@@ -79,8 +79,8 @@ export function shortlist(options: ShortlistOptions = {}): Extension {
   /** The tools that a message asks for, finds or calls. */
   function wantedBy(message: Message, tools: readonly Tool[]): string[] {
     if (message.role === "user") return find(tools, message.text);
-    return callsIn(message).flatMap((call) =>
-      call.name === FINDER ? find(tools, queryIn(call.arguments)) : call.name,
+    return callsIn(message).flatMap(({ name, arguments: text }) =>
+      name === FINDER ? find(tools, String(argumentsIfReadable(text)?.query ?? "")) : name,
     );
   }
 
@@ -129,11 +129,6 @@ export function shortlist(options: ShortlistOptions = {}): Extension {
       return offered.filter((tool) => tool === finder || isNamed(tool) || spare.includes(tool));
     },
   };
-}
-
-function queryIn(text: string): string {
-  const input = argumentsIfReadable(text);
-  return input ? String(input.query) : "";
 }
 
 export const { schema, load }: Module<boolean | ShortlistOptions> = {

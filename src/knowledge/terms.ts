@@ -9,8 +9,6 @@ const STOP_WORDS = new Set([
 
 const UNSPACED = "\\p{Script=Han}\\p{Script=Hiragana}\\p{Script=Katakana}\\p{Script=Hangul}";
 const RUNS = `([${UNSPACED}]+)|[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}]]+`;
-/** Compiled on first use, since that takes a millisecond or more. */
-let runs: RegExp | undefined;
 
 export function termsOf(text: string): string[] {
   const spaced = text
@@ -18,8 +16,7 @@ export function termsOf(text: string): string[] {
     .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
     .toLowerCase();
   const terms: string[] = [];
-  runs ??= new RegExp(RUNS, "gv");
-  for (const [word, unspaced] of spaced.matchAll(runs)) {
+  for (const [word, unspaced] of spaced.matchAll(new RegExp(RUNS, "gv"))) {
     if (!unspaced) {
       if (!STOP_WORDS.has(word)) terms.push(stem(word));
       continue;

@@ -12,31 +12,31 @@ import { advise } from "./advice.ts";
 
 const positive = { type: "number", exclusiveMinimum: 0 };
 
-const validate = compileSchema({
-  type: "object",
-  required: ["name", "inputSchema"],
-  properties: {
-    description: { type: "string" },
-    risk: RISK,
-    idempotent: SWITCH,
-    retries: { type: "integer", minimum: 0 },
-    timeoutMs: positive,
-    maxConcurrent: COUNT,
-    rateLimit: {
-      type: "object",
-      required: ["calls", "perMs"],
-      properties: { calls: COUNT, perMs: positive },
-    },
-    fallback: { type: "string" },
+const PROPERTIES = {
+  description: { type: "string" },
+  risk: RISK,
+  idempotent: SWITCH,
+  retries: { type: "integer", minimum: 0 },
+  timeoutMs: positive,
+  maxConcurrent: COUNT,
+  rateLimit: {
+    type: "object",
+    required: ["calls", "perMs"],
+    properties: { calls: COUNT, perMs: positive },
   },
-});
-
+  fallback: { type: "string" },
+};
+const REQUIRED = ["name", "inputSchema"];
 const OPTIONAL_METHODS = ["access", "policy", "preview", "timeoutFor", "verify"] as const;
-
 const FIELDS = [
-  ...["risk", "idempotent", "retries", "timeoutMs", "maxConcurrent", "rateLimit", "fallback"],
-  ...["name", "description", "inputSchema", "outputSchema", "run", ...OPTIONAL_METHODS],
+  ...Object.keys(PROPERTIES),
+  ...REQUIRED,
+  "outputSchema",
+  "run",
+  ...OPTIONAL_METHODS,
 ];
+
+const validate = compileSchema({ type: "object", required: REQUIRED, properties: PROPERTIES });
 
 /** Throws, naming the tool and the field. */
 export function checkDeclaration(tool: Tool): void {

@@ -99,10 +99,8 @@ export class JsonReader {
   #tuple(): unknown {
     const start = this.#at;
     const items = this.#array(")");
-    const hasComma = this.#text
-      .slice(start, this.#at - 1)
-      .trimEnd()
-      .endsWith(",");
+    const inside = this.#text.slice(start, this.#at - 1);
+    const hasComma = inside.trimEnd().endsWith(",");
     return items.length === 1 && !hasComma ? items[0] : items;
   }
 
@@ -154,10 +152,8 @@ export class JsonReader {
       // Python reads \/ as two characters and JSON as one, so in single quotes it is not certain.
       if (/["'\\]/.test(code) || (code === "/" && mark === '"')) return code;
     }
-    const position = code === "" ? this.#at : start;
-    return (
-      ESCAPES.get(code) ?? this.fail(`\\${code} is no escape; write a backslash as \\\\`, position)
-    );
+    const problem = `\\${code} is no escape; write a backslash as \\\\`;
+    return ESCAPES.get(code) ?? this.fail(problem, code === "" ? this.#at : start);
   }
 
   #number(): number {
