@@ -12,6 +12,7 @@ import { compileTool } from "./governance/gate/compile.ts";
 import { checkDeclaration, checkFallbacks } from "./governance/gate/declaration.ts";
 import { Gate } from "./governance/gate/gate.ts";
 import { explain } from "./governance/permissions/explain.ts";
+import { isUntrusted, untrustedSource } from "./governance/permissions/flow.ts";
 import { modeOf } from "./governance/permissions/mode.ts";
 import { Policy, settingsOf } from "./governance/permissions/policy.ts";
 import type { Reach } from "./governance/permissions/reach.ts";
@@ -25,6 +26,7 @@ import { checkResult } from "./governance/steps/check-result.ts";
 import { concurrencyLimit } from "./governance/steps/concurrency.ts";
 import { fallback } from "./governance/steps/fallback.ts";
 import { maskAndCut } from "./governance/steps/mask-and-cut.ts";
+import { noteFlow } from "./governance/steps/note-flow.ts";
 import { permissions } from "./governance/steps/permissions.ts";
 import { rateLimit } from "./governance/steps/rate-limit.ts";
 import { repetition } from "./governance/steps/repetition.ts";
@@ -33,6 +35,7 @@ import { retry } from "./governance/steps/retry.ts";
 import { run } from "./governance/steps/run.ts";
 import { timeout } from "./governance/steps/timeout.ts";
 import { writeAhead } from "./governance/steps/write-ahead.ts";
+import { systemClock, within } from "./kernel/clock.ts";
 import { Emitter } from "./kernel/emitter.ts";
 import type { Handler } from "./kernel/pipeline.ts";
 import { compose } from "./kernel/pipeline.ts";
@@ -45,6 +48,9 @@ import { noLeakedCall, ofFinalAnswer, turnCap, wholeTurn } from "./loop/stops.ts
 import type { Event } from "./session/events.ts";
 import type { Proposal } from "./session/proposal.ts";
 import type { SessionRecord } from "./session/record.ts";
+
+/** How long `close` waits for the extensions. It is more than a hook gets by default. */
+const CLOSE_MS = 90_000;
 
 /** Throws for a programmer's mistake: a duplicate name, a broken schema, a misspelt setting. */
 export function createHarness(options: HarnessOptions = {}): Harness {
@@ -63,7 +69,8 @@ export function createHarness(options: HarnessOptions = {}): Harness {
     },
   );
   const gate = new Gate(registry);
-  const policy = new Policy(settings, places);
+  const toolNamed = (name: string): Tool | undefined => registry.get(name);
+  const policy = new Policy(settings, places, toolNamed);
   const offered = (roles: SessionRecord["roles"]): readonly Tool[] =>
     policy.offered(registry.list(), roles);
   const window = new ContextWindow({
@@ -92,6 +99,7 @@ export function createHarness(options: HarnessOptions = {}): Harness {
       gate.step,
       ...addedSteps.map((step) => added(step, gate)),
       approval(ask),
+      gate.recheck,
       permission.check,
 
       // A retry and a queue both make the call wait, so it is judged again after them.
@@ -108,10 +116,14 @@ export function createHarness(options: HarnessOptions = {}): Harness {
       breaker.recheck,
       rate.recheck,
 
+      noteFlow(({ tool, session }) => isUntrusted(tool, policy.rulesOf(session))),
       checkResult,
       timeout,
     ],
-    (call) => run(call, allowanceOf(call.session)),
+    (call) => {
+      const source = untrustedSource(call.session, policy.rulesOf(call.session), toolNamed);
+      return run(call, { ...allowanceOf(call.session), untrustedSource: source });
+    },
   );
 
   const isTool = (name: string): boolean => suggest(name, registry.names()).length > 0;
@@ -169,7 +181,8 @@ export function createHarness(options: HarnessOptions = {}): Harness {
       try {
         await sessions.closeAll();
       } finally {
-        await Promise.all(extensions.map((extension) => extension.close?.()));
+        const closing = Promise.all(extensions.map((extension) => extension.close?.()));
+        await within(clock ?? systemClock, CLOSE_MS, undefined, closing);
       }
     },
   };

@@ -326,3 +326,39 @@ test("an answer that fits the output schema is not taken for a leaked call", asy
   });
   assert.equal((await harness.run("go")).reason, "done");
 });
+
+test("a tool that is replaced while a person is asked does not run", async () => {
+  const old = tool("pay", { risk: "L3" });
+  async function ask() {
+    harness.tools.remove("pay");
+    harness.tools.register(tool("pay", { risk: "L3" }));
+    return { approved: true };
+  }
+  const { harness } = setUp({ ask, tools: [old] });
+  assert.deepEqual([(await harness.call("pay")).code, old.ran], ["not_run", []]);
+});
+
+test("an input that was rejected is not approved by the start of another", async () => {
+  const policy = ({ n }) => (n === 1 ? { verdict: "ask", reason: "one" } : undefined);
+  const look = tool("look", { idempotent: true, policy });
+  const step = async (call, next) => {
+    for (const n of [1, 2]) await next({ ...call, input: { n } });
+    return next({ ...call, input: { n: 1 } });
+  };
+  const ask = async () => ({ approved: false });
+  await setUp({ ask, tools: [look], steps: [step] }).harness.call("look");
+  assert.deepEqual(look.ran, [{ n: 2 }]);
+});
+
+test("closing ends although callers keep overlapping", async () => {
+  const session = setUp({ tools: [tool("look", { run: () => idle() })] }).harness.session();
+  const keepCalling = async () => {
+    for (let round = 0; round < 100; round++) await session.call("look");
+  };
+  const callers = Promise.allSettled([keepCalling(), idle().then(keepCalling)]);
+  await session.close();
+  assert.deepEqual(
+    (await callers).map(({ status }) => status),
+    ["rejected", "rejected"],
+  );
+});

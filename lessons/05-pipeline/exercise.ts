@@ -21,6 +21,8 @@ export default {
     "session/journal.ts",
     "session/masked.ts",
     "session/cut.ts",
+    "session/flow.ts",
+    "session/destinations.ts",
     "governance/call.ts",
     "governance/steps/report.ts",
     "governance/steps/permissions.ts",

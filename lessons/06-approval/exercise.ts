@@ -7,7 +7,7 @@ export default {
   hints: [
     "approval returns a step: async (call, next) => …. It passes the call on with approved set, and most outcomes just go back up.",
     'If the outcome is "waiting", call seekApproval. After a yes, pass the call on again, so that it is judged again. A loop does that.',
-    "session.state.open.get(id) has the question that was asked and the stage. Compare canonical(question.input) with canonical(input).",
+    "session.state.open.get(id) has the question that was asked, and approvedAt. Compare canonical(question.input) with canonical(input).",
   ],
   introduces: [
     "governance/permissions/mode.ts",

@@ -115,5 +115,5 @@ await repl({
   call: (name, text) => govern(propose(session, name, text)),
   commands: deciding(session, govern, () => runLoop(session, loop)),
   isTool: (name) => registry.isEnabled(name),
-  prompt: (text) => startRun(session, loop, text),
+  prompt: (text) => startRun(session, loop, { prompt: text }),
 });

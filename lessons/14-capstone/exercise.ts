@@ -22,6 +22,8 @@ export default {
     "governance/steps/check-result.ts",
     "governance/permissions/policy.ts",
     "governance/settings.ts",
+    "governance/permissions/flow.ts",
+    "governance/steps/note-flow.ts",
     "governance/permissions/reach.ts",
     "governance/permissions/sandbox.ts",
     "governance/gate/declaration.ts",

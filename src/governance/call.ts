@@ -2,9 +2,11 @@
  * A call that has passed the gate, as the later steps and the links see it. What was judged must be
  * what runs, so code from outside the harness never gets `input` itself, only a copy.
  */
+
 import type { Verdict } from "../kernel/outcome.ts";
 import type { Access, Tool } from "../kernel/tool.ts";
 import type { JsonObject } from "../schema/values.ts";
+import { urlsIn } from "../session/destinations.ts";
 import type { Proposal } from "../session/proposal.ts";
 import type { Compiled } from "./gate/compile.ts";
 
@@ -31,4 +33,23 @@ export function inputOf(call: Call): JsonObject {
 /** What the tool says that the call would touch. */
 export function accessOf(call: Call): Access | undefined {
   return call.tool.access?.(inputOf(call));
+}
+
+/** A person cannot check more than this in one question. */
+export const DESTINATIONS_SHOWN = 10;
+
+/** What the call `sends` to, and each URL in its arguments. Empty if it names no destination. */
+export function destinationsOf(call: Call): string[] {
+  const sends = [accessOf(call)?.sends ?? []].flat().map(asText);
+  return sends.length > 0 ? [...new Set([...sends, ...textsIn(call.input).flatMap(urlsIn)])] : [];
+}
+
+/** A missing value becomes the empty text, for which nothing vouches. */
+function asText(value: unknown): string {
+  return typeof value === "string" || typeof value === "number" ? String(value) : "";
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value ? Object.entries(value).flat().flatMap(textsIn) : [];
 }

@@ -38,6 +38,8 @@ export function settingsProperties(sets: (rules: JsonObject) => JsonObject = onl
     sets({
       denyTools: LIST,
       allowTools: LIST,
+      untrusted: LIST,
+      destinations: LIST,
       paths: only({ deny: LIST, readOnly: LIST, writable: LIST, ...morePaths }),
       commands: only({ deny: LIST, ask: LIST, allow: LIST }),
     });

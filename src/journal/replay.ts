@@ -5,6 +5,7 @@
 
 import type { Harness } from "../api.ts";
 import { GATE_CODES, type Verdict } from "../kernel/outcome.ts";
+import { Session } from "../loop/session.ts";
 import type { Event, EventOf } from "../session/events.ts";
 
 interface Replayed {
@@ -32,6 +33,8 @@ export async function replay(
   const replayed = new Map<string, Replayed>();
 
   for (const event of events) {
+    // Each call is judged with what the session had read by then.
+    Session.recordOf(root).state.flow.apply(event);
     if (event.type === "call_proposed") proposals.set(event.callId, event);
     const isRefusedAtGate =
       event.type === "call_finished" && GATE_CODES.some((code) => code === event.code);

@@ -24,6 +24,8 @@ export const NO_SESSION: Surroundings = {
   maxOutput: Infinity,
   mayRead: () => true,
   mayWrite: () => true,
+  untrustedSource: undefined,
+  markUntrusted() {},
   undoWith() {},
 };
 

@@ -26,6 +26,10 @@ export interface Tool<Input = JsonObject> {
   readonly risk?: Risk;
   /** What a call would touch, for the path and command rules to judge. */
   access?(input: Input): Access;
+  /** Its output can hold a third party's words: a page, a mail, a ticket. */
+  readonly untrusted?: boolean;
+  /** Its output is stored fact about destinations, never built from its input: an address book. */
+  readonly vouches?: boolean;
   /** The tool's own rule. It may be asked more than once, so it must change nothing. */
   policy?(input: Input, context: { principal?: Principal }): Eventually<Answer | undefined>;
   /** What the person who approves should see, when the arguments alone would not do. */
@@ -85,6 +89,10 @@ export interface ToolContext {
   mayRead(path: string, root?: string): boolean;
   /** Would a write of this path be allowed? Never, if the mode or the role allows only reads. */
   mayWrite(path: string): boolean;
+  /** Where the session has read untrusted text, if it has. A tool that stores text should keep this. */
+  readonly untrustedSource: string | undefined;
+  /** Declares that this output holds untrusted text, such as text that was stored with a source. */
+  markUntrusted(source: string): void;
   /** Registers a function that returns the output so far. It is shown if the call is cut short. */
   soFar(output: () => string): void;
   /**

@@ -32,9 +32,10 @@ export class Activity {
     return work;
   }
 
-  /** Waits for all that is under way, and for what arrives meanwhile. Then takes no more. */
+  /** Takes new work until the present work has ended. Then takes no more, and waits for the rest. */
   async close(): Promise<void> {
-    while (this.#underWay.size > 0) await Promise.allSettled(this.#underWay);
+    if (this.#underWay.size > 0) await Promise.allSettled(this.#underWay);
     this.#isClosed = true;
+    await Promise.allSettled(this.#underWay);
   }
 }

@@ -27,7 +27,7 @@ const MAX_OBJECTIONS = 2;
 export async function startRun(
   session: SessionRecord,
   loop: Loop,
-  prompt: string,
+  { prompt, attachment }: { prompt: string; attachment?: string },
   signal?: AbortSignal,
 ): Promise<RunResult> {
   // The briefs come first, so that a crash cannot leave a prompt in the journal without them.
@@ -40,7 +40,11 @@ export async function startRun(
     failure = { reason: "model_error", detail: `An extension's brief broke: ${messageOf(error)}` };
   }
   closeOpenCalls(session, "a new prompt came first");
-  session.emit({ type: "run_started", prompt: prompt.toWellFormed() });
+  session.emit({
+    type: "run_started",
+    prompt: prompt.toWellFormed(),
+    attachment: attachment?.toWellFormed(),
+  });
   for (const text of briefs) session.emit({ type: "note_added", text: text.toWellFormed() });
   return failure ? endRun(session, failure) : runLoop(session, loop, signal);
 }

@@ -50,6 +50,7 @@ export class Session {
   readonly #release: () => Promise<void>;
   readonly #activity: Activity;
   readonly #inPipeline = new Map<string, Promise<unknown>>();
+  readonly #stopRecovery = new AbortController();
   #recovery: Promise<void> | undefined;
   #closing: Promise<void> | undefined;
 
@@ -60,6 +61,11 @@ export class Session {
     this.#engine = engine;
     this.#release = release;
     this.#activity = new Activity(record.name, parent ? parent.#activity : undefined);
+  }
+
+  /** For Bridle's own adapters. The class is exported only as a type, so programs cannot reach this. */
+  static recordOf(session: Session): SessionRecord {
+    return session.#record;
   }
 
   get usage(): Readonly<State["usage"]> {
@@ -98,14 +104,17 @@ export class Session {
   }
 
   /** Gives the model a prompt. Calls that still wait are closed as `not_run`. */
-  run(prompt: string, { signal }: Options = {}): Promise<RunResult> {
+  run(
+    prompt: string,
+    { signal, attachment }: Options<{ attachment?: string }> = {},
+  ): Promise<RunResult> {
     return this.#runInTurn(signal, async (loop, signal) => {
       if (prompt.trim() === "") return cannotRun("The prompt is empty.");
       for (const open of this.#waiting()) {
         const why = `${open.name} did not run: a new prompt came first.`;
         withdraw(reopen(this.#record, open), refused("not_run", why));
       }
-      return startRun(this.#record, loop, prompt, signal);
+      return startRun(this.#record, loop, { prompt, attachment }, signal);
     });
   }
 
@@ -140,8 +149,8 @@ export class Session {
     });
   }
 
-  /** Says what would happen to a call, and why. Runs nothing. */
-  async explain(name: string, input?: unknown, by: Proposer = "user"): Promise<Explanation> {
+  /** Says what would happen to a call, by default a model's, and why. Runs nothing. */
+  async explain(name: string, input?: unknown, by: Proposer = "model"): Promise<Explanation> {
     await this.ready;
     const session = this.#record;
     const call: Proposal = { id: "-", name, arguments: argumentText(input), by, session };
@@ -225,9 +234,12 @@ export class Session {
   /** Returns false if `signal` fired while the journal was being read or recovered. */
   async #recovered(signal?: AbortSignal): Promise<boolean> {
     this.#recovery ??= this.#activity.alongside(() =>
-      this.ready.then(() => recover(this.#record, this.#govern, signal)),
+      this.ready.then(() => recover(this.#record, this.#govern, this.#stopRecovery.signal)),
     );
-    return (await untilSoonAfter(this.#record.clock, signal, this.#recovery)) !== "aborted";
+    const waited = await untilSoonAfter(this.#record.clock, signal, this.#recovery);
+    // Every later action waits for the recovery too, so it must not be left hanging.
+    if (waited === "aborted") this.#stopRecovery.abort();
+    return waited !== "aborted";
   }
 
   /** Runs `action` after the queued actions and the recovery. Returns `stopped` at an abort. */

@@ -96,7 +96,7 @@ export class Sessions {
   /** Its sub-agents go with it. */
   #forget(closed: SessionRecord): void {
     for (const [name, { record }] of this.#open) {
-      if (record === closed || record.root === closed) this.#open.delete(name);
+      if (record.lineage.includes(closed)) this.#open.delete(name);
     }
   }
 }

@@ -22,6 +22,8 @@ export function decide(call: Proposal, decision: Decision, grant?: string): Reco
   const approved = decision.approved === true;
   const { id: callId, name: tool } = call;
   call.session.emit({ type: "approval_answered", callId, tool, approved, by, reason, grant });
+  const vouched = call.session.state.open.get(callId)?.question?.destinations;
+  if (approved && vouched) call.session.emit({ type: "flow_noted", vouched });
   if (approved) return { approved };
   const why = reason
     ? `: ${String(reason).toWellFormed()}`

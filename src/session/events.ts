@@ -28,7 +28,10 @@ export type Happening = SessionEvent | CallEvent | Delta;
 type SessionEvent =
   | { type: "session_started"; principal?: Principal; role?: string; mode?: Mode }
   | { type: "mode_set"; mode: Mode }
-  | { type: "run_started"; prompt: string }
+  /** An `attachment` joins the prompt, but is not the user's own words. */
+  | { type: "run_started"; prompt: string; attachment?: string }
+  /** Output came from the `untrusted` source, or a trusted one `vouched` for these destinations. */
+  | { type: "flow_noted"; untrusted?: string; vouched?: readonly string[] }
   /** An `objection` sends the last turn back to the model. */
   | { type: "note_added"; text: string; objection?: boolean }
   | FinishedTurn
@@ -114,6 +117,8 @@ export interface Question {
   readonly reason: string;
   /** Exactly what will run: the command, a diff, or the arguments. */
   readonly preview: string;
+  /** Where the call sends something. A yes vouches for these for the rest of the session. */
+  readonly destinations?: readonly string[];
 }
 
 export interface Explanation extends Verdict {

@@ -21,7 +21,10 @@ export class History {
   apply(event: Event): void {
     switch (event.type) {
       case "run_started":
-        this.messages.push({ role: "user", text: event.prompt });
+        this.messages.push({
+          role: "user",
+          text: [event.prompt, event.attachment ?? []].flat().join("\n\n"),
+        });
         break;
       case "note_added":
         this.messages.push({ role: "note", text: event.text });

@@ -115,6 +115,8 @@ function withoutRepeats(events: Iterable<Event>): Event[] {
   return [...events].filter((event) => {
     const twin = latest.get(event.seq);
     latest.set(event.seq, event);
+    // Two equal notes in a row can be real, and without a `seq` nothing tells them apart.
+    if (event.seq === undefined && event.type === "note_added") return true;
     return twin?.type !== event.type || canonical(twin) !== canonical(event);
   });
 }

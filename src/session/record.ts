@@ -83,10 +83,14 @@ export class SessionRecord implements SessionView {
     return this.state.run;
   }
 
+  /** Its parents, from the root down, and then itself. */
+  get lineage(): readonly SessionRecord[] {
+    return [...(this.#options.parent?.lineage ?? []), this];
+  }
+
   /** This session's role after those of its parents. A call must satisfy every one. */
   get roles(): readonly (string | undefined)[] {
-    const { parent, role = this.state.started?.role } = this.#options;
-    return parent ? [...parent.roles, role] : [role];
+    return this.lineage.map((each) => each.#options.role ?? each.state.started?.role);
   }
 
   /** Folds the journal into the state. With a synchronous journal this is synchronous. */

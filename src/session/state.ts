@@ -7,6 +7,7 @@
 import type { Undo } from "../kernel/outcome.ts";
 import type { Principal, Risk } from "../kernel/tool.ts";
 import type { Event, EventOf, FinishedTurn, Mode, Proposer, Question } from "./events.ts";
+import { Flow } from "./flow.ts";
 import { History } from "./history.ts";
 import type { Usage } from "./messages.ts";
 import { callsOf } from "./messages.ts";
@@ -21,7 +22,7 @@ export interface OpenCall {
   readonly agent?: string;
   stage: "queued" | "proposed" | "waiting" | "approved" | "started";
   question?: Question;
-  /** When a person last approved it. */
+  /** When a person approved `question`, if one has. */
   approvedAt?: number;
   started?: { readonly risk: Risk; readonly idempotent: boolean };
   undo?: Undo;
@@ -44,6 +45,7 @@ export interface Change {
 
 export class State {
   readonly history = new History();
+  readonly flow = new Flow();
   readonly open = new Map<string, OpenCall>();
   readonly grants = new Set<string>();
   /** In order, the oldest first. */
@@ -69,6 +71,7 @@ export class State {
 
   apply(event: Event): void {
     this.lastSeq = Math.max(this.lastSeq, event.seq ?? 0);
+    this.flow.apply(event);
     this.#applyToWork(event);
     // A sub-agent's tokens and changes count for its parent too. Its conversation does not.
     if (event.agent !== undefined) return;
@@ -154,9 +157,18 @@ export class State {
       this.open.delete(call.id);
       this.#noteChange(call, event);
     } else if (event.type === "approval_requested") {
-      const { callId, tool, input, step, reason, preview } = event;
-      call.question = { callId, tool, input, step, reason, preview };
+      const { callId, tool, input, step, reason, preview, destinations } = event;
+      call.question = {
+        callId,
+        tool,
+        input,
+        step,
+        reason,
+        preview,
+        ...(destinations && { destinations }),
+      };
       call.stage = "waiting";
+      call.approvedAt = undefined;
     } else if (event.type === "approval_answered" && event.approved) {
       call.stage = "approved";
       call.approvedAt = event.at;

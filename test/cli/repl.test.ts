@@ -80,7 +80,7 @@ test("the demo shows which step stops each mistake, and waits for a person", asy
   });
   assert.match(
     out,
-    /scripted.*\[gate\].*tool_policy.*\[retry\].*tool_policy.*\[approval\].*not approved.*Refunded \$80/s,
+    /scripted.*send_mail needs approval.*\[gate\].*tool_policy.*\[retry\].*tool_policy.*\[approval\].*not approved.*Refunded \$80/s,
   );
 });
 
@@ -118,6 +118,15 @@ test("check gates a file of calls, and doctor fails a tool that declares too lit
   const { code, out } = await bridle(folder, ["doctor", "hang", "--tools", "t.mjs"]);
   assert.equal(code, 1);
   assert.match(out, /2\/9 +an experiment.*set timeoutMs/s);
+
+  const mail = '{ name: "mail", inputSchema: { properties: { to: {} } }, run() {} }';
+  const declared = `{ ...${mail}, name: "post", access: ({ to }) => ({ sends: [to] }) }`;
+  folder.put("m.mjs", `export default [${mail}, ${declared}];`);
+  const { scores } = (await bridle(folder, ["doctor", "--json", "--tools", "m.mjs"])).events()[0];
+  assert.deepEqual(
+    scores.filter(({ warning }) => warning).map(({ tool }) => tool),
+    ["mail"],
+  );
 });
 
 const skip =

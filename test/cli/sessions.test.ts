@@ -87,3 +87,15 @@ test("with no rule changed, replay finds no change, under a role or after an und
   });
   assert.match((await bridle(folder, ["replay"])).out, /^0 of 3/);
 });
+
+test("a session keeps a stricter mode until a flag gives another", async (t) => {
+  const folder = scratch(t);
+  const write = (path, ...flags) =>
+    bridle(folder, ["--session", "s", ...flags], {
+      input: `write_file {"path":"${path}","content":""}`,
+    });
+  await write("a", "--mode", "plan");
+  const kept = await write("b");
+  assert.match(kept.err + kept.out, /keeps its mode "plan".*does not run L2/s);
+  assert.match((await write("c", "--mode", "default")).out, /Created c/);
+});

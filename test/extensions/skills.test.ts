@@ -76,7 +76,7 @@ test("memory outlasts a session, within a bounded index, and can be forgotten", 
     ["--config", "c", "--model", "vllm/x", "--base-url", server.url],
     { input },
   );
-  assert.match(server.requests[0].body.messages[0].content, /- n39: long.*There are 9 older ones/s);
+  assert.match(server.requests[0].body.messages[0].content, /- n39: long.*There are 9 more/s);
   assert.match(out, /Detail\.\nForgot "n3".*no note "n3"/s);
 });
 

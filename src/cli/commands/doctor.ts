@@ -1,6 +1,8 @@
 /** `doctor`: scores each tool by how many of the pipeline's protections it declares. */
+import { exampleAccess } from "../../governance/permissions/policy.ts";
 import { didYouMean } from "../../kernel/suggest.ts";
 import type { Tool } from "../../kernel/tool.ts";
+import { fields, text } from "../../schema/loose.ts";
 import { isObject } from "../../schema/values.ts";
 import type { Action } from "../app.ts";
 import { indent, table } from "../terminal/style.ts";
@@ -39,6 +41,7 @@ interface Score {
   readonly tool: string;
   readonly score: number;
   readonly grade: string;
+  readonly warning?: string;
   readonly missing: readonly { name: string; add: string }[];
 }
 
@@ -58,7 +61,19 @@ export const doctor: Action = async (app, { text: name }) => {
 function scoreOf(tool: Tool): Score {
   const missing = POINTS.filter(({ has }) => !has(tool)).map(({ name, add }) => ({ name, add }));
   const score = POINTS.length - missing.length;
-  return { tool: tool.name, score, grade: gradeOf(score), missing };
+  return { tool: tool.name, score, grade: gradeOf(score), missing, warning: undeclaredSend(tool) };
+}
+
+const DESTINATION = /^(to|cc|bcc|(recipient|payee|iban|destination)s?)$|(url|email|phone)s?$/i;
+
+/** It goes by the names and formats of the arguments, so it can miss one. */
+function undeclaredSend(tool: Tool): string | undefined {
+  const [name] =
+    Object.entries(fields(fields(tool.inputSchema).properties)).find(
+      ([key, schema]) => DESTINATION.test(key) || /^(email|uri)$/.test(text(fields(schema).format)),
+    ) ?? [];
+  if (!name || exampleAccess(tool)?.sends) return undefined;
+  return `flow: "${name}" looks like a destination. If it is one, declare it in sends`;
 }
 
 function gradeOf(score: number): string {
@@ -72,6 +87,7 @@ function rowOf({ tool, score, grade, missing }: Score): string[] {
   return [tool, `${score}/${POINTS.length}`, grade, lacks && `lacks ${lacks}`];
 }
 
-function adviceFor({ score, missing }: Score): string[] {
-  return score >= READY ? [] : missing.map(({ name, add }) => indent(`${name}: ${add}`));
+function adviceFor({ score, missing, warning }: Score): string[] {
+  const advice = score >= READY ? [] : missing.map(({ name, add }) => `${name}: ${add}`);
+  return [...advice, ...(warning ? [warning] : [])].map((line) => indent(line));
 }

@@ -59,6 +59,9 @@ function describe(event: Event): string | undefined {
   switch (event.type) {
     case "session_started":
       return `session started${event.principal ? ` for ${JSON.stringify(event.principal)}` : ""}`;
+    case "flow_noted":
+      if (event.untrusted) return `flow: ${event.untrusted} gave untrusted text`;
+      return `flow: vouched for ${event.vouched?.join(", ")}`;
     case "mode_set":
       return `mode set to ${event.mode}`;
     case "run_started":

@@ -80,9 +80,15 @@ export function tightenOnly(values: Values, below: Values): { values: Values; wi
   return { values: JSON.parse(JSON.stringify(safe)), withheld: missingFrom(safe, values) };
 }
 
-function restrictions({ denyTools, paths = {}, commands = {} }: Permissions = {}): Permissions {
+function restrictions({
+  denyTools,
+  untrusted,
+  paths = {},
+  commands = {},
+}: Permissions = {}): Permissions {
   return {
     denyTools,
+    untrusted,
     paths: { deny: paths.deny, readOnly: paths.readOnly, writable: paths.writable },
     commands: { deny: commands.deny, ask: commands.ask },
   };

@@ -21,6 +21,8 @@ export interface Letter {
   readonly from: string;
   readonly at: number;
   readonly text: string;
+  /** Where the sender had read untrusted text, if it had. */
+  readonly untrusted?: string;
 }
 
 const LONGEST_TEXT = 8_000;
@@ -31,8 +33,14 @@ const POLL_MS = 200;
 let sent = 0;
 
 /** When this returns, the message is safely in the mailbox. */
-export function send(folder: string, from: string, to: string, text: string): void {
-  const letter: Letter = { version: 1, from, at: Date.now(), text };
+export function send(
+  folder: string,
+  from: string,
+  to: string,
+  text: string,
+  untrusted?: string,
+): void {
+  const letter: Letter = { version: 1, from, at: Date.now(), text, untrusted };
   // The names sort by time, and one sender's stay in order within a millisecond.
   const id = `${letter.at}-${String(++sent).padStart(9, "0")}-${randomUUID()}`;
   writeAtomic(join(folder, to, "new", `${id}.json`), JSON.stringify(letter), { secret: true });
@@ -79,9 +87,10 @@ export function mailbox(folder: string, me: string): Loaded {
       required: ["to", "text"],
     },
     ...CHANGING,
-    run({ to, text }) {
+    access: ({ to }) => ({ sends: [to] }),
+    run({ to, text }, { untrustedSource }) {
       const known = namesIn(folder);
-      send(folder, me, to, text);
+      send(folder, me, to, text, untrustedSource);
       if (known.includes(to)) return `Sent to ${to}.`;
       return `Left for ${to}, who has not been here yet. Known: ${known.join(", ")}.`;
     },
@@ -96,10 +105,11 @@ export function mailbox(folder: string, me: string): Loaded {
     ...READING,
     maxConcurrent: 1,
     timeoutMs: LONGEST_WAIT_MS + 2 * LOCK_MS,
-    async run({ waitMs = 0 }, { callId, maxOutput, signal }) {
+    async run({ waitMs = 0 }, { callId, maxOutput, signal, markUntrusted }) {
       const until = Date.now() + waitMs;
       while (!signal.aborted) {
         const letters = receive(folder, me, callId, maxOutput);
+        for (const { untrusted } of letters) if (untrusted) markUntrusted("read_messages");
         const texts = letters.map(({ from, text }) => `From ${from}: ${text}`);
         if (texts.length > 0) return texts.join("\n\n");
         if (Date.now() >= until) break;

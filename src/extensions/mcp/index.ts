@@ -39,6 +39,9 @@ const TOOL = only({
   rateLimit: RATE,
   reads: LIST,
   writes: LIST,
+  sends: LIST,
+  untrusted: SWITCH,
+  vouches: SWITCH,
   command: TEXT,
 });
 const SERVER = only({

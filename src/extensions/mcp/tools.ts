@@ -25,10 +25,15 @@ export interface ServerSettings {
   readonly tools?: Readonly<Record<string, ToolSettings>>;
 }
 
-interface ToolSettings extends Pick<Tool, "risk" | "idempotent" | "maxConcurrent" | "rateLimit"> {
-  /** The names of the arguments that hold paths, and of the one that holds a command line. */
+interface ToolSettings
+  extends Pick<
+    Tool,
+    "risk" | "idempotent" | "maxConcurrent" | "rateLimit" | "untrusted" | "vouches"
+  > {
+  /** The names of the arguments that hold paths, destinations and a command line. */
   readonly reads?: readonly string[];
   readonly writes?: readonly string[];
+  readonly sends?: readonly string[];
   readonly command?: string;
 }
 
@@ -45,12 +50,13 @@ export interface Server {
 export function toolFrom(listed: JsonObject, server: Server): Tool {
   const { settings, peer, places } = server;
   const name = text(listed.name);
-  const { reads = [], writes = [], command, ...limits } = settingsFor(name, settings);
+  const { reads = [], writes = [], sends, command, ...limits } = settingsFor(name, settings);
   const hints = settings.trustAnnotations ? fields(listed.annotations) : {};
   const pathKeys = [...reads, ...writes];
   const access = (input: JsonObject): Access => ({
     reads: reads.flatMap((key) => input[key] ?? []).map(String),
     writes: writes.flatMap((key) => input[key] ?? []).map(String),
+    sends: sends?.flatMap((key) => input[key] ?? []).map(String),
     command: command && text(input[command]),
   });
 
@@ -62,7 +68,7 @@ export function toolFrom(listed: JsonObject, server: Server): Tool {
     idempotent: hints.readOnlyHint === true || hints.idempotentHint === true,
     timeoutMs: settings.timeout ?? CALL_MS,
     ...limits,
-    access: pathKeys.length > 0 || command ? access : undefined,
+    access: pathKeys.length > 0 || command || sends ? access : undefined,
     async run(input, { signal, fail }) {
       const params = { name, arguments: withRealPaths(input, pathKeys, places) };
       try {
@@ -109,16 +115,18 @@ export function idleSettings(
   { tools = {} }: ServerSettings,
   listed: readonly JsonObject[],
 ): string[] {
-  return Object.entries(tools).flatMap(([pattern, { reads = [], writes = [], command = [] }]) => {
-    const schemas = listed
-      .filter(({ name }) => matchName(pattern, text(name)))
-      .map(({ inputSchema }) => fields(inputSchema));
-    if (schemas.length === 0) return [`no tool "${pattern}"`];
-    const isTaken = (key: string): boolean =>
-      schemas.some(({ properties }) => !properties || key in fields(properties));
-    return [reads, writes, command]
-      .flat()
-      .filter((key) => !isTaken(key))
-      .map((key) => `no argument "${key}" in "${pattern}"`);
-  });
+  return Object.entries(tools).flatMap(
+    ([pattern, { reads = [], writes = [], sends = [], command = [] }]) => {
+      const schemas = listed
+        .filter(({ name }) => matchName(pattern, text(name)))
+        .map(({ inputSchema }) => fields(inputSchema));
+      if (schemas.length === 0) return [`no tool "${pattern}"`];
+      const isTaken = (key: string): boolean =>
+        schemas.some(({ properties }) => !properties || key in fields(properties));
+      return [reads, writes, sends, command]
+        .flat()
+        .filter((key) => !isTaken(key))
+        .map((key) => `no argument "${key}" in "${pattern}"`);
+    },
+  );
 }

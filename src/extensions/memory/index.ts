@@ -21,13 +21,17 @@ const NAME = { type: "string", pattern: "^[\\p{L}\\p{N}][\\p{L}\\p{N}_-]{0,63}$"
 
 export function memory(folder: string, mask: (text: string) => string = (text) => text): Loaded {
   const pathOf = (name: string): string => join(folder, `${name}.md`);
+  // An empty file beside a note says that it was saved after untrusted text had been read.
+  const markOf = (name: string): string => join(folder, `${name}.untrusted`);
+  const isMarked = (name: string): boolean => existsSync(markOf(name));
   const savedAt = (name: string): number => statSync(pathOf(name)).mtimeMs;
   const names = (): string[] =>
     namesIn(folder)
       .filter((file) => file.endsWith(".md"))
       .map((file) => file.slice(0, -3))
       .sort((a, b) => savedAt(b) - savedAt(a));
-  const index = (): string[] => names().map((name) => `- ${name}: ${firstLine(pathOf(name))}`);
+  const index = (shown = names()): string[] =>
+    shown.map((name) => `- ${name}: ${firstLine(pathOf(name))}`);
   const missing = (name: string): string =>
     `There is no note "${name}".${didYouMean(name, names())}`;
 
@@ -42,8 +46,11 @@ export function memory(folder: string, mask: (text: string) => string = (text) =
     },
     ...CHANGING,
     idempotent: true,
-    run({ name, text }) {
+    run({ name, text }, { untrustedSource }) {
+      // In this order, a crash cannot leave untrusted text without its mark.
+      if (untrustedSource) writeAtomic(markOf(name), "", { secret: true });
       writeAtomic(pathOf(name), `${mask(text.trim())}\n`, { secret: true });
+      if (!untrustedSource) rmSync(markOf(name), { force: true });
       return `Saved the note "${name}".`;
     },
   });
@@ -53,7 +60,8 @@ export function memory(folder: string, mask: (text: string) => string = (text) =
     inputSchema: { type: "object", properties: { name: NAME } },
     ...READING,
     maxConcurrent: 1,
-    run({ name }, { fail }) {
+    run({ name }, { fail, markUntrusted }) {
+      if ((name === undefined ? names() : [name]).some(isMarked)) markUntrusted("recall");
       if (name === undefined) return index().join("\n") || "There are no notes.";
       return existsSync(pathOf(name)) ? readText(pathOf(name)) : fail("not_found", missing(name));
     },
@@ -61,13 +69,13 @@ export function memory(folder: string, mask: (text: string) => string = (text) =
 
   return {
     tools: [remember, recall],
-    prompt: promptFor(index()),
+    prompt: promptFor(index(names().filter((name) => !isMarked(name))), names().length),
     describe(text) {
       const name = text.replace(/^forget\s+/, "");
       if (text === "") return [...index(), `The notes are files in ${folder}.`].join("\n");
       if (!names().includes(name)) throw new Error(missing(name));
       if (name === text) return readText(pathOf(name)).trimEnd();
-      rmSync(pathOf(name));
+      for (const path of [pathOf(name), markOf(name)]) rmSync(path, { force: true });
       return `Forgot "${name}". A session that is open still has it in its prompt.`;
     },
   };
@@ -82,17 +90,17 @@ function firstLine(path: string): string {
   }
 }
 
-/** As many lines of the index as fit, from its start. */
-function promptFor(index: readonly string[]): string {
-  if (index.length === 0) return "";
+/** As many lines of the index as fit, from its start. The rest of the `total` are only counted. */
+function promptFor(index: readonly string[], total: number): string {
+  if (total === 0) return "";
   const shown: string[] = [];
   let room = LONGEST.index;
   for (const line of index) {
     room -= line.length + 1;
     if (room >= 0) shown.push(line);
   }
-  const left = index.length - shown.length;
-  if (left > 0) shown.push(`There are ${left} older ones.`);
+  const left = total - shown.length;
+  if (left > 0) shown.push(`There are ${left} more, which recall lists.`);
   return ["Your notes from earlier sessions; recall reads one:", ...shown].join("\n");
 }
 

@@ -16,6 +16,8 @@ const PROPERTIES = {
   description: { type: "string" },
   risk: RISK,
   idempotent: SWITCH,
+  untrusted: SWITCH,
+  vouches: SWITCH,
   retries: { type: "integer", minimum: 0 },
   timeoutMs: positive,
   maxConcurrent: COUNT,
@@ -36,6 +38,9 @@ const FIELDS = [
   ...OPTIONAL_METHODS,
 ];
 
+/** These are near "untrusted" and "vouches", and a tool may well have fields of these names. */
+const REAL_WORDS = /^(is_?)?trust|^[tv]ouch/i;
+
 const validate = compileSchema({ type: "object", required: REQUIRED, properties: PROPERTIES });
 
 /** Throws, naming the tool and the field. */
@@ -45,7 +50,8 @@ export function checkDeclaration(tool: Tool): void {
   const uncallable = methods.find((name) => typeof tool[name] !== "function");
   // A tool may carry fields of its own, so only a near miss of a guard that it lacks is a mistake.
   const unset = FIELDS.filter((name) => !(name in tool));
-  const typo = Object.keys(tool).find((key) => !FIELDS.includes(key) && didYouMean(key, unset));
+  const others = Object.keys(tool).filter((key) => !FIELDS.includes(key) && !REAL_WORDS.test(key));
+  const typo = others.find((key) => didYouMean(key, unset));
   const problem =
     (uncallable && `"${uncallable}" must be a function.`) ??
     (typo && `It has a field "${typo}".${didYouMean(typo, unset)}`) ??

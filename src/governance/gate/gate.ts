@@ -44,9 +44,13 @@ export class Gate {
     return checked.ok ? next({ ...proposal, ...checked }) : refused(checked.code, checked.message);
   };
 
-  /** Someone may disable or remove a tool while a call of it waits. */
-  readonly recheck: Step<Call> = async (call, next) =>
-    this.#registry.isEnabled(call.name) ? next(call) : refused("unavailable", disabled(call.name));
+  /** Someone may disable, remove or replace a tool while a call of it waits. */
+  readonly recheck: Step<Call> = async (call, next) => {
+    const { name, tool } = call;
+    if (!this.#registry.isEnabled(name)) return refused("unavailable", disabled(name));
+    if (this.#registry.get(name) === tool) return next(call);
+    return refused("not_run", `${name} was replaced while this call waited. Call it again.`);
+  };
 
   check(call: { id: unknown; name: unknown; arguments: string; by?: string }): Checked | Stopped {
     const { id, name } = call;

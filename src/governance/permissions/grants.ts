@@ -1,12 +1,14 @@
 /**
  * A grant is a person's "always in this session". It covers one link's question about one tool, or
- * about one exact command. Approving the mode's question does not approve the tool's policy.
+ * about one exact command or set of destinations. Approving the mode's question does not approve the tool's policy.
  */
+
 import type { Verdict } from "../../kernel/outcome.ts";
-import { accessOf, type Call } from "../call.ts";
+import { accessOf, type Call, destinationsOf } from "../call.ts";
 
 export function grantFor(call: Call, { step }: Verdict): string {
-  return JSON.stringify([step, call.tool.name, accessOf(call)?.command]);
+  const destinations = step === "flow" ? destinationsOf(call) : [];
+  return JSON.stringify([step, call.tool.name, accessOf(call)?.command, ...destinations]);
 }
 
 /** The asks among `verdicts` that no grant covers. */

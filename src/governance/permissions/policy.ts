@@ -12,6 +12,8 @@ import type { Call } from "../call.ts";
 import { exampleOf } from "../gate/signature.ts";
 import type { Settings } from "../settings.ts";
 import { commandRules } from "./command-rules.ts";
+import type { ToolNamed } from "./flow.ts";
+import { flowLink } from "./flow.ts";
 import { modeLink, modeOf } from "./mode.ts";
 import { pathRules, sensitivePaths } from "./path-links.ts";
 import { onlyReads } from "./reach.ts";
@@ -33,10 +35,12 @@ interface Chain {
 export class Policy {
   readonly #settings: Settings;
   readonly #places: Places | undefined;
+  readonly #toolNamed: ToolNamed;
   readonly #chains = new Map<string | undefined, Chain>();
 
   /** Throws if a rule is malformed. */
-  constructor(settings: Settings, places?: Places) {
+  constructor(settings: Settings, places: Places | undefined, toolNamed: ToolNamed) {
+    this.#toolNamed = toolNamed;
     this.#settings = settings;
     this.#places = places;
     for (const name of [settings.role, ...Object.keys(settings.roles ?? {})]) this.#chain(name);
@@ -57,19 +61,30 @@ export class Policy {
     return tools.filter((tool) => roles.every((name) => mayAllow(this.#chain(name), tool)));
   }
 
+  /** The sets of rules that hold for a session, under all of its roles. */
+  rulesOf({ roles }: SessionRecord): Permissions[] {
+    return roles.flatMap((name) => this.#chain(name).sets);
+  }
+
   /** Throws if there is no such role. */
   role(name: string | undefined): Role {
     return this.#chain(name).role;
   }
 
   #chain(name: string | undefined): Chain {
-    const chain = this.#chains.get(name) ?? chainFor(name, this.#settings, this.#places);
+    const chain =
+      this.#chains.get(name) ?? chainFor(name, this.#settings, this.#places, this.#toolNamed);
     this.#chains.set(name, chain);
     return chain;
   }
 }
 
-function chainFor(name: string | undefined, settings: Settings, places?: Places): Chain {
+function chainFor(
+  name: string | undefined,
+  settings: Settings,
+  places: Places | undefined,
+  toolNamed: ToolNamed,
+): Chain {
   const role = roleNamed(name, settings.roles);
   const sets = rulesFor(name, settings);
   const footprintOf = footprints(sets, places);
@@ -88,6 +103,7 @@ function chainFor(name: string | undefined, settings: Settings, places?: Places)
     pathRules(footprintOf),
     commands,
     sandboxLink(footprintOf),
+    flowLink(sets, toolNamed, riskOfCall),
     toolPolicy,
     modeLink(settings.mode ?? "default", riskOfCall),
   ];

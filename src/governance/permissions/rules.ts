@@ -9,12 +9,19 @@ export interface Permissions {
   readonly allowTools?: List;
   readonly paths?: { readonly [Kind in "deny" | "readOnly" | "writable" | "roots"]?: List };
   readonly commands?: { readonly [Kind in "deny" | "ask" | "allow"]?: List };
+  /** Tools whose output can hold a third party's words. */
+  readonly untrusted?: List;
+  /** Destinations that are always in order, such as `*@shop.example`. */
+  readonly destinations?: List;
   /** Where these rules were written, so that a verdict can say. */
   readonly source?: string;
 }
 
 /** The first pattern that names a tool. A tool that undoes another goes by that one's name. */
-export function ruleFor(tool: Tool, patterns: List | undefined): string | undefined {
+export function ruleFor(
+  tool: Pick<Tool, "name" | "undoFor">,
+  patterns: List | undefined,
+): string | undefined {
   const name = tool.undoFor ?? tool.name;
   // `mcp__github` names a server, and so all of its tools.
   const isServer = (pattern: string): boolean => /^mcp__(?!.*__)/.test(pattern);

@@ -34,8 +34,8 @@ export function approval(ask?: Ask): Step<Call> {
 
 /** An approval holds for the exact input that the person saw, and for nothing else. */
 function isApproved({ id, input, session }: Call): boolean {
-  const { question, stage } = session.state.open.get(id) ?? {};
-  if (!question || stage === "waiting") return false;
+  const { question, approvedAt } = session.state.open.get(id) ?? {};
+  if (!question || approvedAt === undefined) return false;
   return canonical(question.input) === canonical(input);
 }
 
@@ -67,8 +67,11 @@ function nobody(call: Call, { step, reason }: Verdict): Outcome {
   const setting = command
     ? `${JSON.stringify(command)} to permissions.commands.allow`
     : `"${call.name}" to permissions.allowTools`;
-  const wayOut =
-    step === "mode" ? `add ${setting} in the settings` : `change what ${step} asks for`;
+  const ways: Record<string, string> = {
+    mode: `add ${setting} in the settings`,
+    flow: "list the destination in permissions.destinations",
+  };
+  const wayOut = ways[step] ?? `change what ${step} asks for`;
   const problem = `${call.name} needs approval (${reason}), and nobody can be asked here.`;
   return refused("denied", `${problem} To allow it, ${wayOut}.`);
 }

@@ -1,8 +1,9 @@
 /** What a person is shown about a call. One yes approves all of the call, so all of it is shown. */
+
 import { within } from "../../kernel/clock.ts";
 import type { Verdict } from "../../kernel/outcome.ts";
 import type { Question } from "../../session/events.ts";
-import { accessOf, type Call, inputOf } from "../call.ts";
+import { accessOf, type Call, DESTINATIONS_SHOWN, destinationsOf, inputOf } from "../call.ts";
 
 /** A preview may look something up, but a call must not hang on it. */
 const PREVIEW_MS = 30_000;
@@ -21,14 +22,20 @@ export async function questionFor(
   const reasons = [first, ...others.filter(({ step }) => step !== "mode")].map((ask) => ask.reason);
   const reason = [...new Set(reasons)].join("; ");
   const preview = String(own.value ?? plainPreview(call));
-  return { callId, tool, input: inputOf(call), step: first.step, reason, preview };
+  const question = { callId, tool, input: inputOf(call), step: first.step, reason, preview };
+  // A yes vouches only for destinations that the reason had room to show.
+  const destinations = destinationsOf(call);
+  const areShown = destinations.length > 0 && destinations.length <= DESTINATIONS_SHOWN;
+  return areShown ? { ...question, destinations } : question;
 }
 
 /** A command line as it is, followed by the other arguments. */
 function plainPreview(call: Call): string {
   const command = accessOf(call)?.command;
   if (command === undefined) return JSON.stringify(call.input, null, 2);
-  const others = Object.entries(call.input).filter(([, value]) => value !== command);
+  const entries = Object.entries(call.input);
+  const shown = entries.find(([, value]) => value === command);
+  const others = entries.filter((entry) => entry !== shown);
   if (others.length === 0) return command;
   return `${command}\n\nWith ${JSON.stringify(Object.fromEntries(others))}`;
 }

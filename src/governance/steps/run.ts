@@ -6,18 +6,20 @@ import { NO_SESSION, runTool } from "../../kernel/run-tool.ts";
 import type { JsonObject } from "../../schema/values.ts";
 import { type Call, inputOf } from "../call.ts";
 
-const UNLIMITED: Pick<Surroundings, "maxOutput" | "mayRead" | "mayWrite"> = NO_SESSION;
-
-export async function run(call: Call, allowance = UNLIMITED): Promise<Outcome> {
+export async function run(call: Call, allowance: Partial<Surroundings> = {}): Promise<Outcome> {
   const { id, tool, session, signal } = call;
   const outcome = await runTool(
     { tool, input: inputOf(call), signal },
     {
+      ...NO_SESSION,
       ...allowance,
       callId: id,
       session: session.root.name,
       agent: session.root === session ? undefined : session.name,
       principal: session.principal,
+      markUntrusted(untrusted) {
+        if (session.state.open.has(id)) session.emit({ type: "flow_noted", untrusted });
+      },
       undoWith: (name, input) => declareUndo(call, name, input),
     },
   );
