@@ -33,7 +33,9 @@ export function added(step: AddedStep, gate: Gate): Step<Call> {
         view?.signal,
         returned.signal,
       );
-      const pass = passOn({ ...call, signal }, view, gate, next).finally(cancel);
+      const start = (): Promise<Outcome> => passOn({ ...call, signal }, view, gate, next);
+      const earlier = passes.at(-1);
+      const pass = (earlier ? again(earlier, start) : start()).finally(cancel);
       passes.push(pass);
       return pass;
     };
@@ -49,6 +51,15 @@ export function added(step: AddedStep, gate: Gate): Step<Call> {
       await Promise.allSettled(passes);
     }
   };
+}
+
+/** A step may call `next` twice. The passes take turns, so that each is judged after the last. */
+async function again(earlier: Promise<Outcome>, start: () => Promise<Outcome>): Promise<Outcome> {
+  const first = await earlier.catch(() => undefined);
+  const second = await start();
+  // Either status would say that the call has not run, and it may have.
+  const saysNotRun = ({ status }: Outcome): boolean => status === "refused" || status === "waiting";
+  return first && !saysNotRun(first) && saysNotRun(second) ? first : second;
 }
 
 function viewOf(call: Call): CallView {

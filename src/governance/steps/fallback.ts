@@ -11,6 +11,10 @@ import { isBreakdown } from "./retry.ts";
 export function fallback(govern: Handler<Proposal>): Step<Call> {
   return async (call, next) => {
     const { tool, session, signal } = call;
+    // A step may pass a call on twice, and the first pass may have had its effect.
+    const { started } = session.state.open.get(call.id) ?? {};
+    if (started && !started.idempotent) return next(call);
+
     const first = await next(call);
     if (!tool.fallback || call.by === "fallback" || !mayFallBack(call, first)) return first;
 

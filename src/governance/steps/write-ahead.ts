@@ -14,13 +14,15 @@ export const writeAhead: Step<Call> = async (call, next) => {
   const risk = riskOf(call.tool);
   const idempotent = call.tool.idempotent === true;
   if (!open || signal?.aborted) return interrupted(tool);
-  if (open.started && !idempotent) {
+  if (open.started && !(idempotent && open.started.idempotent)) {
     return broke("outcome_unknown", `${tool} has started once, and is not safe to run again.`);
   }
 
   session.emit({ type: "call_started", callId, tool, risk, idempotent });
   // A read need not wait for the disk, unless a crash could then make it run twice when it must not.
-  if (risk === "L1" && (idempotent || !isResumable(open))) return next(call);
+  // A fallback can come back with the call that it serves.
+  const mayComeBack = isResumable(open) || call.by === "fallback";
+  if (risk === "L1" && (idempotent || !mayComeBack)) return next(call);
   try {
     await session.flush(signal);
   } catch (error) {
