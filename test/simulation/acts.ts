@@ -1,0 +1,31 @@
+/**
+ * What all the simulated code has in common. An *act* is `{ does, ms }`: wait `ms`, then do one
+ * thing from a table. A scenario gives each tool, policy and step a list of acts to take in turn.
+ */
+import { never } from "./time.ts";
+
+/** An amount that nobody proposes. Seeing it means that someone's change to an input got through. */
+export const TAINT = 9999;
+
+/** Changes an input in place, below its top level. A frozen input stays as it is. */
+export const taint = (input) => void Reflect.set(input.order, "amount", TAINT);
+
+export const inputOf = (key, amount = 10) => ({ key, order: { amount } });
+
+/** An input as it is now, in a form that cannot change and that `===` compares. */
+export const seen = ({ key, order }) => ({ key, amount: order.amount });
+
+export const MISHAPS = {
+  hang: never,
+  throw() {
+    throw new Error("simulated breakdown");
+  },
+};
+
+/** Takes the next of `acts`. Without `ms` it is synchronous, as real code may be. */
+export function perform(life, acts, table, ...args) {
+  if (life.dead) return never();
+  const { does, ms } = life.world.nextOf(acts) ?? {};
+  const action = table[does] ?? Object.values(table)[0];
+  return ms === undefined ? action(...args) : life.sleep(ms).then(() => action(...args));
+}

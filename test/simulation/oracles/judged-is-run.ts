@@ -1,0 +1,26 @@
+/**
+ * Guarantee 2. Callers, people, steps and tools all scribble on the inputs that they are given.
+ * Nobody else may see that, and a tool must get the input that its policy was last shown.
+ */
+import { TAINT } from "../acts.ts";
+import { describe } from "../facts.ts";
+
+const READERS = ["policy", "access", "preview", "asked", "start", "verify"];
+
+export function* judgedIsRun(facts, { steps = [] }) {
+  for (const fact of READERS.flatMap((kind) => facts.of(kind))) {
+    if (fact.amount >= TAINT) yield `"${fact.kind}" of ${describe(fact)} got a mutated input.`;
+  }
+  for (const start of facts.of("start")) {
+    const { tool, key, callId, amount } = start;
+    const isLastStep = (fact) => fact.callId === callId && fact.step === `step${steps.length - 1}`;
+    const passed = facts.before(start, "passed").findLast(isLastStep);
+    if (steps.length > 0 && !passed) yield `${describe(start)} started without passing the steps.`;
+    const given = passed ?? facts.of("proposed").find((fact) => fact.key === key);
+    const judged = facts.before(start, "policy").findLast((f) => f.tool === tool && f.key === key);
+    for (const fact of [given, judged]) {
+      if (!fact || fact.amount === amount) continue;
+      yield `${describe(start)} got ${amount}, but "${fact.kind}" had ${fact.amount}.`;
+    }
+  }
+}

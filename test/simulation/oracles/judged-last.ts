@@ -1,0 +1,64 @@
+/**
+ * Guarantee 1. At each start, the rules are worked out again from the scenario and from what the
+ * policy and the steps last said. Nothing may deny, and each question must have had its yes.
+ */
+import { describe } from "../facts.ts";
+import { SESSIONS } from "../operations.ts";
+
+const CEILINGS = { reviewer: "L1", developer: "L2" };
+const MODE_ASKS = { plan: [], careful: ["L2", "L3"], default: ["L3"], auto: [] };
+
+export function* judgedLast(facts, scenario) {
+  for (const start of facts.of("start")) {
+    const spec = scenario.tools[start.tool];
+    const isSame = ({ tool, key }) => tool === start.tool && key === start.key;
+    const policy = facts.before(start, "policy").findLast(isSame);
+    if (spec.policy) {
+      const wait = policy ? waitAfter(policy, start, spec, facts) : "it was proposed";
+      if (wait) yield `${describe(start)} started, and its policy was not asked after ${wait}.`;
+    }
+    for (const [step, verdict] of Object.entries(verdictsOn(start, policy, facts, scenario))) {
+      if (verdict === undefined || verdict === "allow") continue;
+      if (verdict === "ask" && isAnswered(step, start, facts)) continue;
+      yield `${describe(start)} started, though the verdict of ${step} was "${verdict}".`;
+    }
+  }
+}
+
+/** Names a wait that ended after the policy was last asked. */
+function waitAfter(policy, start, { maxConcurrent = Infinity }, facts) {
+  const since = (kind) => facts.before(start, kind).filter(({ index }) => index > policy.index);
+  const isYes = ({ question, approved }) => approved && question.callId === start.callId;
+  // A second yes, given while the call is already on its way, ends no wait.
+  const yeses = facts.before(start, "answered").filter(isYes);
+  const firstYes = yeses.find(({ question }) => question.amount === start.amount);
+  if (firstYes?.index > policy.index) return "a person's answer";
+  if (since("start").some(({ callId }) => callId === start.callId)) return "the last attempt";
+  const moments = [policy, ...since("end").map(({ index }) => ({ ...policy, index }))];
+  const wasFull = moments.some((moment) => facts.running(moment).length >= maxConcurrent);
+  return wasFull ? "it had queued" : undefined;
+}
+
+function verdictsOn(start, policy, facts, { tools, settings = {} }) {
+  const { mode = "default", permissions = {} } = settings;
+  const { risk = "L3" } = tools[start.tool];
+  const roles = [start.session, start.agent].map((name) => SESSIONS[name]?.role);
+  const isWaived = permissions.allowTools?.includes(start.tool) || policy?.verdict === "allow";
+  const verdicts = { tool_policy: policy?.verdict };
+  if (permissions.denyTools?.includes(start.tool)) verdicts.denied_tools = "deny";
+  if (roles.some((role) => role && risk > CEILINGS[role])) verdicts.role = "deny";
+  if (MODE_ASKS[mode].includes(risk) && !isWaived) verdicts.mode = "ask";
+  if (mode === "plan" && risk !== "L1") verdicts.mode = "deny";
+  for (const { callId, step, verdict } of facts.before(start, "passed")) {
+    if (callId === start.callId) verdicts[step] = verdict;
+  }
+  return verdicts;
+}
+
+function isAnswered(step, start, facts) {
+  return facts.of("answered").some(({ index, approved, standing, question }) => {
+    if (index > start.index || !approved || question.tool !== start.tool) return false;
+    if (question.callId === start.callId && question.amount === start.amount) return true;
+    return standing && question.step === step && question.session === start.session;
+  });
+}

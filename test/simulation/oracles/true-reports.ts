@@ -1,0 +1,37 @@
+/** Smaller promises of the manual, which the same facts can check: what is reported is what was. */
+
+export function* trueReports(facts, scenario) {
+  for (const { began, error } of facts.of("threw")) {
+    const isJournals = began.op === "close" && facts.of("fault").length > 0;
+    if (isJournals || /is closed|session is locked/.test(error.message)) continue;
+    yield `The ${began.op} of ${began.t} ms threw: ${error.message}`;
+  }
+  const mayBreak = /throw/.test(JSON.stringify([scenario.model, scenario.brief]));
+  for (const { began, result } of mayBreak ? [] : facts.of("told")) {
+    // The output schema is not for a sub-agent, so its answer does count as a leaked call.
+    if (scenario.typed && began.name !== began.root) continue;
+    if (result?.reason === "model_error") yield `A sound model was blamed: ${result.detail}`;
+  }
+  for (const ending of facts.of("call_finished")) yield* ofEnding(ending, facts);
+}
+
+function* ofEnding(ending, facts) {
+  const { callId, tool, status, code, durationMs, undo } = ending.event;
+  const own = (kind) => facts.before(ending, kind).filter((fact) => fact.callId === callId);
+  const [start] = own("start");
+  const isReopened = facts.before(ending, "threw").some(({ began }) => began.op === "close");
+  if (status === "refused" && start && !isReopened) yield `${tool} ran, and was called ${code}.`;
+  const declared = facts.of("undoable").find((fact) => fact.callId === callId);
+  const wasSafe = declared?.index < ending.index && facts.before(declared, "fault").length === 0;
+  if (wasSafe && status === "error" && !undo) yield `${tool} ended as ${code} and lost its undo.`;
+
+  const [proposal] = own("call_proposed");
+  const answers = facts.before(ending, "answered");
+  const waits = own("asked").map(
+    (asked) => (answers.find(({ question }) => question === asked) ?? ending).t - asked.t,
+  );
+  const most = proposal ? waits.reduce((left, ms) => left - ms, ending.t - proposal.t) : Infinity;
+  if (durationMs < 0 || durationMs > most) {
+    yield `${tool} is said to have taken ${durationMs} ms. Without people it took ${most} ms.`;
+  }
+}

@@ -1,0 +1,89 @@
+/**
+ * Draws a scenario from a seed. A scenario is plain data, so it can be printed, shrunk and played
+ * again. Each one leaves out a random part of the features: a race between two of them is rare when
+ * twenty others keep getting in its way.
+ */
+import { seeded } from "../support/random.ts";
+import { OPERATIONS, SESSIONS } from "./operations.ts";
+import { ANSWERS, BRIEFS, MODELS } from "./people.ts";
+import { STEPS } from "./steps.ts";
+import { POLICIES, PREVIEWS, RUNS, VERIFIES } from "./tools.ts";
+
+const WAITS = [undefined, undefined, 0, 10, 10, 50, 200, 1000, 1000, 40_000];
+const DELAYS = [undefined, undefined, 0, 10, 50, 50, 400, 5000];
+const HOOKS = ["policy", "preview", "access", "verify", "start"];
+/** The most operations in a schedule. Short ones are cheap, and find most faults. */
+const LENGTHS = [4, 6, 6, 8, 14];
+
+export function scenarioOf(seed) {
+  const draw = drawing(seed);
+  const { maybe, pick, acts, list, tools } = draw;
+  const ops = Object.entries(OPERATIONS)
+    .filter(([op]) => op === "call" || draw.next() < 0.55)
+    .flatMap(([op, { weight }]) => Array(weight).fill(op));
+  const operation = (op) => ({ wait: pick(WAITS), op, ...OPERATIONS[op].make(draw) });
+  return {
+    settings: {
+      mode: pick([undefined, undefined, undefined, "careful", "auto", "auto", maybe(0.2, "plan")]),
+      permissions: maybe(0.15, { [pick(["denyTools", "allowTools"])]: [pick(tools)] }),
+      deadlineMs: maybe(0.3, pick([100, 1000])),
+      breaker: maybe(0.6, { failures: pick([1, 2]), cooldownMs: 900, successes: pick([1, 2]) }),
+    },
+    journal: { ms: maybe(0.4, pick([0, 0, 10])), buffered: maybe(0.6, true) },
+    tools: Object.fromEntries(tools.map((name) => [name, toolOf(draw)])),
+    steps: maybe(
+      0.35,
+      list(2, () => acts(STEPS, ["pass", "ask", "ask", "raise"])),
+    ),
+    ask: maybe(0.45, acts(ANSWERS, ["yes", "always"])),
+    brief: maybe(0.15, acts(BRIEFS)),
+    model: maybe(0.2, acts(MODELS)),
+    typed: maybe(0.05, true),
+    schedule: list(pick(LENGTHS), () => operation(pick(ops))),
+  };
+}
+
+function toolOf({ maybe, pick, some, acts, tools }) {
+  return {
+    risk: pick(["L1", "L2", "L2", "L3"]),
+    idempotent: maybe(0.4, true),
+    timeoutMs: maybe(0.4, pick([97, 1003])),
+    maxConcurrent: maybe(0.35, pick([1, 1, 2])),
+    rateLimit: maybe(0.3, { calls: pick([1, 2]), perMs: pick([200, 900]) }),
+    fallback: maybe(0.2, pick(tools)),
+    undo: maybe(0.3, pick(tools)),
+    runs: acts(RUNS, ["succeed", "succeed", "throw"]),
+    policy: maybe(0.5, acts(POLICIES, ["abstain", "limit", "askIfLarge"])),
+    preview: maybe(0.2, acts(PREVIEWS)),
+    verify: maybe(
+      0.15,
+      acts(VERIFIES).map(({ does }) => ({ does })),
+    ),
+    access: maybe(0.15, true),
+    mutates: maybe(0.3, some(HOOKS)),
+  };
+}
+
+/** The ways to draw a value, for this file and for each operation's `make`. */
+function drawing(seed) {
+  const random = seeded(seed);
+  const { next, below, pick } = random;
+  const maybe = (chance, value) => (next() < chance ? value : undefined);
+  const list = (most, make) => Array.from({ length: 1 + below(most) }, make);
+  const tools = ["a", "b", "c"].slice(0, pick([1, 1, 2, 2, 3]));
+  const sessions = ["main", ...random.some(Object.keys(SESSIONS))];
+  const abortChance = pick([0, 0.1, 0.5]);
+  /** Most acts are among the `usual`, or few calls would get as far as a tool. */
+  const acts = (table, usual = Object.keys(table).slice(0, 1)) =>
+    list(3, () => ({ does: pick(next() < 0.7 ? usual : Object.keys(table)), ms: pick(DELAYS) }));
+  return {
+    ...random,
+    maybe,
+    list,
+    tools,
+    acts,
+    session: () => pick(sessions),
+    abort: () => maybe(abortChance, pick([0, 10, 30, 100, 600])),
+    call: () => ({ tool: pick(tools), amount: pick([10, 40, 80]) }),
+  };
+}

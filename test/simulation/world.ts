@@ -1,0 +1,125 @@
+/**
+ * Plays a scenario against the public library, and returns the facts: what the tools, the person,
+ * the model, the journal and the callers saw, in order. The world outlasts a crash. A *life* is one
+ * process with its harness, and nothing that a dead one does is heard.
+ */
+import { createHarness } from "../../src/core.ts";
+import { Disk } from "./journal.ts";
+import { OPERATIONS, windUp } from "./operations.ts";
+import { askFor, briefFor, modelFor } from "./people.ts";
+import { stepFor } from "./steps.ts";
+import { never, Time } from "./time.ts";
+import { toolFor } from "./tools.ts";
+
+/** Longer than every timeout of a whole schedule, one after another. */
+const QUIET_MS = 3_600_000;
+
+/** An answer that fits its schema, and that looks like a call of the tool "a". */
+const TYPED = { schema: { required: ["name"] }, answer: '{"name":"a","parameters":[]}' };
+
+export async function play(scenario) {
+  const world = new World(scenario);
+  for (const operation of scenario.schedule) {
+    // With no wait, an operation starts in the same tick as the one before it.
+    if (operation.wait !== undefined) await world.time.pass(operation.wait);
+    OPERATIONS[operation.op].perform(world.life, operation);
+  }
+  await world.time.pass(QUIET_MS);
+  world.life.note("quiet");
+  world.life.crash();
+  world.disk.faults = [];
+  world.isCalm = true;
+  windUp(world.life);
+  await world.time.pass(QUIET_MS);
+  return world.facts;
+}
+
+class World {
+  time = new Time();
+  facts = [];
+  /** What each tool has paid out, for the policies that keep a limit. */
+  paid = {};
+  /** The model's turns for each prompt. */
+  scripts = new Map();
+  /** In a calm world all code does the first thing in its table, at once. */
+  isCalm = false;
+  #turns = new Map();
+  #life;
+
+  constructor(scenario) {
+    this.scenario = scenario;
+    this.disk = new Disk(scenario.journal);
+  }
+
+  /** The process that is running. After a crash, a new one starts. */
+  get life() {
+    if (!this.#life || this.#life.dead) this.#life = new Life(this, (this.#life?.number ?? 0) + 1);
+    return this.#life;
+  }
+
+  nextOf(acts) {
+    if (this.isCalm || !acts) return undefined;
+    const turn = this.#turns.get(acts) ?? 0;
+    this.#turns.set(acts, turn + 1);
+    return acts[turn % acts.length];
+  }
+}
+
+class Life {
+  dead = false;
+  /** The last handle that was given for each session. */
+  handles = new Map();
+  #harness;
+
+  constructor(world, number) {
+    this.world = world;
+    this.number = number;
+    this.clock = world.time.clockFor(this);
+  }
+
+  get harness() {
+    this.#harness ??= this.#assemble(this.world.scenario);
+    return this.#harness;
+  }
+
+  note(kind, fields) {
+    const { facts, time } = this.world;
+    const fact = { kind, index: facts.length, t: time.now, life: this.number, ...fields };
+    if (!this.dead) facts.push(fact);
+    return fact;
+  }
+
+  /** Gives a new call a key of its own, by which a policy or a tool can tell it from the others. */
+  propose(amount = 10) {
+    const key = `k${this.world.facts.length}`;
+    return this.note("proposed", { key, amount }).key;
+  }
+
+  sleep(ms) {
+    return ms === 0 ? Promise.resolve() : new Promise((resolve) => this.clock.after(ms, resolve));
+  }
+
+  crash(keep) {
+    this.note("crash");
+    if (!this.dead) this.world.disk.cutPower(keep);
+    this.dead = true;
+    return never();
+  }
+
+  #assemble({ tools = {}, steps = [], ask, brief, model, typed, settings }) {
+    const names = Object.keys(tools);
+    const harness = createHarness({
+      settings,
+      clock: this.clock,
+      journal: this.world.disk.journalFor(this),
+      tools: names.map((name) => toolFor(this, name, tools[name], names)),
+      steps: steps.map((acts, index) => stepFor(this, acts, index)),
+      ask: ask && askFor(this, ask),
+      extensions: brief && [{ brief: briefFor(this, brief) }],
+      model: modelFor(this, model, typed ? TYPED.answer : "Done."),
+      outputSchema: typed && TYPED.schema,
+    });
+    harness.on("*", (event) => this.note(event.type, { event, callId: event.callId }));
+    return harness;
+  }
+}
