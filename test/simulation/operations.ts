@@ -62,10 +62,13 @@ export const OPERATIONS = {
   },
   setBack: {
     weight: 1,
-    make: () => ({}),
-    perform(life) {
+    make: () => ({ probe: true }),
+    perform(life, { probe }) {
       life.note("setBack");
       life.world.time.offset -= 3_600_000;
+      // Only two calls that are a period apart can show that a limit is held for too long.
+      const call = () => OPERATIONS.call.perform(life, { op: "call" });
+      for (const ms of probe ? [10, 2000] : []) life.clock.after(ms, call);
     },
   },
   fault: {

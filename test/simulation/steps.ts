@@ -3,7 +3,8 @@ import { inputOf, MISHAPS, perform, seen, taint } from "./acts.ts";
 import { never } from "./time.ts";
 
 const LATE_MS = 300;
-const OWN_ANSWER = { status: "failed", code: "step", output: "A step answered." };
+/** Its code has no JSON, as can happen in plain JavaScript. */
+const OWN_ANSWER = { status: "failed", code: 1n, output: "A step answered." };
 
 const withAmount = ({ input }, amount) => ({ input: inputOf(input.key, amount) });
 const giving =

@@ -1,0 +1,17 @@
+/** `hunt ORACLE FIRST`: plays seeds until that oracle finds a breach, and prints the seed. */
+import { breachIn } from "../simulation/runner.ts";
+import { scenarioOf } from "../simulation/scenario.ts";
+import { play } from "../simulation/world.ts";
+
+/** A mutant that outlasts this many seeds has survived. */
+const SEEDS = 20_000;
+
+const oracle = process.argv[2];
+const first = Number(process.argv[3]);
+for (let seed = first; seed < first + SEEDS; seed++) {
+  const scenario = scenarioOf(seed);
+  const breach = breachIn(await play(scenario), scenario, [oracle]);
+  if (!breach) continue;
+  console.log(`seed ${seed}: ${breach.problem}`);
+  break;
+}

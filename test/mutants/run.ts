@@ -1,0 +1,93 @@
+/**
+ * `npm run mutants -- [PART-OF-NAME]`. A test that passes whatever the code does proves nothing. So
+ * each mutant in the table breaks one line, and the test that it names must then fail. The change is
+ * made in a bundle, and never in the working tree.
+ */
+import { execFile } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { availableParallelism, tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { simulate } from "../simulation/runner.ts";
+import { bundle } from "../support/bundle.mjs";
+import { MUTANTS } from "./table.ts";
+
+const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+/** A test that hangs has not caught anything. */
+const TIMEOUT_MS = 300_000;
+
+const mutants = MUTANTS.filter(({ name }) => name.includes(process.argv[2] ?? ""));
+if (mutants.length === 0) {
+  console.error(`No mutant's name has "${process.argv[2]}" in it. See test/mutants/table.ts.`);
+  process.exit(2);
+}
+const copies = mkdtempSync(join(tmpdir(), "bridle-mutants-"));
+process.on("exit", () => rmSync(copies, { recursive: true, force: true }));
+
+let problems = 0;
+const tests = [...new Set(mutants.flatMap(({ test }) => test ?? []))];
+await inParallel(tests, async (test) => {
+  const { passed, failure } = await runTest(test);
+  if (!passed) complain(`${test} must pass with no mutant, and does not. ${failure ?? ""}`);
+});
+if (problems === 0) await inParallel(mutants, tryMutant);
+console.log(problems ? `Problems: ${problems}.` : `All ${mutants.length} mutants were caught.`);
+process.exit(problems ? 1 : 0);
+
+async function tryMutant(mutant) {
+  const { name, file, text, replacement, test, oracle } = mutant;
+  const real = join(ROOT, "src", file);
+  let source = readFileSync(real, "utf8");
+  for (const [index, each] of [text].flat().entries()) {
+    const parts = source.split(each);
+    const count = parts.length - 1;
+    if (count !== 1) return complain(`STALE     ${name}: src/${file} has its text ${count} times.`);
+    source = parts.join([replacement].flat()[index]);
+  }
+  const mine = join(copies, `${MUTANTS.indexOf(mutant)}.ts`);
+  const fromReal = (_, path) => `from ${JSON.stringify(join(dirname(real), path))}`;
+  writeFileSync(mine, source.replace(/from "(\.[^"]+)"/g, fromReal));
+
+  const swap = { real, mine };
+  const { failure } = await (oracle ? hunt(mutant, swap) : runTest(test, swap));
+  if (failure) console.log(`caught    ${name}: ${failure}`);
+  else complain(`SURVIVED  ${name}: ${test ?? `the oracle "${oracle}"`} found nothing.`);
+}
+
+/** Names the first test that fails. A file that does not load has no such test. */
+async function runTest(test, swap) {
+  const { passed, output } = await runBundled(test, swap);
+  return { passed, failure: /^\s*not ok \d+ - (.*)/m.exec(output)?.[1] };
+}
+
+/** A seed counts only if it passes without the mutant. */
+async function hunt({ name, oracle, seed = 1 }, swap) {
+  const { output } = await runBundled("mutants/hunt.ts", swap, [oracle, String(seed)]);
+  const [failure, found] = /^seed (\d+): .*/m.exec(output) ?? [];
+  const anyway = found && (await simulate(1, Number(found)));
+  if (anyway) complain(`UNPROVEN  ${name}: its seed fails with no mutant too. ${anyway}`);
+  return { failure };
+}
+
+async function runBundled(file, swap, args = []) {
+  const [program] = await bundle([join(ROOT, "test", file)], { swap });
+  const command = ["--test-reporter=tap", program, ...args];
+  return new Promise((resolve) => {
+    execFile(process.execPath, command, { cwd: ROOT, timeout: TIMEOUT_MS }, (error, output) =>
+      resolve({ passed: !error, output }),
+    );
+  });
+}
+
+async function inParallel(items, work) {
+  const left = [...items];
+  const worker = async () => {
+    while (left.length > 0) await work(left.shift());
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, worker));
+}
+
+function complain(message) {
+  problems++;
+  console.error(message);
+}

@@ -1,0 +1,343 @@
+/**
+ * Each mutant replaces `text`, which `file` under src/ has exactly once, and `test` must then fail.
+ * With a list of texts, each has its own replacement.
+ *
+ * A mutant with an `oracle` has no `test`: that oracle of the simulation must report a breach. The
+ * search starts at `seed`, which only saves time. After a change to the generator, put in the seeds
+ * that `npm run mutants` prints.
+ */
+const simulated = (oracle, mutants) => mutants.map((mutant) => ({ ...mutant, oracle }));
+
+/** A mutant that takes a line out of the pipeline. */
+const withoutStep = (name, step, seed) => ({
+  name,
+  seed,
+  file: "harness.ts",
+  text: `      ${step},\n`,
+  replacement: "",
+});
+
+/** A mutant that asks a limit only once, before the call queues. */
+const beforeTheQueue = (name, limit, seed) => ({
+  name,
+  seed,
+  file: "harness.ts",
+  text: [`      ${limit}.check,\n`, `      ${limit}.recheck,\n`, "      concurrencyLimit(),\n"],
+  replacement: ["", "", `${limit}.check, concurrencyLimit(),`],
+});
+
+const withoutLink = (link, test) => ({
+  name: `the chain lacks ${link}`,
+  file: "governance/permissions/policy.ts",
+  text: `    ${link},\n`,
+  replacement: "",
+  test,
+});
+
+export const MUTANTS = [
+  ...simulated("Judged last", [
+    {
+      name: "a yes from ask skips the policy",
+      seed: 3,
+      file: "governance/permissions/tool-policy.ts",
+      text: "call.tool.policy ? consult",
+      replacement: "call.tool.policy && !call.approved ? consult",
+    },
+    {
+      name: "a call that queued is not judged again",
+      seed: 165,
+      file: "governance/steps/concurrency.ts",
+      text: "{ ...call, waited: true }",
+      replacement: "call",
+    },
+    {
+      name: "a retry is not judged again",
+      seed: 149,
+      file: "governance/steps/retry.ts",
+      text: "waited: true, ",
+      replacement: "",
+    },
+    {
+      name: "a grant ignores its link",
+      seed: 481,
+      file: "governance/permissions/grants.ts",
+      text: "[step, call.tool.name,",
+      replacement: "[call.tool.name,",
+    },
+    {
+      name: "a grant ignores its tool",
+      seed: 54,
+      file: "governance/permissions/grants.ts",
+      text: "[step, call.tool.name,",
+      replacement: "[step,",
+    },
+    {
+      name: "all but false counts as yes",
+      seed: 27,
+      file: "session/decisions.ts",
+      text: "decision.approved === true",
+      replacement: "decision.approved !== false",
+    },
+    {
+      name: "an approval holds for any input",
+      seed: 3010,
+      file: "governance/steps/approval.ts",
+      text: "canonical(question.input) === canonical(input)",
+      replacement: "true",
+    },
+    {
+      name: "a step's two passes run at once",
+      seed: 841,
+      file: "governance/steps/added.ts",
+      text: "await earlier.catch(() => undefined)",
+      replacement: "undefined",
+    },
+  ]),
+
+  ...simulated("What was judged is what runs", [
+    {
+      name: "attempts share one input",
+      seed: 25,
+      file: "governance/steps/run.ts",
+      text: "input: inputOf(call)",
+      replacement: "input: call.input",
+    },
+    {
+      name: "a policy can change the input",
+      seed: 44,
+      file: "governance/permissions/tool-policy.ts",
+      text: "(inputOf(call),",
+      replacement: "(call.input,",
+    },
+    {
+      name: "a preview can change the input",
+      seed: 200,
+      file: "governance/steps/question.ts",
+      text: "preview?.(inputOf(call))",
+      replacement: "preview?.(call.input)",
+    },
+  ]),
+
+  ...simulated("At most once", [
+    {
+      name: "L3 calls skip the write-ahead flush",
+      seed: 3,
+      file: "governance/steps/write-ahead.ts",
+      text: 'if (risk === "L1" &&',
+      replacement: 'if (risk === "L3" || risk === "L1" &&',
+    },
+    {
+      name: "journal.sync is never called",
+      seed: 2,
+      file: "session/journal.ts",
+      text: "await this.#journal.sync?.(this.#session);",
+      replacement: "",
+    },
+    {
+      name: "a call that has started may start again",
+      seed: 76,
+      file: "governance/steps/write-ahead.ts",
+      text: "open.started && !(idempotent && open.started.idempotent)",
+      replacement: "false",
+    },
+    {
+      name: "a fallback follows a tool that may have had its effect",
+      seed: 5,
+      file: "governance/steps/fallback.ts",
+      text: " && tool.idempotent === true",
+      replacement: "",
+    },
+    {
+      name: "a fallback's start is not stored first",
+      seed: 834,
+      file: "governance/steps/write-ahead.ts",
+      text: ' || call.by === "fallback"',
+      replacement: "",
+    },
+  ]),
+
+  ...simulated("One ending", [
+    {
+      name: "close does not wait for a call that arrives meanwhile",
+      seed: 156,
+      file: "loop/activity.ts",
+      text: "while (this.#underWay.size > 0)",
+      replacement: "if (this.#underWay.size > 0)",
+    },
+    {
+      name: "recovery leaves a call open",
+      seed: 45,
+      file: "loop/recovery.ts",
+      text: "if (isResumable(open)) continue;",
+      replacement: "continue;",
+    },
+  ]),
+
+  ...simulated("Limits count starts", [
+    beforeTheQueue("a rate limit counts a call when it joins the queue", "rate", 1613),
+    beforeTheQueue("queued calls reach a tool whose breaker has opened", "breaker", 645),
+    withoutStep("a rate limit counts a call from before it waited", "rate.recheck", 1613),
+    {
+      name: "a breaker is not asked again after a slow journal",
+      seed: 1069,
+      file: "governance/steps/breakers.ts",
+      text: 'breaker.state === "closed" || probes.has(call) ?',
+      replacement: "true ?",
+    },
+    {
+      name: "a failed probe does not open the breaker",
+      seed: 25,
+      file: "kernel/breaker.ts",
+      text: 'if (health === "failure") this.#open();',
+      replacement: "",
+    },
+    {
+      name: "a clock set back holds a breaker",
+      seed: 532,
+      file: "kernel/breaker.ts",
+      text: "Math.min(state.until, this.#clock.now() + this.#limits.cooldownMs)",
+      replacement: "state.until",
+    },
+    {
+      name: "a clock set back holds a rate limit",
+      seed: 869,
+      file: "governance/steps/rate-limit.ts",
+      text: "else if (at > now) starts.set(place, now);",
+      replacement: "",
+    },
+  ]),
+
+  ...simulated("Every wait ends", [
+    {
+      name: "a preview that hangs is waited for",
+      seed: 84,
+      file: "governance/steps/question.ts",
+      text: "PREVIEW_MS, signal,",
+      replacement: "PREVIEW_MS, undefined,",
+    },
+    {
+      name: "a brief that hangs is waited for",
+      seed: 253,
+      file: "loop/loop.ts",
+      text: "until(signal, loop.brief",
+      replacement: "until(undefined, loop.brief",
+    },
+    {
+      name: "a step that hangs is waited for",
+      seed: 107,
+      file: "governance/steps/added.ts",
+      text: "await until(call.signal, working)",
+      replacement: "await until(undefined, working)",
+    },
+    {
+      name: "a journal that hangs is waited for",
+      seed: 92,
+      file: "session/journal.ts",
+      text: "untilSoonAfter(this.#clock, signal,",
+      replacement: "untilSoonAfter(this.#clock, undefined,",
+    },
+  ]),
+
+  ...simulated("Stored before told", [
+    {
+      name: "a result does not wait for the journal",
+      seed: 2,
+      file: "loop/results.ts",
+      text: "await record.flush(signal);",
+      replacement: "",
+    },
+    {
+      name: "a call waits on a question that was not stored",
+      seed: 223,
+      file: "governance/steps/report.ts",
+      text: "outcome = await onceStored(call, outcome);",
+      replacement: "void onceStored;",
+    },
+    {
+      name: "an event that was stored twice counts twice",
+      seed: 1710,
+      file: "session/journal.ts",
+      text: "twin?.type !== event.type || canonical(twin) !== canonical(event)",
+      replacement: "true",
+    },
+    {
+      name: "a code that has no JSON blocks the journal",
+      seed: 21,
+      file: "session/masked.ts",
+      text: 'if (typeof part === "bigint") return String(part);',
+      replacement: "",
+    },
+  ]),
+
+  ...simulated("Reports are true", [
+    {
+      name: "a crash during a change loses its undo",
+      seed: 3,
+      file: "governance/steps/run.ts",
+      text: "return session.flush(signal).catch(() => {});",
+      replacement: "",
+    },
+    {
+      name: "a brief that throws makes the run reject",
+      seed: 589,
+      file: "loop/loop.ts",
+      text: "failure = { reason",
+      replacement: "throw error; failure = { reason",
+    },
+    {
+      name: "a duration includes a person's time",
+      seed: 1,
+      file: "governance/steps/report.ts",
+      text: "Math.max(begun, approvedAt)",
+      replacement: "begun",
+    },
+    {
+      name: "a change that fails its check loses its undo",
+      seed: 3,
+      file: "session/proposal.ts",
+      text: 'status === "error" ? open.undo : undefined',
+      replacement: "undefined",
+    },
+    {
+      name: "an answer that fits its schema is taken for a leaked call",
+      seed: 25,
+      file: "harness.ts",
+      text: "noLeakedCall(isTool, answer?.fits)",
+      replacement: "noLeakedCall(isTool)",
+    },
+    {
+      name: "a step's second pass says that the call never ran",
+      seed: 76,
+      file: "governance/steps/added.ts",
+      text: "? first : second",
+      replacement: "? second : second",
+    },
+  ]),
+
+  withoutLink("sensitivePaths(footprintOf)", "governance/permissions/path-links.test.ts"),
+  withoutLink("roleLink(name, role, riskOfCall)", "governance/permissions/policy.test.ts"),
+  withoutLink("deniedTools(sets)", "governance/permissions/tool-lists.test.ts"),
+  withoutLink("allowedTools(sets)", "governance/permissions/tool-lists.test.ts"),
+  withoutLink("pathRules(footprintOf)", "governance/permissions/path-links.test.ts"),
+  withoutLink("commands", "governance/permissions/scope/commands.test.ts"),
+  withoutLink("sandboxLink(footprintOf)", "governance/permissions/sandbox.test.ts"),
+  withoutLink("toolPolicy", "governance/permissions/policy.test.ts"),
+  withoutLink(
+    'modeLink(settings.mode ?? "default", riskOfCall)',
+    "governance/permissions/policy.test.ts",
+  ),
+  {
+    name: "a sub-agent may read what any one of its roles may",
+    file: "governance/permissions/reach.ts",
+    text: "rules.every(",
+    replacement: "rules.some(",
+    test: "governance/permissions/sub-agent-reads.test.ts",
+  },
+  {
+    name: "output is cut before it is masked",
+    file: "governance/steps/mask-and-cut.ts",
+    text: "cut(call.session.mask(outcome.output), limit())",
+    replacement: "call.session.mask(cut(outcome.output, limit()))",
+    test: "governance/steps/mask-and-cut.test.ts",
+  },
+];
