@@ -63,6 +63,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     ...builtinTools({
       workspace,
       env,
+      sandbox: config.values.sandbox,
       backups: (session) => sessionPaths(sessions, session).vault,
     }),
     ...(await Promise.all((flags.tools ?? []).map(importTools))).flat(),

@@ -30,6 +30,14 @@ export function namesIn(folder: string): string[] {
   }
 }
 
+export function isEmptyFolder(path: string): boolean {
+  try {
+    return readdirSync(path).length === 0;
+  } catch {
+    return false;
+  }
+}
+
 /**
  * Walks a path as the system would. `realpath` will not do, since it fails for a file that is yet
  * to be written, and `link/..` is not where tidying the text says that it is.

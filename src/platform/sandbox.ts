@@ -36,7 +36,10 @@ export function sandboxProblem(path = safePath()): string | undefined {
 }
 
 /** `PATH` without the folders in `roots`, where a command could leave a `bwrap` of its own. */
-export function safePath(path = process.env.PATH ?? "", roots = [process.cwd()]): string {
+export function safePath(
+  path = process.env.PATH ?? "",
+  roots: readonly string[] = [process.cwd()],
+): string {
   const places = localPlaces("/");
   const isSafe = (folder: string): boolean =>
     isAbsolute(folder) &&
@@ -45,4 +48,11 @@ export function safePath(path = process.env.PATH ?? "", roots = [process.cwd()])
     );
   // An empty PATH would mean the current folder.
   return path.split(":").filter(isSafe).join(":") || "/usr/bin";
+}
+
+export function programIn(path: string, name: string): string | undefined {
+  return path
+    .split(":")
+    .map((folder) => join(folder, name))
+    .find(existsSync);
 }

@@ -2,6 +2,7 @@
 import type { Tool } from "../kernel/tool.ts";
 import { withoutKeys } from "../platform/environment.ts";
 import { localPlaces } from "../platform/places.ts";
+import { type SandboxSetting, sandboxOf } from "../platform/sandbox-setting.ts";
 import { echo, getTime } from "./basic.ts";
 import { runCommand } from "./command.ts";
 import { readFile } from "./read.ts";
@@ -15,6 +16,8 @@ export interface BuiltinOptions {
   readonly backups?: Backups;
   /** For commands. The default is this process's, without the models' keys. */
   readonly env?: Readonly<Record<string, string | undefined>>;
+  /** Confines `run_command` with bubblewrap. */
+  readonly sandbox?: SandboxSetting;
 }
 
 export function builtinTools(options: BuiltinOptions = {}): Tool[] {
@@ -26,6 +29,10 @@ export function builtinTools(options: BuiltinOptions = {}): Tool[] {
     listFiles(places),
     searchFiles(places),
     ...writingTools(places, options.backups),
-    runCommand(places.workspace, options.env ?? withoutKeys(process.env)),
+    runCommand(
+      places.workspace,
+      options.env ?? withoutKeys(process.env),
+      sandboxOf(options.sandbox),
+    ),
   ];
 }

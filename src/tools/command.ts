@@ -1,5 +1,7 @@
 /** Runs a command line in `sh`, the shell that the command rules are written to read. */
 import { defineTool, type Tool } from "../kernel/tool.ts";
+import type { Execution } from "../platform/processes.ts";
+import type { Sandbox } from "../platform/sandbox-setting.ts";
 
 /** Time for a build or a test suite. A call may ask for more, up to the longest. */
 const DEFAULT_MS = 120_000;
@@ -9,17 +11,31 @@ const LONGEST_COMMAND = 100_000;
 /** Kept of each end of the output: more than the pipeline's cut will leave, even in Chinese. */
 const KEPT_BYTES = 128 * 1024;
 
-export function runCommand(workspace: string, env: NodeJS.ProcessEnv): Tool {
+const UNCONFINED = {
+  type: "boolean",
+  description: "Leaves the sandbox, if the user agrees. Only for a command that the sandbox stops.",
+} as const;
+/** What programs print when a mount stops them, and when they find no network. */
+const MOUNT_ERROR =
+  /read-?only|EROFS|resource busy|EBUSY|cross-device|EXDEV|permission denied|not permitted/i;
+const NETWORK_ERROR =
+  /network|resol(ve|ution)|connect|getaddrinfo|EAI_AGAIN|ENOTFOUND|ENETUNREACH|ECONNREFUSED|fetch failed/i;
+
+export function runCommand(workspace: string, env: NodeJS.ProcessEnv, sandbox?: Sandbox): Tool {
+  const isConfined = (input: object): boolean =>
+    !("unconfined" in input && input.unconfined === true);
   return defineTool({
     name: "run_command",
     description:
       "Runs a sh command line in the workspace, with no input, and returns its output. " +
-      "What it leaves running in the background is ended with it.",
+      "What it leaves running in the background is ended with it." +
+      (sandbox ? ` ${describe(sandbox)}` : ""),
     inputSchema: {
       type: "object",
       properties: {
         command: { type: "string", minLength: 1, maxLength: LONGEST_COMMAND },
         timeoutMs: { type: "integer", minimum: 1, maximum: LONGEST_MS },
+        ...(sandbox && { unconfined: UNCONFINED }),
       },
       required: ["command"],
     },
@@ -29,26 +45,51 @@ export function runCommand(workspace: string, env: NodeJS.ProcessEnv): Tool {
     idempotent: false,
     maxConcurrent: 4,
     outputSchema: { type: "string" },
-    access: ({ command }) => ({ command }),
-    async run({ command }, { signal, fail, soFar }) {
-      if (command.includes("\0")) return fail("bad_command", "A command cannot hold a NUL.");
+    access: (input) => ({
+      command: input.command,
+      ...(sandbox && { sandbox: { ...sandbox, confined: isConfined(input) } }),
+    }),
+    async run(input, context) {
+      const { signal, fail, soFar } = context;
+      if (input.command.includes("\0")) return fail("bad_command", "A command cannot hold a NUL.");
       // Loaded on first use: it is a tenth of the time that importing the library takes.
       const { execute } = await import("../platform/processes.ts");
       const output = new Ends();
       soFar(() => output.text());
       // With one pipe for both streams, errors stay in their place among the output.
-      const exit = await execute("/bin/sh", ["-c", 'exec /bin/sh -c -- "$0" 2>&1', command], {
+      const args = ["-c", 'exec /bin/sh -c -- "$0" 2>&1', input.command];
+      const execution: Execution = {
         cwd: workspace,
         env: { ...env, CDPATH: undefined },
         signal,
         onOutput: (chunk) => output.add(chunk),
-      });
+      };
+      const within = isConfined(input) ? sandbox : undefined;
+      const exit = within
+        ? await (await import("../platform/sandbox-run.ts")).confine(
+            args,
+            execution,
+            within,
+            context,
+          )
+        : await execute("/bin/sh", args, execution);
       const text = output.text();
       if (exit === 0) return text;
       const how = typeof exit === "number" ? `Exit code ${exit}` : `Ended by ${exit}`;
-      return fail("exit_code", `${text}${text === "" || text.endsWith("\n") ? "" : "\n"}[${how}.]`);
+      const ending = `[${how}.${within ? hintFor(text, within) : ""}]`;
+      return fail("exit_code", `${text}${text === "" || text.endsWith("\n") ? "" : "\n"}${ending}`);
     },
   });
+}
+
+function describe({ network }: Sandbox): string {
+  const limits = "It runs in a sandbox: .git and what is outside the workspace are read-only";
+  return `${limits}, and /tmp is new for each command.${network ? "" : " There is no network."}`;
+}
+
+function hintFor(output: string, sandbox: Sandbox): string {
+  if (!MOUNT_ERROR.test(output) && (sandbox.network || !NETWORK_ERROR.test(output))) return "";
+  return ` ${describe(sandbox)} If that is the cause, call again with "unconfined": true.`;
 }
 
 /** The start and the end of a stream of any length. */

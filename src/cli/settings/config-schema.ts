@@ -4,6 +4,7 @@ import type { Role } from "../../governance/permissions/role.ts";
 import type { Permissions } from "../../governance/permissions/rules.ts";
 import { type Settings, settingsProperties } from "../../governance/settings.ts";
 import type { ModelOptions } from "../../models/endpoint.ts";
+import { SANDBOX_SCHEMA, type SandboxSetting } from "../../platform/sandbox-setting.ts";
 import { COUNT, LIST, only, SWITCH, TEXT } from "../../schema/shapes.ts";
 import { EXTENSIONS } from "./extensions.ts";
 
@@ -12,6 +13,7 @@ export interface Values
     Pick<ModelOptions, "baseUrl" | "providers" | "maxOutputTokens" | "idleTimeoutMs"> {
   readonly permissions?: Permissions;
   readonly roles?: Readonly<Record<string, Role & { readonly permissions?: Permissions }>>;
+  readonly sandbox?: SandboxSetting;
   readonly model?: string;
   readonly fallback?: readonly string[];
   /** Those of the extensions, each of which checks its own. */
@@ -48,6 +50,7 @@ const PROVIDER = only({
 export const SETTINGS_SCHEMA = only({
   $schema: TEXT,
   ...settingsProperties(),
+  sandbox: SANDBOX_SCHEMA,
   model: TEXT,
   baseUrl: TEXT,
   fallback: LIST,

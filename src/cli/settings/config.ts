@@ -13,7 +13,7 @@ import { parseCommandPattern } from "../../governance/permissions/scope/command-
 import { type Settings, settingsProperties } from "../../governance/settings.ts";
 import { blaming } from "../../kernel/outcome.ts";
 import { parseJson } from "../../platform/json-file.ts";
-import { localPlaces } from "../../platform/places.ts";
+import { isEmptyFolder, localPlaces } from "../../platform/places.ts";
 import { readText } from "../../platform/text.ts";
 import { compileSchema } from "../../schema/compile.ts";
 import { isStringList } from "../../schema/values.ts";
@@ -43,7 +43,9 @@ export function loadConfig(flags: Flags, env: NodeJS.ProcessEnv = process.env): 
 
   const layers = existsSync(homeFile) ? [fileLayer(homeFile)] : [];
   const own = [".mcp.json", ".bridle/settings.json"]
-    .filter((path) => existsSync(path) && !usersFiles.includes(places.resolve(path)))
+    // While a confined command runs, an empty folder keeps the place of a missing file.
+    .filter((path) => existsSync(path) && !isEmptyFolder(path))
+    .filter((path) => !usersFiles.includes(places.resolve(path)))
     .map(fileLayer);
   const trust = trustIn(home, workspace, own);
   const given = [
@@ -104,6 +106,7 @@ function fileLayer(source: string): Layer {
   const values = parseJson<Values>(text, source, SETTINGS_SCHEMA);
   const holders = [values, ...Object.values(values.roles ?? {})];
   const rules = holders.flatMap(({ permissions }) => Object.values(permissions?.commands ?? {}));
+  if (typeof values.sandbox === "object") rules.push(values.sandbox.unconfined ?? []);
   for (const rule of rules.flat()) {
     const line = text.split(JSON.stringify(rule))[0]?.split("\n").length;
     blaming(`${source}:${line}`, () => parseCommandPattern(rule));

@@ -11,6 +11,7 @@ import { DEFAULT_MAX_TURNS } from "../../governance/settings.ts";
 import { writeAtomic } from "../../platform/atomic.ts";
 import { sha256 } from "../../platform/hash.ts";
 import { namesIn } from "../../platform/places.ts";
+import { isNarrower } from "../../platform/sandbox-setting.ts";
 import { isObject } from "../../schema/values.ts";
 import { MODE_NAMES } from "../../session/events.ts";
 import type { Layer, Values } from "./config-schema.ts";
@@ -72,6 +73,7 @@ export function tightenOnly(values: Values, below: Values): { values: Values; wi
     role: below.role === undefined ? values.role : undefined,
     roles: Object.fromEntries(roles),
     permissions: restrictions(values.permissions),
+    sandbox: isNarrower(values.sandbox, below.sandbox) ? values.sandbox : undefined,
     maxTurns: atMost("maxTurns", DEFAULT_MAX_TURNS),
     deadlineMs: atMost("deadlineMs"),
     tokenBudget: atMost("tokenBudget"),

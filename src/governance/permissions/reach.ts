@@ -2,10 +2,14 @@
 import type { ToolContext } from "../../kernel/tool.ts";
 import type { Settings } from "../settings.ts";
 import { type Roles, roleNamed, rulesFor } from "./role.ts";
+import { type PathMap, strictest } from "./scope/path-map.ts";
 import { PathRules, type Target } from "./scope/paths.ts";
 import type { Places } from "./scope/places.ts";
 
-export type Reach = Pick<ToolContext, "mayRead" | "mayWrite">;
+export interface Reach extends Pick<ToolContext, "mayRead" | "mayWrite"> {
+  /** For Bridle's own tools. It reaches their context, but is no part of the public type. */
+  pathMap(): PathMap | undefined;
+}
 
 /** What every one of `roles` may do. It looks at the disk only when it is used. */
 export function reachOf(settings: Settings, places: Places | undefined, roles: Roles): Reach {
@@ -22,6 +26,21 @@ export function reachOf(settings: Settings, places: Places | undefined, roles: R
   return {
     mayRead: (path, root) => may({ path, use: "read" }, root),
     mayWrite: (path) => !onlyReads(settings, roles) && may({ path, use: "write" }),
+    pathMap() {
+      if (!places) return undefined;
+      const maps = roles.map((name) => new PathRules(places, rulesFor(name, settings)).map());
+      const most = onlyReads(settings, roles) ? "read" : "write";
+      return {
+        roots: [...new Set(maps.flatMap(({ roots }) => roots))],
+        hidden: maps.flatMap(({ hidden }) => hidden),
+        reserved: maps.flatMap(({ reserved }) => reserved),
+        at: (path) =>
+          strictest(
+            most,
+            maps.map((map) => map.at(path)),
+          ),
+      };
+    },
   };
 }
 

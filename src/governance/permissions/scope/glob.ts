@@ -38,6 +38,14 @@ export function matchSegment(pattern: string, name: string): boolean {
   return matchSequence(tokens, [...name], "*", matchCharacter);
 }
 
+/** `matchSegment` for many names. Most fail on the pattern's plain start or end, which is quick. */
+export function segmentTest(pattern: string): (name: string) => boolean {
+  const plain = pattern.split(/[*?[\]\\]/);
+  if (plain.length === 1) return (name) => name === pattern;
+  const [start = "", end = ""] = [plain[0], plain.at(-1)];
+  return (name) => name.startsWith(start) && name.endsWith(end) && matchSegment(pattern, name);
+}
+
 export function hasWildcard(text: string): boolean {
   return /[*?[]/.test(text);
 }

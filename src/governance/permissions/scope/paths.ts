@@ -1,6 +1,8 @@
 /** What may be done to a path: first the rules that nobody can switch off, then the user's. */
 import { cite, type Permissions } from "../rules.ts";
-import { type Covers, coverage, isInside, type Places } from "./places.ts";
+import { type PathMap, spotOf, strictest } from "./path-map.ts";
+import { type Coverage, coverage, isInside, type Places } from "./places.ts";
+import { FROZEN, SECRET } from "./protected.ts";
 
 export interface Target {
   /** As the call spelt it. */
@@ -14,29 +16,12 @@ export interface Target {
   readonly use: "read" | "write" | "named" | "altered" | "removed";
 }
 
-const CREDENTIALS = [
-  ...[".ssh", ".gnupg", ".aws", ".azure", ".kube", ".npmrc", ".netrc", ".pypirc"],
-  ...[".git-credentials", ".config/gcloud", ".config/gh", ".docker/config.json"],
-];
-const SECRET = [
-  ...CREDENTIALS.flatMap((name) => [`**/${name}`, `~/${name}`]),
-  ...["~/.docker", "~/.bridle", "id_rsa", "id_ecdsa", "id_ed25519"],
-  ...[".env", ".env.*", "!.env.example", "!.env.sample", "!.env.template"],
-];
-
-/** Writing one of these would run code later, outside any rule, or change the rules. */
-const FROZEN = [
-  ...[".git", ".bridle", ".mcp.json", ".envrc", "**/.claude/settings*.json", "~/.gitconfig"],
-  ...["~/.profile", "~/.bashrc", "~/.bash_profile", "~/.zshrc", "~/.zshenv", "~/.zprofile"],
-];
-
 /** Each method gives the reason to deny, or nothing. It is good for one call: links change. */
 export class PathRules {
   readonly #places: Places;
   readonly #sets: readonly Permissions[];
   readonly #roots: readonly string[];
-  readonly #lists = new Map<readonly string[], Covers>();
-  readonly #secret: readonly string[];
+  readonly #lists = new Map<readonly string[], Coverage>();
   readonly #frozen: readonly string[];
 
   constructor(places: Places, sets: readonly Permissions[]) {
@@ -44,13 +29,13 @@ export class PathRules {
     this.#places = places;
     this.#sets = sets;
     this.#roots = roots.map((root) => places.resolve(root));
-    this.#secret = [...SECRET, ...(places.secret ?? [])];
     this.#frozen = [...FROZEN, ...(places.frozen ?? [])];
   }
 
   sensitive(target: Target): string | undefined {
     const names = this.#namesOf(target);
-    if (this.#match(this.#secret, names)) return `${target.path} may hold credentials`;
+    const isSecret = this.#match(SECRET, names) ?? this.#match(this.#places.secret, names);
+    if (isSecret) return `${target.path} may hold credentials`;
     if (!isChanged(target) || !this.#match(this.#frozen, names, target)) return undefined;
     return `${target.path} can run code or change the rules, so only a person may write it`;
   }
@@ -78,6 +63,33 @@ export class PathRules {
     return this.#roots.some((root) => isInside(this.#places, real, root));
   }
 
+  /** The same rules, for a walk of a tree. */
+  map(): PathMap {
+    const listsOf = (
+      kind: "deny" | "readOnly" | "writable",
+      ...more: (readonly string[])[]
+    ): Coverage[] =>
+      [...more, ...this.#sets.map(({ paths }) => paths?.[kind] ?? [])]
+        .filter((patterns) => patterns.length > 0)
+        .map((patterns) => this.#coverage(patterns));
+    const denied = listsOf("deny", this.#places.secret ?? []);
+    const hidden = [this.#coverage(SECRET), ...denied];
+    const fixed = listsOf("readOnly", this.#frozen);
+    return {
+      roots: this.#roots,
+      hidden: hidden.flatMap(({ named }) => named),
+      reserved: [...denied, ...fixed].flatMap(({ named }) => named),
+      at: (path) =>
+        strictest(this.isInRoots({ path, use: "read" }) ? "write" : "read", [
+          ...hidden.map((list) => spotOf(list.at(path), this.#places, "nothing", "write")),
+          ...fixed.map((list) => spotOf(list.at(path), this.#places, "read", "write")),
+          ...listsOf("writable").map((list) =>
+            spotOf(list.at(path), this.#places, "write", "read"),
+          ),
+        ]),
+    };
+  }
+
   /** Where the path leads, and what it is called: a link named `.env` is one, wherever it leads. */
   #namesOf({ path, from }: Target): [real: string, ...others: string[]] {
     const real = this.#places.resolve(path, from);
@@ -98,11 +110,16 @@ export class PathRules {
     target?: Target,
   ): string | undefined {
     if (!patterns?.length) return undefined;
-    const covers = this.#lists.get(patterns) ?? coverage(patterns, this.#places, this.#roots);
-    this.#lists.set(patterns, covers);
+    const { covers } = this.#coverage(patterns);
     return names
       .map((name) => covers(name, target?.use === "removed"))
       .find((rule) => rule !== undefined);
+  }
+
+  #coverage(patterns: readonly string[]): Coverage {
+    const known = this.#lists.get(patterns) ?? coverage(patterns, this.#places, this.#roots);
+    this.#lists.set(patterns, known);
+    return known;
   }
 }
 

@@ -2,7 +2,8 @@
  * Where a path really leads, and whether a list of patterns covers it. Links are followed in the
  * rule as well as in the target, or a second name for a folder would be a way round its rule.
  */
-import { expandBraces, hasWildcard, matchPath, parsePattern, segmentsOf } from "./glob.ts";
+import { type Cursor, cursorOf, type Part } from "./cursor.ts";
+import { expandBraces, hasWildcard, parsePattern, segmentsOf, segmentTest } from "./glob.ts";
 
 /** All that the core needs to know of a file system. Paths are absolute, with `/` between names. */
 export interface Places {
@@ -22,22 +23,33 @@ interface Rule {
   readonly text: string;
   readonly negated: boolean;
   /** The real folder that the pattern starts from. Without one, it holds in every root. */
-  readonly base?: readonly string[];
+  readonly base?: string;
   readonly rest: readonly string[];
 }
 
-/**
- * Gives the pattern that covers a path, if one does. A folder covers what is in it. With `whole`,
- * a path is also covered if it holds something that is, as matters when a folder is removed.
- */
-export type Covers = (path: string, whole?: boolean) => string | undefined;
+/** A path that a pattern spells out, and how many levels below it the pattern's wildcards reach. */
+export interface Named {
+  readonly path: string;
+  readonly depth: number;
+}
+
+export interface Coverage {
+  /**
+   * Gives the pattern that covers a path, if one does. A folder covers what is in it. With `whole`,
+   * a path is also covered if it holds something that is, as matters when a folder is removed.
+   */
+  covers(path: string, whole?: boolean): string | undefined;
+  /** For a walk that starts at a real path. Its `into` takes names from `foldFor`. */
+  at(path: string): Cursor;
+  readonly named: readonly Named[];
+}
 
 /** Links change, so make this afresh for each call. `roots` are the real folders in use. */
 export function coverage(
   patterns: readonly string[],
   places: Places,
   roots: readonly string[],
-): Covers {
+): Coverage {
   const split = (path: string): string[] => splitFor(places, path);
   const hasExceptions = patterns.some((pattern) => pattern.startsWith("!"));
   const rules = patterns.flatMap((text) =>
@@ -45,26 +57,42 @@ export function coverage(
       rulesFor(spelling, places, hasExceptions).map((rule) => ({ ...rule, text })),
     ),
   );
+  const named = rules.flatMap(({ base, rest, negated, text }) =>
+    base && !negated
+      ? { text, path: base, depth: rest.includes("**") ? Infinity : rest.length }
+      : [],
+  );
   const exists = (path: readonly string[]): boolean =>
     places.list(`/${path.slice(0, -1).join("/")}`).some((name) => split(name)[0] === path.at(-1));
-  const rootPaths = roots.map(split);
+  const tops = new Map<string, Cursor>();
 
-  return (path, whole) => {
-    const segments = split(path);
+  function at(path: string): Cursor {
     // The folders above a root are not the project's: a rule for `build` is not about `/build/shop`.
-    const root = rootPaths.find((candidate) => startsWith(segments, candidate)) ?? [];
-    const inPlay = rules.filter(({ base }) => !base || startsWith(segments, base));
-    for (let depth = 0; depth <= segments.length; depth++) {
-      const last = inPlay.findLast(
-        ({ base = root, rest }) =>
-          depth >= base.length && matchPath(rest, segments.slice(base.length, depth)),
+    const root = roots.find((candidate) => isInside(places, path, candidate)) ?? "/";
+    const top =
+      tops.get(root) ??
+      cursorOf(
+        rules.map(({ base = root, rest, text, negated }, id) => {
+          return { id, text, negated, parts: partsOf(split(base), rest) };
+        }),
       );
-      if (last && !last.negated) return last.text;
-    }
-    const isWithin = ({ base, rest, negated }: Rule): boolean | undefined =>
-      base && !negated && rest.length === 0 && startsWith(base, segments) && exists(base);
-    return whole ? rules.find(isWithin)?.text : undefined;
-  };
+    tops.set(root, top);
+    return split(path).reduce((cursor, name) => cursor.into(name), top);
+  }
+
+  function covers(path: string, whole?: boolean): string | undefined {
+    const isWithin = (each: Named): boolean =>
+      each.depth === 0 && isInside(places, each.path, path) && exists(split(each.path));
+    return at(path).rule ?? (whole ? named.find(isWithin)?.text : undefined);
+  }
+  return { covers, at, named };
+}
+
+function partsOf(base: readonly string[], rest: readonly string[]): Part[] {
+  return [
+    ...base.map((folder) => (name: string) => name === folder),
+    ...rest.map((segment) => (segment === "**" ? segment : segmentTest(segment))),
+  ];
 }
 
 export function isInside(places: Places, path: string, folder: string): boolean {
@@ -81,7 +109,7 @@ function rulesFor(text: string, places: Places, hasExceptions: boolean): Rule[] 
   const literal = wild < 0 ? named : named.slice(0, wild);
 
   const start = /^!?\//.test(text) ? "/" : "";
-  const base = splitFor(places, places.resolve(start + literal.join("/") || "."));
+  const base = places.resolve(start + literal.join("/") || ".");
   const fold = (parts: readonly string[]): string[] => splitFor(places, parts.join("/"));
   const anchored = { text, negated, base, rest: fold(named.slice(literal.length)) };
   if (named === written) return [anchored];
@@ -90,7 +118,11 @@ function rulesFor(text: string, places: Places, hasExceptions: boolean): Rule[] 
 }
 
 function splitFor(places: Places, path: string): string[] {
-  return segmentsOf(places.ignoreCase ? path.normalize().toLowerCase() : path);
+  return segmentsOf(foldFor(places, path));
+}
+
+export function foldFor(places: Places, path: string): string {
+  return places.ignoreCase ? path.normalize().toLowerCase() : path;
 }
 
 function startsWith(path: readonly string[], prefix: readonly string[]): boolean {

@@ -102,3 +102,45 @@ test("letter case counts only where the file system thinks so", (t) => {
     ["read sECRET/a", "write .GIT/config"],
   );
 });
+
+test("keys, agents' credentials and start-up files are known by their kind", (t) => {
+  const { dir, home } = scratch(t);
+  useHome(t, home);
+  const rows = (use, names) => names.split(" ").map((name) => `${use} ${name}`);
+  assertRules(
+    localPlaces(dir),
+    { roots: ["~"] },
+    [
+      ...rows("read", "id_rsa.pub id_ed25519_sk.pub id_rsa_test.go id_card ~/.codex/config.toml"),
+      ...rows("read", ".env.local.example a/.env.test.sample .env.dist ~/.cshrc"),
+    ],
+    [
+      ...rows("read", "id_dsa a/id_ed25519_sk id_ecdsa_sk id_rsa-work id_rsa.bak ssh_host_rsa_key"),
+      ...rows("read", "~/.codex/auth.json ~/.claude/.credentials.json ~/.gemini/oauth_creds.json"),
+      ...rows("read", "~/.claude.json .env.example.local ~/.ssh/id_rsa.pub"),
+      ...rows("write", "~/.config/fish/conf.d/a.fish ~/.tcshrc ~/.kshrc ~/.zlogin ~/.bash_login"),
+    ],
+  );
+});
+
+test("a walk under the rules gives the answers that whole paths get", (t) => {
+  const places = localPlaces(scratch(t).dir);
+  const names = ["a", "b", "k.pem", ".env", ".git"];
+  const below = (paths) => paths.flatMap((path) => names.map((name) => [...path, name]));
+  const paths = [below([[]]), below(below([[]])), below(below(below([[]])))].flat();
+  const lists = [["*.pem", "!a/k.pem"], ["a/**/b"], ["b/**"], ["**/a/*"]];
+  for (const kind of ["deny", "readOnly", "writable"]) {
+    for (const list of lists) {
+      const rules = new PathRules(places, [{ paths: { [kind]: list } }]);
+      const top = rules.map().at(places.workspace);
+      for (const path of paths) {
+        const may = ["write", "read"].find((use) => {
+          const target = { use, path: path.join("/") };
+          return !(rules.sensitive(target) ?? rules.forbidden(target));
+        });
+        const walked = path.reduce((spot, name) => spot.into(name), top);
+        assert.equal(walked.may, may ?? "nothing", `${kind} ${list} ${path.join("/")}`);
+      }
+    }
+  }
+});

@@ -1,0 +1,62 @@
+/**
+ * Matching every pattern against every file's whole path is too slow for a walk of a tree. A cursor
+ * stands in a folder and keeps what is left of each pattern, so a file costs a test of its name.
+ */
+
+/** One segment of a pattern: any number of folders, or a test of one name. */
+export type Part = "**" | ((name: string) => boolean);
+
+export interface Remainder {
+  /** Its place in the list. The last pattern that matches decides. */
+  readonly id: number;
+  readonly text: string;
+  readonly negated: boolean;
+  readonly parts: readonly Part[];
+}
+
+export interface Cursor {
+  /** The pattern that covers this path, if one does. */
+  readonly rule?: string;
+  /** Returns this same cursor if the name changes nothing, as most names do. */
+  into(name: string): Cursor;
+}
+
+export function cursorOf(remainders: readonly Remainder[]): Cursor {
+  const live = remainders.flatMap(withoutStars);
+  const last = live.findLast(({ parts }) => parts.length === 0);
+  if (last && !last.negated) {
+    const covered: Cursor = { rule: last.text, into: () => covered };
+    return covered;
+  }
+  const tests = live.map(({ parts }) => parts[0]).filter((part) => typeof part === "function");
+  const staying = live.filter(({ parts }) => parts[0] === "**");
+  const isSettled = remainders.every(({ parts }) => parts[0] === "**");
+  const known = new Map<string, Cursor>();
+  const cursor: Cursor = {
+    into(name) {
+      // All names that match nothing lead to one place, which is kept under the empty name.
+      const key = tests.some((test) => test(name)) ? name : "";
+      if (key === "" && isSettled) return cursor;
+      const next = known.get(key) ?? cursorOf(key === "" ? staying : after(live, name));
+      known.set(key, next);
+      return next;
+    },
+  };
+  return cursor;
+}
+
+/** `**` may stand for no folder at all, so what follows it is in play too. */
+function withoutStars(remainder: Remainder): Remainder[] {
+  if (remainder.parts[0] !== "**") return [remainder];
+  return [remainder, ...withoutStars({ ...remainder, parts: remainder.parts.slice(1) })];
+}
+
+/** Each remainder is kept once. With several `**` in a pattern, copies would multiply. */
+function after(live: readonly Remainder[], name: string): Remainder[] {
+  const next = live.flatMap((remainder) => {
+    const [first, ...parts] = remainder.parts;
+    if (first === "**") return [remainder];
+    return first?.(name) ? [{ ...remainder, parts }] : [];
+  });
+  return [...new Map(next.map((each) => [`${each.id} ${each.parts.length}`, each])).values()];
+}
