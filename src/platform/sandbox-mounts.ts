@@ -21,7 +21,7 @@ export type Mounts = Map<string, May>;
  */
 export function placeholders(map: PathMap): string[] {
   const places = map.reserved.flatMap(({ path, depth }) => {
-    if (depth > 0 || map.at(path).may === "write") return [];
+    if (depth > 0 || !isInRoots(map, path) || map.at(path).may === "write") return [];
     // An empty folder may be another command's placeholder, so nothing is put inside one.
     const isVacant = (folder: string): boolean =>
       !map.roots.includes(folder) && (!statOf(folder) || isEmptyFolder(folder));
@@ -50,9 +50,7 @@ export function mountsFor(map: PathMap, reserved: readonly string[]): Mounts {
     }
   }
 
-  const isInRoots = (path: string): boolean =>
-    map.roots.some((root) => `${path}/`.startsWith(join(root, "/")));
-  const outside = map.hidden.filter(({ path }) => !isInRoots(path));
+  const outside = map.hidden.filter(({ path }) => !isInRoots(map, path));
   for (const { path, depth } of [
     ...map.roots.map((path) => ({ path, depth: Infinity })),
     ...outside,
@@ -64,7 +62,7 @@ export function mountsFor(map: PathMap, reserved: readonly string[]): Mounts {
   }
   for (const path of reserved) if (!mounts.has(path) && statOf(path)) mounts.set(path, "read");
   // A closed network does not close the sockets that are files.
-  for (const path of sockets()) if (!isInRoots(path)) mounts.set(path, "nothing");
+  for (const path of sockets()) if (!isInRoots(map, path)) mounts.set(path, "nothing");
   // A folder could be renamed, and take a protected path from under its rule. A mount point cannot.
   for (const path of mounts.keys()) {
     const folder = dirname(path);
@@ -93,6 +91,10 @@ export function mountArguments(mounts: Mounts, emptyFile: string): string[] {
   // Otherwise a write to a hidden folder would seem to succeed.
   const seals = [...mounts.keys()].filter(isHiddenFolder).map((path) => ["--remount-ro", path]);
   return [...layers, ...seals].flat();
+}
+
+function isInRoots({ roots }: PathMap, path: string): boolean {
+  return roots.some((root) => `${path}/`.startsWith(join(root, "/")));
 }
 
 function destinationOf(path: string): string {

@@ -53,10 +53,12 @@ function withoutStars(remainder: Remainder): Remainder[] {
 
 /** Each remainder is kept once. With several `**` in a pattern, copies would multiply. */
 function after(live: readonly Remainder[], name: string): Remainder[] {
-  const next = live.flatMap((remainder) => {
-    const [first, ...parts] = remainder.parts;
-    if (first === "**") return [remainder];
-    return first?.(name) ? [{ ...remainder, parts }] : [];
-  });
-  return [...new Map(next.map((each) => [`${each.id} ${each.parts.length}`, each])).values()];
+  const next = new Map<string, Remainder>();
+  for (const remainder of live) {
+    const first = remainder.parts[0];
+    if (first !== "**" && !first?.(name)) continue;
+    const parts = first === "**" ? remainder.parts : remainder.parts.slice(1);
+    next.set(`${remainder.id} ${parts.length}`, { ...remainder, parts });
+  }
+  return [...next.values()];
 }

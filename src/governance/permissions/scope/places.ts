@@ -52,9 +52,10 @@ export function coverage(
 ): Coverage {
   const split = (path: string): string[] => splitFor(places, path);
   const hasExceptions = patterns.some((pattern) => pattern.startsWith("!"));
+  const remembered = remembering(places);
   const rules = patterns.flatMap((text) =>
     expandBraces(text.trim().replace(/^\$\{?HOME\}?(?=\/)/, "~")).flatMap((spelling) =>
-      rulesFor(spelling, places, hasExceptions).map((rule) => ({ ...rule, text })),
+      rulesFor(spelling, remembered, hasExceptions).map((rule) => ({ ...rule, text })),
     ),
   );
   const named = rules.flatMap(({ base, rest, negated, text }) =>
@@ -62,22 +63,28 @@ export function coverage(
       ? { text, path: base, depth: rest.includes("**") ? Infinity : rest.length }
       : [],
   );
+  const rootPaths = roots.map(split);
   const exists = (path: readonly string[]): boolean =>
     places.list(`/${path.slice(0, -1).join("/")}`).some((name) => split(name)[0] === path.at(-1));
   const tops = new Map<string, Cursor>();
 
   function at(path: string): Cursor {
+    const segments = split(path);
     // The folders above a root are not the project's: a rule for `build` is not about `/build/shop`.
-    const root = roots.find((candidate) => isInside(places, path, candidate)) ?? "/";
-    const top =
-      tops.get(root) ??
-      cursorOf(
-        rules.map(({ base = root, rest, text, negated }, id) => {
-          return { id, text, negated, parts: partsOf(split(base), rest) };
-        }),
-      );
+    const root = roots[rootPaths.findIndex((candidate) => startsWith(segments, candidate))] ?? "/";
+    const top = tops.get(root) ?? topFor(root);
     tops.set(root, top);
-    return split(path).reduce((cursor, name) => cursor.into(name), top);
+    return segments.reduce((cursor, name) => cursor.into(name), top);
+  }
+
+  function topFor(root: string): Cursor {
+    const rootPath = split(root);
+    const remainders = rules.flatMap(({ base, rest, text, negated }, id) => {
+      const start = base ? split(base) : rootPath;
+      const isInPlay = startsWith(start, rootPath) || startsWith(rootPath, start);
+      return isInPlay ? { id, text, negated, parts: partsOf(start, rest) } : [];
+    });
+    return cursorOf(remainders);
   }
 
   function covers(path: string, whole?: boolean): string | undefined {
@@ -86,6 +93,22 @@ export function coverage(
     return at(path).rule ?? (whole ? named.find(isWithin)?.text : undefined);
   }
   return { covers, at, named };
+}
+
+/** Rules share their first folders, such as `~/.config`. This follows the way to each only once. */
+function remembering(places: Places): Places {
+  const known = new Map<string, string>();
+  function resolve(path: string): string {
+    const cutAt = path.lastIndexOf("/");
+    const real =
+      known.get(path) ??
+      (cutAt > 0
+        ? places.resolve(`.${path.slice(cutAt)}`, resolve(path.slice(0, cutAt)))
+        : places.resolve(path));
+    known.set(path, real);
+    return real;
+  }
+  return { ...places, resolve };
 }
 
 function partsOf(base: readonly string[], rest: readonly string[]): Part[] {
