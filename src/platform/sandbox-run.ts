@@ -16,6 +16,8 @@ import type { Sandbox } from "./sandbox-setting.ts";
 
 /** bubblewrap takes 9,000 arguments, and a mount needs up to four. */
 const MAX_MOUNTS = 2_000;
+/** A path seldom vanishes in the moment before it is mounted, let alone this many times over. */
+const MAX_TRIES = 3;
 
 /**
  * The sweeper. Removing a placeholder would also remove another command's mount on it. So it holds
@@ -58,24 +60,28 @@ export async function confine(
     context.signal.throwIfAborted();
     const reserved = placeholders(map);
     for (const place of reserved) reserve(place, () => sweeper.stdin.write(`${place}\0`));
-    const mounts = mountsFor(map, reserved);
-    if (mounts.size > MAX_MOUNTS) {
-      const count = `${mounts.size} mounts, and bubblewrap takes ${MAX_MOUNTS}`;
-      throw refusal(`The path rules need ${count}. Name folders in them, not single files.`);
+    for (let tries = 1; ; tries++) {
+      const mounts = mountsFor(map, reserved);
+      if (mounts.size > MAX_MOUNTS) {
+        const count = `${mounts.size} mounts, and bubblewrap takes ${MAX_MOUNTS}`;
+        throw refusal(`The path rules need ${count}. Name folders in them, not single files.`);
+      }
+      const options = [...ISOLATION, ...(network ? ["--share-net"] : []), "--chdir", cwd];
+      const all = [...options, ...mountArguments(mounts, emptyFile), "/bin/sh", ...args];
+      let complaint = "";
+      const exit = await execute(programIn(path, "bwrap") ?? "", all, {
+        ...execution,
+        env: { ...execution.env, TMPDIR: "/tmp" },
+        onOutput(chunk, stream) {
+          if (stream === "stdout") execution.onOutput(chunk, stream);
+          else complaint ||= chunk.toString().trim();
+        },
+      });
+      if (exit === 0 || !complaint) return exit;
+      // Another program may have removed a file or a socket since the walk.
+      const isStale = tries < MAX_TRIES && ![...mounts.keys()].every(existsSync);
+      if (!isStale) throw refusal(`bubblewrap failed (${complaint}).`);
     }
-    const options = [...ISOLATION, ...(network ? ["--share-net"] : []), "--chdir", cwd];
-    const all = [...options, ...mountArguments(mounts, emptyFile), "/bin/sh", ...args];
-    let complaint = "";
-    const exit = await execute(programIn(path, "bwrap") ?? "", all, {
-      ...execution,
-      env: { ...execution.env, TMPDIR: "/tmp" },
-      onOutput(chunk, stream) {
-        if (stream === "stdout") execution.onOutput(chunk, stream);
-        else complaint ||= chunk.toString().trim();
-      },
-    });
-    if (exit !== 0 && complaint) throw refusal(`bubblewrap failed (${complaint}).`);
-    return exit;
   } finally {
     sweeper.stdin.end();
     await nextLine();

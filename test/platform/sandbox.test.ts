@@ -6,7 +6,7 @@ import { createServer } from "node:net";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { builtinTools, createHarness } from "../../src/index.ts";
-import { sandboxProblem } from "../../src/platform/sandbox.ts";
+import { programIn, sandboxProblem } from "../../src/platform/sandbox.ts";
 import { isNarrower } from "../../src/platform/sandbox-setting.ts";
 import { bridle } from "../support/cli.ts";
 import { scratch, useHome } from "../support/folder.ts";
@@ -156,6 +156,25 @@ test("a bwrap that a command could have written is not used", real, async (t) =>
   });
   assert.equal(all("call_finished")[0].output, "mine\n");
 });
+
+test(
+  "a path that vanishes just before it is mounted does not stop the command",
+  real,
+  async (t) => {
+    const bwrap = programIn(process.env.PATH, "bwrap");
+    const folder = scratch(t, {
+      "../bin/bwrap": `#!/bin/sh\ncase "$*" in *--chdir*) rm -f gen/a.ro;; esac\nexec ${bwrap} "$@"\n`,
+      "gen/a.ro": "",
+      "../s.json": { sandbox: true, permissions: { paths: { readOnly: ["*.ro"] } } },
+    });
+    fs.chmodSync(folder.path("../bin/bwrap"), 0o755);
+    await bridle(folder, ["--json", "--config", "../s.json"], {
+      input: 'run_command {"command": "echo once >> log"}',
+      env: { PATH: `${folder.path("../bin")}:${process.env.PATH}` },
+    });
+    assert.deepEqual([folder.get("gen/a.ro"), folder.get("log")], [undefined, "once\n"]);
+  },
+);
 
 test("rules that need too many mounts stop the command", real, async (t) => {
   const files = Object.fromEntries(Array.from({ length: 2_001 }, (_, n) => [`${n}.pem`, ""]));
