@@ -9,6 +9,7 @@ import { createRuntime, type Runtime } from "./runtime.ts";
 import { type Sessions, sessionsOf } from "./sessions.ts";
 import { type Config, loadConfig } from "./settings/config.ts";
 import type { Flags } from "./settings/flags.ts";
+import { mentionInit } from "./settings/init-hints.ts";
 import { modelFrom } from "./settings/models.ts";
 import { type CtrlC, ctrlCOn } from "./terminal/ctrl-c.ts";
 import { askOn, type RunCommand } from "./terminal/question.ts";
@@ -70,6 +71,7 @@ export function createApp(launch: Launch, runCommand: RunCommand): App {
     const model = modelFrom(values, flags);
     const made = await createRuntime({ config: config(), flags, ask, notify, version, model });
     made.harness.on("*", renderer.show);
+    mentionInit(config(), made.harness, notify);
     return made;
   }
 

@@ -9,7 +9,6 @@ import { createMask } from "../governance/secrets.ts";
 import type { Ask } from "../governance/steps/approval.ts";
 import { createHarness } from "../harness.ts";
 import { fileJournal, sessionPaths } from "../journal/file.ts";
-import { didYouMean } from "../kernel/suggest.ts";
 import type { Model } from "../loop/model.ts";
 import { bounded } from "../platform/bounded.ts";
 import { secretsIn, withoutKeys } from "../platform/environment.ts";
@@ -21,9 +20,11 @@ import { builtinTools } from "../tools/builtin.ts";
 import { importTools } from "../tools/import.ts";
 import { type Config, coreSettings, filesInUse } from "./settings/config.ts";
 import type { Flags } from "./settings/flags.ts";
+import { idleRules } from "./settings/idle-rules.ts";
 import { instructions } from "./settings/instructions.ts";
 import { loadExtensions } from "./settings/load-extensions.ts";
 import { namedModel } from "./settings/models.ts";
+import { scriptsNamed } from "./settings/scripts.ts";
 
 export interface RuntimeOptions extends Pick<Host, "notify" | "version"> {
   readonly config: Config;
@@ -91,7 +92,8 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     journalOf: (session) => sessionPaths(sessions, session).journal,
     model: (spec) => (spec ? namedModel(spec, config.values) : harness.model),
   };
-  const extensions = await loadExtensions(config, host);
+  const { extensions, layers } = await loadExtensions(config, host);
+  places.frozen.push(...scriptsNamed(layers, config.workspace));
   const harness: Harness = createHarness({
     model,
     ask,
@@ -105,26 +107,10 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     prompt: instructions(host),
     journal: options.unrecorded ? undefined : fileJournal(sessions, { workspace }),
   });
-  for (const text of misspeltTools(config, harness)) host.notify(text);
+  for (const text of idleRules(config, harness.tools.list())) host.notify(text);
   return { harness, extensions, mayRead: host.mayRead };
 }
 
 export function sessionsFolder({ home }: Pick<Config, "home">): string {
   return join(home, "sessions");
-}
-
-/** A rule may name a tool that only another workspace has, so a likely typo only gets a warning. */
-function misspeltTools({ layers }: Config, harness: Harness): string[] {
-  const names = harness.tools.list().map(({ name }) => name);
-  return layers.flatMap(({ source, values }) => {
-    const holders = [values, ...Object.values(values.roles ?? {})];
-    const rules = holders.flatMap(({ permissions, tools }) =>
-      [permissions?.denyTools, permissions?.allowTools, tools].flat(),
-    );
-    return rules.flatMap((rule) => {
-      if (typeof rule !== "string" || rule.includes("*") || names.includes(rule)) return [];
-      const hint = didYouMean(rule, names);
-      return hint ? [`${source} has a rule for "${rule}", which is no tool here.${hint}`] : [];
-    });
-  });
 }

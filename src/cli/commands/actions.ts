@@ -7,6 +7,7 @@ import { check } from "./check.ts";
 import { demo } from "./demo.ts";
 import { doctor } from "./doctor.ts";
 import { listing, serve } from "./extensions.ts";
+import { init } from "./init.ts";
 import * as inspect from "./inspect.ts";
 import * as records from "./records.ts";
 import * as session from "./session.ts";
@@ -21,6 +22,7 @@ const ACTIONS: Readonly<Record<CommandName, Action>> = {
   check,
   demo,
   doctor,
+  init,
   serve,
   eval: async (app, use) => (await import("./eval.ts")).evaluate(app, use),
 };

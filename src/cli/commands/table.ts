@@ -27,6 +27,7 @@ const TABLE = {
   usage: { help: "show the tokens spent" },
   model: { usage: "[PROVIDER/ID]", help: "show or switch the model" },
   config: { help: "show each setting and where it is from" },
+  init: { help: "write first settings for this workspace" },
   trust: { usage: "[revoke]", help: "accept this workspace's own settings" },
   sessions: { help: "list the sessions" },
   log: { usage: "[SESSION]", help: "show a session and verify its journal", takesFlags: true },

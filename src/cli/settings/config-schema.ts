@@ -26,6 +26,8 @@ export interface Layer {
   readonly values: Values;
   /** A file's text, so that whoever checks a part of it can point at a line. */
   readonly text?: string;
+  /** For the file of a folder above the workspace, the way up to that folder: `../..`. */
+  readonly up?: string;
 }
 
 const PROVIDER = only({

@@ -6,21 +6,25 @@
 
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join, relative, resolve } from "node:path";
 import { advise } from "../../governance/gate/advice.ts";
 import type { Permissions } from "../../governance/permissions/rules.ts";
 import { parseCommandPattern } from "../../governance/permissions/scope/command-patterns.ts";
 import { type Settings, settingsProperties } from "../../governance/settings.ts";
 import { blaming } from "../../kernel/outcome.ts";
 import { parseJson } from "../../platform/json-file.ts";
-import { isEmptyFolder, localPlaces } from "../../platform/places.ts";
+import { localPlaces } from "../../platform/places.ts";
+import { foldersFromRoot, isPresent } from "../../platform/repository.ts";
 import { readText } from "../../platform/text.ts";
 import { compileSchema } from "../../schema/compile.ts";
 import { isStringList } from "../../schema/values.ts";
 import { type Layer, SETTINGS_SCHEMA, type Values } from "./config-schema.ts";
 import { EXTENSIONS } from "./extensions.ts";
 import { FLAG_TABLE, type Flags } from "./flags.ts";
+import { seenFromBelow } from "./inherited.ts";
 import { type Trust, tightenOnly, trustIn } from "./trust.ts";
+
+export const WORKSPACE_FILE = ".bridle/settings.json";
 
 export interface Config {
   readonly workspace: string;
@@ -42,20 +46,27 @@ export function loadConfig(flags: Flags, env: NodeJS.ProcessEnv = process.env): 
   const usersFiles = [homeFile, flags.config ?? homeFile].map((path) => places.resolve(path));
 
   const layers = existsSync(homeFile) ? [fileLayer(homeFile)] : [];
-  const own = [".mcp.json", ".bridle/settings.json"]
-    // While a confined command runs, an empty folder keeps the place of a missing file.
-    .filter((path) => existsSync(path) && !isEmptyFolder(path))
-    .filter((path) => !usersFiles.includes(places.resolve(path)))
-    .map(fileLayer);
+  const isProjects = (path: string): boolean =>
+    isPresent(path) && !usersFiles.includes(places.resolve(path));
+  const own = [".mcp.json", WORKSPACE_FILE].filter(isProjects).map(fileLayer);
   const trust = trustIn(home, workspace, own);
   const given = [
     ...(flags.config ? [fileLayer(flags.config)] : []),
     ...commandLineLayers(flags, env),
   ];
 
+  const trusted = [...layers, ...(trust.isGiven ? own : []), ...given];
+  // Trust is given to one workspace, so the folders above it can only tighten.
+  for (const folder of foldersFromRoot(workspace).slice(0, -1)) {
+    const up = relative(workspace, folder);
+    if (!isProjects(join(up, WORKSPACE_FILE))) continue;
+    const layer = fileLayer(join(up, WORKSPACE_FILE));
+    layers.push({ ...layer, up, values: tightenOnly(layer.values, merge(layers), trusted).values });
+  }
+
   const waiting: string[] = [];
   for (const layer of own) {
-    const { values, withheld } = tightenOnly(layer.values, merge(layers));
+    const { values, withheld } = tightenOnly(layer.values, merge(layers), trusted);
     layers.push(trust.isGiven ? layer : { ...layer, values });
     if (!trust.isGiven) waiting.push(...withheld.map((key) => `${key} in ${layer.source}`));
   }
@@ -74,7 +85,10 @@ export function coreSettings({ values, layers }: Config): Settings {
   const known = settingsProperties();
   const own = Object.entries(values).filter(([key]) => key in known);
   const setsOf = (pick: (values: Values) => Permissions | undefined): Permissions[] =>
-    layers.map(({ source, values }) => ({ ...pick(values), source }));
+    layers.map(({ source, values, up }) => ({
+      ...(up ? seenFromBelow(pick(values), up) : pick(values)),
+      source,
+    }));
   const roles = Object.entries(values.roles ?? {}).map(([name, role]) => [
     name,
     { ...role, permissions: setsOf(({ roles }) => roles?.[name]?.permissions) },

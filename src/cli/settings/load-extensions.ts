@@ -6,11 +6,14 @@ import type { Config } from "./config.ts";
 import type { Layer } from "./config-schema.ts";
 import { EXTENSIONS } from "./extensions.ts";
 
-/** By settings key. Rejects for bad settings, before anything is started. */
+/**
+ * Returns the extensions by settings key, and all layers, with those that plugins added. Rejects
+ * for bad settings, before anything is started.
+ */
 export async function loadExtensions(
   config: Config,
   shared: Omit<Host, "folders" | "addSettings">,
-): Promise<Map<string, Loaded>> {
+): Promise<{ extensions: Map<string, Loaded>; layers: Layer[] }> {
   const layers = [...config.layers];
   async function addSettings(source: string, values: Layer["values"]): Promise<void> {
     const layer = { source, values };
@@ -35,7 +38,7 @@ export async function loadExtensions(
     const extension = await (await load()).load(settings, { ...shared, folders, addSettings });
     if (extension) loaded.set(key, extension);
   }
-  return loaded;
+  return { extensions: loaded, layers };
 }
 
 /** Rejects if a layer's settings for some extension are wrong. Starts nothing. */

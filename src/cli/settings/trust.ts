@@ -50,8 +50,15 @@ function fingerprint(path: string, seen = new Set<string>()): unknown {
   return namesIn(path).map((name) => [name, fingerprint(join(path, name), seen)]);
 }
 
-/** Keeps the settings in `values` that are known only to tighten `below`, and lists the others. */
-export function tightenOnly(values: Values, below: Values): { values: Values; withheld: string[] } {
+/**
+ * Keeps the settings in `values` that are known only to tighten `below`, and lists the others.
+ * `trusted` are the layers that are wholly in force, whether below or above.
+ */
+export function tightenOnly(
+  values: Values,
+  below: Values,
+  trusted: readonly Layer[],
+): { values: Values; withheld: string[] } {
   const modes = MODE_NAMES as readonly string[];
   const atMost = (key: string, usual = Infinity): unknown =>
     Number(values[key]) <= Number(below[key] ?? usual) ? values[key] : undefined;
@@ -70,7 +77,8 @@ export function tightenOnly(values: Values, below: Values): { values: Values; wi
   const safe = {
     $schema: values.$schema,
     mode: isStricter ? values.mode : undefined,
-    role: below.role === undefined ? values.role : undefined,
+    role:
+      below.role === undefined && !hasAllowRules(values.role, trusted) ? values.role : undefined,
     roles: Object.fromEntries(roles),
     permissions: restrictions(values.permissions),
     sandbox: isNarrower(values.sandbox, below.sandbox) ? values.sandbox : undefined,
@@ -80,6 +88,14 @@ export function tightenOnly(values: Values, below: Values): { values: Values; wi
     contextWindow: atMost("contextWindow"),
   };
   return { values: JSON.parse(JSON.stringify(safe)), withheld: missingFrom(safe, values) };
+}
+
+/** Naming such a role would put its allow rules in force. */
+function hasAllowRules(role: string | undefined, layers: readonly Layer[]): boolean {
+  return layers.some(({ values }) => {
+    const { allowTools, commands, destinations } = values.roles?.[role ?? ""]?.permissions ?? {};
+    return [allowTools, commands?.allow, destinations].some((list) => list?.length);
+  });
 }
 
 function restrictions({
