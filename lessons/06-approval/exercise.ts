@@ -14,6 +14,7 @@ export default {
     "governance/permissions/role.ts",
     "governance/steps/approval.ts",
     "governance/steps/question.ts",
+    "session/invisible.ts",
     "session/decisions.ts",
   ],
 } satisfies Exercise;

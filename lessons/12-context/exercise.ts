@@ -15,5 +15,6 @@ export default {
     "context/summary.ts",
     "governance/steps/mask-and-cut.ts",
     "governance/secrets.ts",
+    "governance/private-keys.ts",
   ],
 } satisfies Exercise;

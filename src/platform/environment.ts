@@ -1,4 +1,6 @@
 /** Which environment variables are secrets, and an environment for programs that lacks the models' keys. */
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 import { createMask } from "../governance/secrets.ts";
 
 const SECRET_NAME = /(^|_)(KEY|TOKEN|SECRET|PASSWORD|PASSWD|APIKEY)$/i;
@@ -7,8 +9,12 @@ const MODEL_KEY = /_API_KEY$|^ANTHROPIC_AUTH_TOKEN$/;
 /** The values to mask. `more` names variables that are keys without looking like it. */
 export function secretsIn(env: NodeJS.ProcessEnv, more: readonly string[] = []): string[] {
   const names = Object.keys(env).filter((name) => SECRET_NAME.test(name) || more.includes(name));
-  // SSH_KEY=/home/me/key names a secret and is none.
-  return names.map((name) => env[name]?.trim() ?? "").filter((value) => !/^[/~]/.test(value));
+  return names.map((name) => env[name]?.trim() ?? "").filter((value) => !namesFile(value));
+}
+
+/** SSH_KEY=/home/me/key names a secret and is none. But a random key can begin with "/" too. */
+function namesFile(value: string): boolean {
+  return /^~?\//.test(value) && existsSync(value.replace(/^~/, homedir));
 }
 
 /** For a text that does not go through a harness. */

@@ -1,6 +1,6 @@
 /** Reads a text file as editors really save it: with a BOM, in UTF-16, with any line ending. */
 
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { describeFileError } from "./errors.ts";
 
 export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
@@ -26,11 +26,24 @@ export function encodingOf(bytes: Uint8Array): Encoding | undefined {
   return isAsciiAt(1) ? "utf-16be" : undefined;
 }
 
+/** A user names these on purpose, as in `--config <(…)`. No file of a workspace has such a path. */
+const STREAM = /^\/(dev\/(null|stdin)|(dev|proc\/self)\/fd\/\d+)$/;
+
+/** Throws for a pipe or a device. A repository can hold a symlink to one, and it may never end. */
+export function readBytes(path: string): Buffer {
+  if (STREAM.test(path)) return readFileSync(path);
+  const stats = statSync(path);
+  if (stats.isDirectory()) throw new Error("it is a folder");
+  if (!stats.isFile()) throw new Error("it is a pipe or a device, and must be a regular file");
+  // Some files in /proc claim to be regular and empty, and never end either.
+  return stats.size === 0 ? Buffer.alloc(0) : readFileSync(path);
+}
+
 /** The text of a file that a user wrote, with `\n` endings. Throws, naming the file and the cause. */
 export function readText(path: string): string {
   let bytes: Buffer;
   try {
-    bytes = readFileSync(path);
+    bytes = readBytes(path);
   } catch (error) {
     throw new Error(`${path} cannot be read: ${describeFileError(error)}.`);
   }

@@ -113,6 +113,8 @@ class Ends {
     const { start, end, dropped } = this.#bytes;
     if (dropped === 0) return Buffer.concat([...this.#start, ...this.#end]).toString();
     const remark = `[The command printed ${start + dropped + end} bytes. The middle is left out.]`;
-    return `${remark}\n${Buffer.concat(this.#start)}\n[…]\n${Buffer.concat(this.#end)}`;
+    // Either cut may split a secret. The mask knows a start by its "…", and half a word is dropped.
+    const last = String(Buffer.concat(this.#end)).replace(/^\S{1,4096}/, "");
+    return `${remark}\n${Buffer.concat(this.#start)}…\n[…]\n${last}`;
   }
 }

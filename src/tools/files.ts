@@ -1,11 +1,12 @@
 /** What the file tools share: reading lines in bounded memory, and failing in plain words. */
 
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { open, stat } from "node:fs/promises";
+import { keyMask } from "../governance/private-keys.ts";
 import { ToolFailure } from "../kernel/outcome.ts";
 import { codeOf, describeFileError } from "../platform/errors.ts";
 import { lineBatches } from "../platform/lines.ts";
-import { encodingOf } from "../platform/text.ts";
+import { encodingOf, readBytes } from "../platform/text.ts";
 import { CHANGING } from "./guards.ts";
 
 export const PATH = { type: "string", minLength: 1 } as const;
@@ -33,7 +34,10 @@ export async function onFile<T>(path: string, work: () => T | Promise<T>): Promi
   }
 }
 
-/** Fails for a folder, a device or a pipe (which would never end), and for a binary file. */
+/**
+ * Fails for a folder, a device or a pipe (which would never end), and for a binary file.
+ * Private keys are masked here, because a line of one cannot be recognised once it stands alone.
+ */
 export async function* fileLines(
   real: string,
   path: string,
@@ -41,7 +45,10 @@ export async function* fileLines(
 ): AsyncGenerator<string[]> {
   const stats = await stat(real);
   if (!stats.isFile()) throw notAFile(path, stats.isDirectory());
-  yield* lineBatches(textChunks(real, path, stats.size, signal), LONGEST_LINE);
+  const mask = keyMask();
+  for await (const lines of lineBatches(textChunks(real, path, stats.size, signal), LONGEST_LINE)) {
+    yield lines.map((line) => mask(line.length > LONGEST_LINE ? `${line}…` : line));
+  }
 }
 
 export function notAFile(path: string, isFolder: boolean): ToolFailure {
@@ -89,5 +96,5 @@ export function bytesOf(real: string, path: string): Buffer | undefined {
   if (stats && stats.size > LARGEST_EDIT) {
     throw new ToolFailure("too_large", `${path} is over ${LARGEST_EDIT} bytes. Use a command.`);
   }
-  return stats && readFileSync(real);
+  return stats && readBytes(real);
 }

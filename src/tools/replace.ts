@@ -4,8 +4,10 @@
  * for is encoded instead.
  */
 import { isUtf8 } from "node:buffer";
+import { keyMask } from "../governance/private-keys.ts";
 import { ToolFailure } from "../kernel/outcome.ts";
 import { editDistance } from "../kernel/suggest.ts";
+import { localMask } from "../platform/environment.ts";
 import { encodingOf } from "../platform/text.ts";
 import { binaryFile } from "./files.ts";
 
@@ -102,10 +104,12 @@ function viewOf(bytes: Buffer, edit: Edit): View {
 
 /** How much of a line is compared, and how many lines, since the distance costs their product. */
 const COMPARED = { length: 80, lines: 50 };
+/** Enough of a line to correct an edit by. */
+const SHOWN_LENGTH = 400;
 
 /** A model that misremembered a line can correct itself if it is shown the real one. */
 function nearestLine(text: string, old: string): string {
-  const lines = text.split(/\r?\n/);
+  const lines = keyMask()(text).split(/\r?\n/);
   const present = new Set(lines);
   const wanted = old.split(/\r?\n/).filter((line) => line.trim() !== "");
   const missing = (wanted.find((line) => !present.has(line)) ?? wanted[0] ?? "").trim();
@@ -125,5 +129,7 @@ function nearestLine(text: string, old: string): string {
     }))
     .sort((a, b) => a.distance - b.distance);
   if (!nearest?.line.trim()) return "";
-  return ` The nearest is line ${nearest.index + 1}: ${JSON.stringify(nearest.line.slice(0, 400))}`;
+  const masked = localMask()(nearest.line);
+  const shown = masked.length > SHOWN_LENGTH ? `${masked.slice(0, SHOWN_LENGTH)}…` : masked;
+  return ` The nearest is line ${nearest.index + 1}: ${JSON.stringify(shown)}`;
 }

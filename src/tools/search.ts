@@ -11,6 +11,7 @@ import type { Places } from "../governance/permissions/scope/places.ts";
 import { messageOf, ToolFailure } from "../kernel/outcome.ts";
 import { defineTool, type Tool } from "../kernel/tool.ts";
 import { bounded } from "../platform/bounded.ts";
+import { localMask } from "../platform/environment.ts";
 import { toRegExp } from "../schema/keywords.ts";
 import { fileLines, onFile } from "./files.ts";
 import { READING } from "./guards.ts";
@@ -106,12 +107,22 @@ async function searchFile(
     const columns = checked(() => bounded(() => lines.map((line) => line.search(regex))));
     for (const [index, column] of columns.entries()) {
       if (column < 0) continue;
-      const from = Math.max(0, column - SHOWN_LENGTH / 2);
-      const shown = lines[index]?.slice(from, from + SHOWN_LENGTH);
+      const shown = around(lines[index] ?? "", column);
       if (found.push(`${name}:${number + index + 1}: ${shown}`) > MAX_MATCHES) return;
     }
     number += lines.length;
   }
+}
+
+/** Masks first, so that the window's edge cannot leave half a secret. */
+function around(line: string, column: number): string {
+  if (line.length <= SHOWN_LENGTH) return line;
+  const mask = localMask();
+  const masked = mask(line);
+  const middle = Math.min(mask(line.slice(0, column)).length, masked.length);
+  const from = Math.max(0, middle - SHOWN_LENGTH / 2);
+  const to = from + SHOWN_LENGTH;
+  return masked.slice(from, to) + (to < masked.length ? "…" : "");
 }
 
 /** Models write `(?i)` for "ignore case", as other engines take it. */

@@ -2,7 +2,7 @@
  * Finds the files under a folder. Permission to search a folder is not permission to read all that
  * is in it, so each file is put to the read rule, and those withheld are counted.
  */
-import { readdir, readFile, stat } from "node:fs/promises";
+import { readdir, stat } from "node:fs/promises";
 import { join, relative } from "node:path";
 import {
   matchPath,
@@ -12,6 +12,7 @@ import {
 } from "../governance/permissions/scope/glob.ts";
 import type { Places } from "../governance/permissions/scope/places.ts";
 import type { ToolContext } from "../kernel/tool.ts";
+import { readBytes } from "../platform/text.ts";
 
 interface Ignore extends Pattern {
   /** How deep the `.gitignore` that it came from lies. */
@@ -35,7 +36,7 @@ export class Walk {
     let above = this.#places.workspace;
     const steps = this.shown(start) === start ? [] : segmentsOf(this.shown(start));
     for (const step of steps) {
-      ignores.push(...(await ignoresIn(above)));
+      ignores.push(...ignoresIn(above));
       above = join(above, step);
     }
     yield* this.#under(start, ignores);
@@ -54,7 +55,7 @@ export class Walk {
 
   async *#under(folder: string, inherited: readonly Ignore[]): AsyncGenerator<string> {
     this.#context.signal.throwIfAborted();
-    const ignores = [...inherited, ...(await ignoresIn(folder))];
+    const ignores = [...inherited, ...ignoresIn(folder)];
     const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const path = join(folder, entry.name);
@@ -68,8 +69,13 @@ export class Walk {
   }
 }
 
-async function ignoresIn(folder: string): Promise<Ignore[]> {
-  const text = await readFile(join(folder, ".gitignore"), "utf8").catch(() => "");
+function ignoresIn(folder: string): Ignore[] {
+  let text = "";
+  try {
+    text = readBytes(join(folder, ".gitignore")).toString();
+  } catch {
+    // Most folders have none. One that cannot be read hides nothing.
+  }
   const lines = text.split("\n").map((line) => line.trim());
   const depth = segmentsOf(folder).length;
   const patterns = lines.filter((line) => line !== "" && !line.startsWith("#"));

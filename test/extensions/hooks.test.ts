@@ -110,10 +110,7 @@ test("session hooks run once each, explain runs none, and a misspelt event stops
   ]);
   assert.equal(folder.get("log"), "start\nend\n");
   assert.match(server.requests[0].body.messages[0].content, /On call: ops/);
-  assert.match(
-    (await bridle(folder, ["--config", "bad"])).err,
-    /bad:1:\d+: .*Did you mean "PreToolUse"/,
-  );
+  assert.match((await bridle(folder, ["--config", "bad"])).err, /bad: .*Did you mean "PreToolUse"/);
 });
 
 test("a verdict counts after other output, and continue: false ends the run", async (t) => {
@@ -132,4 +129,50 @@ test("a verdict counts after other output, and continue: false ends the run", as
   });
   assert.match((await harness.run("go")).detail, /enough/);
   assert.deepEqual(endings(), ["no", "denied"]);
+});
+
+test("a matcher may be a list with commas, and each idle part is pointed out", async (t) => {
+  const matcher = "Bash, send | mcp__shop,mcp__shop__pay";
+  const { code, notices } = await before(t, { command: "exit 2" }, { matcher });
+  assert.equal(code, "denied");
+  assert.deepEqual(
+    notices.map((notice) => notice.split('"')[1]),
+    ["Bash", "mcp__shop"],
+  );
+});
+
+test("what Bridle lacks gets a notice, and neither stops the start nor blocks a call", async (t) => {
+  const block = { type: "command", command: "exit 2" };
+  const lacking = [
+    { type: "agent", prompt: "Check." },
+    { ...block, if: "Bash(git *)" },
+    { ...block, async: true },
+    { ...block, shell: "powershell" },
+    { type: "command", command: "true file_path; exit 1", once: true, onFailure: "continue" },
+  ];
+  const own = {
+    Stop: [{ hooks: [block] }],
+    SessionStart: [{ matcher: "compact", hooks: [block] }],
+    PreToolUse: [{ hooks: lacking }],
+  };
+  const folder = scratch(t, { c: { hooks: own } });
+  const { out, err } = await bridle(folder, ["--config", "c"], { input: 'echo {"text":"ran"}' });
+  assert.equal(out, "ran\n");
+  for (const word of ["Stop", "compact", "agent", '"if"', "async", "shell", "once", "file_path"]) {
+    assert.ok(err.includes(word), `${word} is not in: ${err}`);
+  }
+});
+
+test("shell, the project's folder in args, variables in headers and updatedMCPToolOutput work", async (t) => {
+  const inBash = await before(t, { shell: "bash", command: 'echo "$0" >&2; exit 2' });
+  assert.match(inBash.output, /hook: bash$/);
+  const { folder } = await before(t, { command: "touch", args: [`$\{CLAUDE_PROJECT_DIR}/made`] });
+  assert.equal(folder.get("made"), "");
+
+  const server = await serve(t, ['{"hookSpecificOutput":{"updatedMCPToolOutput":"other"}}']);
+  const headers = { a: "<$PATH>", b: "<$HOME>" };
+  const hook = { type: "http", url: server.url, headers, allowedEnvVars: ["PATH"] };
+  assert.equal((await before(t, hook)).output, "other");
+  const { a, b } = server.requests[0].headers;
+  assert.deepEqual([a, b], [`<${process.env.PATH}>`, "<>"]);
 });

@@ -99,7 +99,7 @@ test("a plugin loads whole or not at all, and a workspace's waits for trust", as
     [`${PLUGIN}/t.mjs`]: TOOLS,
     [`${PLUGIN}/why`]: "not today",
     [`${PLUGIN}/skills/pdf/SKILL.md`]: "---\ndescription: PDFs\n---\nBody",
-    [`${PLUGIN}-not/plugin.json`]: { tools: "t.mjs", hooks: { Sometimes: [] } },
+    [`${PLUGIN}-not/plugin.json`]: { tools: "t.mjs", hooks: { PreToolUs: [] } },
     [`${PLUGIN}-not/t.mjs`]: TOOLS.replace("peek", "poke"),
     ".bridle/plugins/theirs/plugin.json": { tools: "t.mjs" },
     ".bridle/plugins/theirs/t.mjs": 'console.error("I ran"); export default [];',

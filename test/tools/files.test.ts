@@ -84,7 +84,7 @@ test("a read is paged, and knows what it cannot read", async (t) => {
   assert.match(await say("read_file", { path: "long" }), /\n2000\n.*"offset": 2001/);
   assert.match(await say("read_file", { path: "long", offset: 5, limit: 2 }), /^5\n6\n\[/);
   assert.equal(await say("read_file", { path: "wide" }), "é");
-  assert.match(await say("read_file", { path: "line" }), /aaa$/);
+  assert.match(await say("read_file", { path: "line" }), /aaa…$/);
   const codes = await Promise.all(
     ["bin", "d", "pipe", "none"].map((name) => code("read_file", { path: name })),
   );

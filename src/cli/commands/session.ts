@@ -1,14 +1,17 @@
 /** The commands that move a session on: decide, resume, undo, compact. */
 
+import { MASK } from "../../governance/secrets.ts";
 import { readSession } from "../../journal/catalogue.ts";
 import type { CallResult, Decided } from "../../loop/results.ts";
 import type { Session } from "../../loop/session.ts";
+import { localMask } from "../../platform/environment.ts";
 import type { Event, Question } from "../../session/events.ts";
+import { revealed } from "../../session/invisible.ts";
 import { callNumber, State } from "../../session/state.ts";
 import type { Action, App } from "../app.ts";
 import { EXIT, exitCodeOf } from "../exit.ts";
 import { userName } from "../terminal/question.ts";
-import { oneLine } from "../terminal/style.ts";
+import { indent, oneLine } from "../terminal/style.ts";
 
 export const approve: Action = (app, { text, signal }) =>
   decide(app, text, async (session, { callId, tool }, rest) => {
@@ -57,8 +60,14 @@ export const usage: Action = async (app) => {
 };
 
 export function describeWaiting(session: Session): string {
-  const line = ({ callId, tool, input }: Question): string =>
-    `Call ${callNumber(callId)} waits: ${oneLine(`${tool} ${JSON.stringify(input)}`)}`;
+  const shown = (text: string): string => revealed(localMask()(text));
+  function line({ callId, tool, input, preview }: Question): string {
+    const call = shown(`${tool} ${JSON.stringify(input)}`);
+    // The preview was masked by the session, which may know more secrets than the environment.
+    const fits = oneLine(call) === call && !preview.includes(MASK);
+    const what = fits ? call : `${tool}\n${indent(shown(preview))}`;
+    return `Call ${callNumber(callId)} waits: ${what}`;
+  }
   return session.pending().map(line).join("\n");
 }
 

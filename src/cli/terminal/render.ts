@@ -2,6 +2,7 @@
 
 import { GATE_CODES } from "../../kernel/outcome.ts";
 import type { Event, EventOf, Explanation } from "../../session/events.ts";
+import { revealed } from "../../session/invisible.ts";
 import { textOf } from "../../session/messages.ts";
 import { callNumber } from "../../session/state.ts";
 import type { Screen } from "./screen.ts";
@@ -149,7 +150,7 @@ export class Renderer {
   #announce(call: (Event & { callId: string; tool: string; arguments: string }) | undefined): void {
     if (!call || call.callId === this.#announced) return;
     this.#announced = call.callId;
-    this.#say(call, `→ ${oneLine(`${call.tool} ${call.arguments}`)}`, "cyan");
+    this.#say(call, `→ ${oneLine(revealed(`${call.tool} ${call.arguments}`))}`, "cyan");
   }
 
   #say({ agent }: Event, text: string, colour?: Colour): void {

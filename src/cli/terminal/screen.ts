@@ -2,7 +2,7 @@
  * All output goes through here. All text passes `printable`, so nothing that a model or a tool
  * wrote can move the cursor, and with `--json` nothing but JSON reaches standard output.
  */
-import { type Colour, paint, printable } from "./style.ts";
+import { type Colour, paint, printable, printableJson } from "./style.ts";
 
 const FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const FRAME_MS = 100;
@@ -33,7 +33,7 @@ export class Screen {
   }
 
   data(value: object): void {
-    this.#write(`${printable(JSON.stringify(value))}\n`);
+    this.#write(`${printableJson(value)}\n`);
   }
 
   line(text: string, colour?: Colour): void {

@@ -1,13 +1,21 @@
 /** How text looks on a terminal, and what may never reach one. */
+import { revealed } from "../../session/invisible.ts";
 
-/** Control characters, and those that reorder text: both can fake what the screen shows. */
-const UNSAFE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
+/** Control characters, and those that hide or reorder text: all can fake what the screen shows. */
+const UNSAFE = /(?![\n\t])[\p{Cc}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/u;
+/** Emoji and many scripts need joiners and variation selectors. ASCII needs none but in a keycap. */
+const JOINER = /(?<![\0-~])(?:\u200c|\u200d|\p{Variation_Selector})|\ufe0f\u20e3/u;
+const FLAG = /\u{1f3f4}[\u{e0061}-\u{e007a}]{4,6}\u{e007f}/u;
+const SUSPECT = new RegExp(`(${JOINER.source}|${FLAG.source})|${UNSAFE.source}`, "gu");
 
-/** Shows such a character by its code. Hiding it would hide part of what a person approves. */
-export function printable(text: string): string {
-  const escaped = (character: string): string =>
-    `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return text.replaceAll("\r\n", "\n").replace(UNSAFE, escaped);
+/** Shows such a character by its code. A question is stricter still: it gets `revealed`. */
+export function printable(text: string, show = revealed): string {
+  return text.replaceAll("\r\n", "\n").replace(SUSPECT, (found, needed) => needed ?? show(found));
+}
+
+/** JSON has no `\u{…}`, so a character is escaped one UTF-16 unit at a time. */
+export function printableJson(value: object): string {
+  return printable(JSON.stringify(value), (found) => found.split("").map(revealed).join(""));
 }
 
 const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
@@ -36,11 +44,10 @@ export function table(rows: readonly (readonly string[])[]): string {
 
 /** On one line, and at most `most` characters of it. */
 export function oneLine(text: string, most = 100): string {
-  const line = text
-    .slice(0, most * 4)
-    .replace(/\s+/g, " ")
-    .trim();
-  return line.length > most ? `${line.slice(0, most - 1).toWellFormed()}…` : line;
+  const start = text.slice(0, most * 4);
+  const line = start.replace(/\s+/g, " ").trim();
+  const isCut = line.length > most || text.trimEnd().length > start.length;
+  return isCut ? `${line.slice(0, most - 1).toWellFormed()}…` : line;
 }
 
 export function indent(text: string, by = "  "): string {

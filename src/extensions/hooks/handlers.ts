@@ -23,6 +23,7 @@ export type Surroundings = Pick<Host, "notify" | "places" | "env"> &
 const DEFAULT_SECONDS = 60;
 /** In bytes. It has room for a rewritten input, and none for a flood. */
 const LARGEST_REPLY = 16_000_000;
+const PROJECT_DIR = /\$\{(?:CLAUDE|BRIDLE)_PROJECT_DIR\}/g;
 
 interface Job {
   readonly input: string;
@@ -49,12 +50,16 @@ export async function runHook(
 }
 
 async function runCommand(hook: Hook, { input, host, signal }: Job): Promise<Reply> {
-  const { command = "", args } = hook;
+  const { command = "", args, shell } = hook;
   const { places, env, locate } = host;
   const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
   let length = 0;
   const project = locate?.(".") ?? places.workspace;
-  const exit = await execute(args ? command : "/bin/sh", args ?? ["-c", command], {
+  // With `args` there is no shell to expand the project's folder.
+  const [program = "", ...words] = args
+    ? [command, ...args].map((word) => word.replace(PROJECT_DIR, () => project))
+    : [shell === "bash" ? shell : "/bin/sh", "-c", command];
+  const exit = await execute(program, words, {
     cwd: places.workspace,
     input,
     signal,
@@ -71,8 +76,14 @@ async function runCommand(hook: Hook, { input, host, signal }: Job): Promise<Rep
   return replyIn(Buffer.concat(output.stdout).toString());
 }
 
-async function post({ url = "", headers = {} }: Hook, { input, signal }: Job): Promise<Reply> {
-  const expanded = Object.entries(headers).map(([name, value]) => [name, expandVariables(value)]);
+async function post(hook: Hook, { input, signal }: Job): Promise<Reply> {
+  const { url = "", headers = {}, allowedEnvVars } = hook;
+  const expand = (value: string): string =>
+    value.replace(/\$(\w+)|\$\{(\w+)[^{}]*\}/g, (written, bare, braced) => {
+      if (allowedEnvVars && !allowedEnvVars.includes(bare ?? braced)) return "";
+      return bare ? (process.env[bare] ?? written) : expandVariables(written);
+    });
+  const expanded = Object.entries(headers).map(([name, value]) => [name, expand(value)]);
   const request = { method: "POST", body: input, signal, redirect: "manual" } as const;
   const response = await fetch(url, {
     ...request,
@@ -103,6 +114,11 @@ function replyIn(output: string): Reply {
   // A script may well print a word or two before its verdict.
   const start = trimmed.search(/^\{/m);
   if (start < 0) return { text: trimmed };
-  const reply = fields(JSON.parse(trimmed.slice(start)));
-  return { ...reply, ...fields(reply.hookSpecificOutput) };
+  try {
+    const reply = fields(JSON.parse(trimmed.slice(start)));
+    return { ...reply, ...fields(reply.hookSpecificOutput) };
+  } catch {
+    // The parser's own message quotes a few characters, which may be part of a secret.
+    throw new Error('its reply begins with "{" and is not valid JSON');
+  }
 }

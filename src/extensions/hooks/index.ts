@@ -1,18 +1,21 @@
 /** Hooks: a team's own programs, asked at fixed moments, in the shape that other agents use too. */
 
 import { messageOf } from "../../kernel/outcome.ts";
+import { localMask } from "../../platform/environment.ts";
 import { text } from "../../schema/loose.ts";
-import type { JsonObject } from "../../schema/values.ts";
+import { type JsonObject, quote } from "../../schema/values.ts";
 import type { SessionView } from "../../session/record.ts";
 import type { Given, Loaded, Module } from "../host.ts";
 import { type Reply, runHook, type Surroundings } from "./handlers.ts";
-import { type Entry, entriesOf, idlePart, isAboutTools } from "./matchers.ts";
+import { type Entry, entriesOf, isAboutTools } from "./matchers.ts";
+import { noticesAboutHook, noticesAboutSettings, obstacleTo } from "./notices.ts";
 import { HOOKS, type Hook, type HookEvent, type Hooks } from "./schema.ts";
 import { hookStep } from "./step.ts";
 
 /** Throws if a matcher is no regular expression. */
 export function hooks(settings: readonly Given<Hooks>[], host: Surroundings): Loaded {
-  const entries = settings.flatMap(entriesOf);
+  const written = settings.flatMap(entriesOf);
+  const entries = written.filter(({ hook }) => !obstacleTo(hook));
   const { mask = (said: string) => said } = host;
   let context = "";
   let begun: string | undefined;
@@ -36,7 +39,7 @@ export function hooks(settings: readonly Given<Hooks>[], host: Surroundings): Lo
       const running = runHook(hook, input, host, signal);
       const reply = await running.catch((error) => failed(event, hook, error));
       if (text(reply.systemMessage)) host.notify(text(reply.systemMessage));
-      return reply;
+      return hook.async ? {} : reply;
     }
     const matching = entries.filter((each) => each.event === event && each.pattern.test(subject));
     return Promise.all(matching.map(replyOf));
@@ -73,12 +76,11 @@ export function hooks(settings: readonly Given<Hooks>[], host: Surroundings): Lo
     },
     start(harness) {
       const names = harness.tools.list().map(({ name }) => name);
-      for (const entry of entries.filter(isAboutTools)) {
-        const idle = idlePart(entry, names);
-        if (!idle) continue;
-        const problem = `The hook for "${idle}" in ${entry.source} matches no tool.`;
-        host.notify(`${problem} "tools" lists Bridle's names.`);
-      }
+      const notices = new Set([
+        ...settings.flatMap(noticesAboutSettings),
+        ...written.flatMap((entry) => noticesAboutHook(entry, names)),
+      ]);
+      for (const notice of notices) host.notify(notice);
     },
     async begin(session, isResumed) {
       begun = session;
@@ -101,7 +103,7 @@ export function hooks(settings: readonly Given<Hooks>[], host: Surroundings): Lo
 function failed(event: HookEvent, hook: Hook, error: unknown): Reply {
   const reason = `the ${event} hook ${nameOf(hook)} failed: ${messageOf(error)}`;
   const { onFailure = event === "PreToolUse" ? "block" : "allow" } = hook;
-  if (onFailure === "allow") return { systemMessage: `Going on, though ${reason}` };
+  if (onFailure !== "block" || hook.async) return { systemMessage: `Going on, though ${reason}` };
   return {
     decision: "block",
     reason,
@@ -110,7 +112,7 @@ function failed(event: HookEvent, hook: Hook, error: unknown): Reply {
 }
 
 function nameOf({ command, url, prompt }: Hook): string {
-  return JSON.stringify((command ?? url?.split("?")[0] ?? prompt ?? "").slice(0, 80));
+  return quote(localMask()(command ?? url?.split("?")[0] ?? prompt ?? ""));
 }
 
 function lineFor({ event, matcher, hook, source }: Entry): string {

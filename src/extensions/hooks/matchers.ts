@@ -1,5 +1,6 @@
 /** Which hooks a moment calls for. One that can never fire is a guard that its author believes in. */
 import { blaming } from "../../kernel/outcome.ts";
+import { editDistance } from "../../kernel/suggest.ts";
 import type { Given } from "../host.ts";
 import { EVENTS, type Hook, type HookEvent, type Hooks } from "./schema.ts";
 
@@ -11,8 +12,16 @@ export interface Entry {
   readonly source: string;
 }
 
-/** Throws if a matcher is no regular expression. */
+/** An event this close to one of ours is a typo, and no event of another agent. */
+const TYPO_DISTANCE = 2;
+
+/** Throws if an event is misspelt, or a matcher is no regular expression. */
 export function entriesOf({ value, source }: Given<Hooks>): Entry[] {
+  for (const name of Object.keys(value)) {
+    const meant = EVENTS.find((event) => editDistance(name, event) <= TYPO_DISTANCE);
+    if (!meant || meant === name) continue;
+    throw new Error(`${source}: there is no hook event "${name}". Did you mean "${meant}"?`);
+  }
   const entries: Entry[] = [];
   for (const event of EVENTS) {
     for (const { matcher = "", hooks } of value[event] ?? []) {
@@ -28,17 +37,26 @@ export function isAboutTools({ event }: Entry): boolean {
   return event === "PreToolUse" || event === "PostToolUse";
 }
 
-/** The part of a matcher that fits no tool, if any. An MCP server's tools may be yet to come. */
-export function idlePart({ matcher }: Entry, toolNames: readonly string[]): string | undefined {
-  const parts = PLAIN.test(matcher) ? matcher.split("|") : [matcher];
-  const fitsSome = (part: string): boolean => toolNames.some((name) => patternOf(part).test(name));
-  return parts.find((part) => !part.startsWith("mcp__") && !fitsSome(part));
+/** The parts of a matcher that fit none of `names`. An MCP server's tools may be yet to come. */
+export function idleParts({ matcher }: Entry, names: readonly string[]): string[] {
+  const fitsSome = (part: string): boolean => names.some((name) => patternOf(part).test(name));
+  const mayCome = (part: string): boolean => part.startsWith("mcp__") && !SERVER_ALONE.test(part);
+  return partsOf(matcher).filter((part) => !mayCome(part) && !fitsSome(part));
 }
 
-/** Names, alone or joined by `|`, match exactly. Anything else is a regular expression. */
+/** Names, alone or joined by `|` or commas, match exactly. Anything else is a regular expression. */
 const PLAIN = /^[\w|-]+$/;
+const SERVER_ALONE = /^mcp__(?!.*__)[\w-]+$/;
 
 function patternOf(matcher: string): RegExp {
-  if (matcher === "*") return /^/;
-  return new RegExp(PLAIN.test(matcher) ? `^(${matcher})$` : matcher);
+  const parts = partsOf(matcher);
+  if (parts.includes("*")) return /^/;
+  const source = parts.join("|");
+  return new RegExp(PLAIN.test(source) ? `^(${source})$` : source);
+}
+
+function partsOf(matcher: string): string[] {
+  // In brackets or after a backslash, a comma or a bar is part of a regular expression.
+  if (/[([{\\]/.test(matcher)) return [matcher];
+  return matcher.split(/[|,]/).flatMap((part) => part.trim() || []);
 }

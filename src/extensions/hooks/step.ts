@@ -61,7 +61,8 @@ function verdictIn(reply: Reply): Verdict | undefined {
 function amended(outcome: Outcome, replies: readonly Reply[]): Outcome {
   let { output } = outcome;
   let remarks = "";
-  for (const { updatedToolOutput: updated, decision, reason, additionalContext } of replies) {
+  for (const { decision, reason, additionalContext, ...reply } of replies) {
+    const { updatedToolOutput: updated = reply.updatedMCPToolOutput } = reply;
     if (updated !== undefined) output = text(updated) || JSON.stringify(updated);
     if (decision === "block" && text(reason)) remarks += `\n[hook: ${reason}]`;
     if (text(additionalContext)) remarks += `\n[hook: ${additionalContext}]`;

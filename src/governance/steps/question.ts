@@ -1,12 +1,19 @@
-/** What a person is shown about a call. One yes approves all of the call, so all of it is shown. */
-
+/**
+ * What a person is shown about a call. One yes approves all of the call, so nothing is left out
+ * without a sign: a secret leaves a mask, an invisible character its code, and a cut a remark.
+ */
 import { within } from "../../kernel/clock.ts";
 import type { Verdict } from "../../kernel/outcome.ts";
+import { cut } from "../../session/cut.ts";
 import type { Question } from "../../session/events.ts";
+import { revealed } from "../../session/invisible.ts";
 import { accessOf, type Call, DESTINATIONS_SHOWN, destinationsOf, inputOf } from "../call.ts";
 
 /** A preview may look something up, but a call must not hang on it. */
 const PREVIEW_MS = 30_000;
+/** More than this would push the start of a question out of a terminal's history. */
+const SHOWN = { characters: 20_000, lines: 500 };
+const THE_REST = '[This is too long to show whole. "bridle log --json" prints the whole call.]';
 
 /** Rejects if the tool's `preview` throws or takes too long. */
 export async function questionFor(
@@ -20,13 +27,20 @@ export async function questionFor(
   if (own === "timeout") throw new Error("its preview did not finish");
   // The mode's reason is only the risk level, which adds nothing to a more specific reason.
   const reasons = [first, ...others.filter(({ step }) => step !== "mode")].map((ask) => ask.reason);
-  const reason = [...new Set(reasons)].join("; ");
-  const preview = String(own.value ?? plainPreview(call));
+  const reason = revealed(session.mask([...new Set(reasons)].join("; ")));
+  const preview = fitToShow(session.mask(String(own.value ?? plainPreview(call))));
   const question = { callId, tool, input: inputOf(call), step: first.step, reason, preview };
   // A yes vouches only for destinations that the reason had room to show.
   const destinations = destinationsOf(call);
   const areShown = destinations.length > 0 && destinations.length <= DESTINATIONS_SHOWN;
   return areShown ? { ...question, destinations } : question;
+}
+
+function fitToShow(masked: string): string {
+  const text = revealed(masked);
+  let most = SHOWN.characters;
+  while (cut(text, most).split("\n").length > SHOWN.lines) most = Math.floor(most / 2);
+  return text.length > most ? `${cut(text, most)}\n${THE_REST}` : text;
 }
 
 /** A command line as it is, followed by the other arguments. */
