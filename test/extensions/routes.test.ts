@@ -120,7 +120,7 @@ test("a plugin loads whole or not at all, and a workspace's waits for trust", as
   assert.match(all("call_finished")[0].output, /not today/);
   assert.match(
     all("command_output")[0].text,
-    /^good: tools, skills, hooks, \/greet.*\n.*good-not is left out.*Sometimes/,
+    /^good: tools, skills, hooks, \/greet.*\n.*good-not is left out.*PreToolUs/,
   );
   assert.doesNotMatch(err, /I ran/);
   await bridle(folder, ["trust"]);

@@ -1,7 +1,6 @@
 /** Hooks: a team's own programs, asked at fixed moments, in the shape that other agents use too. */
 
 import { messageOf } from "../../kernel/outcome.ts";
-import { localMask } from "../../platform/environment.ts";
 import { text } from "../../schema/loose.ts";
 import { type JsonObject, quote } from "../../schema/values.ts";
 import type { SessionView } from "../../session/record.ts";
@@ -95,7 +94,7 @@ export function hooks(settings: readonly Given<Hooks>[], host: Surroundings): Lo
     async close() {
       if (begun) await fire("SessionEnd", "other", begun, { reason: "other" });
     },
-    describe: () => entries.map(lineFor).join("\n"),
+    describe: () => mask(entries.map(lineFor).join("\n")),
   };
 }
 
@@ -112,7 +111,7 @@ function failed(event: HookEvent, hook: Hook, error: unknown): Reply {
 }
 
 function nameOf({ command, url, prompt }: Hook): string {
-  return quote(localMask()(command ?? url?.split("?")[0] ?? prompt ?? ""));
+  return quote(command ?? url?.split("?")[0] ?? prompt ?? "");
 }
 
 function lineFor({ event, matcher, hook, source }: Entry): string {
