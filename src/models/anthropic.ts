@@ -5,20 +5,22 @@ import { sha256 } from "../platform/hash.ts";
 import { fields, items, text } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
 import type { Block, Message } from "../session/messages.ts";
-import { DONE, jsonText, type Stream, throwIfOverflowed, usageOf, type Wire } from "./wire.ts";
+import { DONE, finishOf, jsonText, type Stream, usageOf, type Wire } from "./wire.ts";
 
-/** The format demands a cap. This leaves room for thinking and a long file. */
+/** The format demands a cap. This one is for a provider whose row gives none. */
 const DEFAULT_MAX_TOKENS = 16_000;
 const CACHE = { cache_control: { type: "ephemeral" } };
 
 export const anthropic: Wire = {
   path: "/v1/messages",
-  headers: ({ key = "", isToken }) => ({
-    "anthropic-version": "2023-06-01",
-    ...(isToken || key.startsWith("sk-ant-oat")
-      ? { authorization: `Bearer ${key}` }
-      : { "x-api-key": key }),
-  }),
+  headers({ key = "", isToken }) {
+    const isOAuth = key.startsWith("sk-ant-oat");
+    return {
+      "anthropic-version": "2023-06-01",
+      ...(isOAuth && { "anthropic-beta": "oauth-2025-04-20" }),
+      ...(isToken || isOAuth ? { authorization: `Bearer ${key}` } : { "x-api-key": key }),
+    };
+  },
   read,
   body(input, { id, maxOutputTokens = DEFAULT_MAX_TOKENS }) {
     const frame = frameOf(input);
@@ -28,7 +30,10 @@ export const anthropic: Wire = {
       if (messages.at(-1)?.role !== role) messages.push({ role, content: [] });
       messages.at(-1)?.content.push(...contentOf(message, frame));
     }
-    Object.assign(messages.at(-1)?.content.at(-1) ?? {}, CACHE);
+    // A mark finds a cached prefix only 20 blocks back, so the end of the last request gets one too.
+    for (const { content } of messages.filter(({ role }) => role === "user").slice(-2)) {
+      Object.assign(content.at(-1) ?? {}, CACHE);
+    }
     const tools = input.tools.map(({ name, description, inputSchema }) => ({
       name,
       description,
@@ -71,12 +76,6 @@ function contentOf(message: Message, frame: string): JsonObject[] {
   });
 }
 
-const FINISHES = new Map<string, Turn["finish"]>([
-  ["max_tokens", "cut"],
-  ["refusal", "refused"],
-  ["pause_turn", "paused"],
-]);
-
 /** For each kind of delta, the field that it carries a piece of. */
 const PIECES = ["text", "thinking", "signature", "partial_json"];
 /** The prompt is counted in three parts. */
@@ -87,6 +86,7 @@ async function read({ events, onDelta }: Stream, input: ModelInput): Promise<Tur
   const parts = new Map<unknown, JsonObject>();
   const counts: JsonObject = {};
   let reason = "";
+  let why = "";
   function show(part: JsonObject): void {
     if (text(part.text)) onDelta({ type: "text_delta", text: text(part.text) });
     if (text(part.thinking)) onDelta({ type: "thinking_delta", text: text(part.thinking) });
@@ -99,6 +99,7 @@ async function read({ events, onDelta }: Stream, input: ModelInput): Promise<Tur
   for await (const event of events) {
     const delta = fields(event.delta);
     reason = text(delta.stop_reason ?? event.stop_reason) || reason;
+    why ||= text(fields(delta.stop_details ?? event.stop_details).explanation);
     // The counts are running totals, to be overwritten and never added.
     for (const [key, count] of Object.entries(fields(event.usage ?? fields(event.message).usage))) {
       counts[key] = count ?? counts[key];
@@ -113,12 +114,12 @@ async function read({ events, onDelta }: Stream, input: ModelInput): Promise<Tur
     }
     if (event.type !== "message_stop" && event !== DONE) continue;
 
-    if (["schema_enforcement_failed", "server_timeout"].includes(reason)) return undefined;
-    throwIfOverflowed(reason);
+    const finish = finishOf(reason, onDelta, why);
+    if (!finish) return undefined;
     const blocks = [...parts.values()].flatMap((each) => blockOf(each, input));
     const inputs = INPUT_COUNTS.map((key) => counts[key]);
     const usage = usageOf(inputs, counts.output_tokens);
-    return { blocks, finish: FINISHES.get(reason) ?? "complete", usage };
+    return { blocks, finish, usage };
   }
   return undefined;
 }

@@ -4,11 +4,11 @@
  */
 
 import type { Turn } from "../loop/model.ts";
-import { fields, items, text } from "../schema/loose.ts";
+import { fields, items, jsonIn, text } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
 import type { Block, Usage } from "../session/messages.ts";
 import { ThinkTags } from "./think-tags.ts";
-import { DONE, jsonText, type Stream, throwIfOverflowed, usageOf } from "./wire.ts";
+import { DONE, finishOf, jsonText, type Stream, usageOf } from "./wire.ts";
 
 interface Draft {
   readonly index: unknown;
@@ -17,8 +17,6 @@ interface Draft {
   arguments: string;
   native?: JsonObject;
 }
-
-const BROKEN_OFF = ["error", "aborted", "insufficient_system_resource"];
 
 export async function readChat({ events, onDelta }: Stream): Promise<Turn | undefined> {
   const content = new ThinkTags(onDelta);
@@ -53,8 +51,8 @@ export async function readChat({ events, onDelta }: Stream): Promise<Turn | unde
     const legacy = delta.function_call ? [{ function: delta.function_call }] : [];
     for (const fragment of [...items(delta.tool_calls), ...legacy]) addFragment(calls, fragment);
   }
-  if (!reason || BROKEN_OFF.includes(reason)) return undefined;
-  throwIfOverflowed(reason);
+  const finish = reason && finishOf(reason, onDelta);
+  if (!finish) return undefined;
 
   content.end();
   if (details.length > 0) thoughts.reasoning_details = details;
@@ -63,16 +61,21 @@ export async function readChat({ events, onDelta }: Stream): Promise<Turn | unde
   const blocks: Block[] = [
     ...(thinking || native ? [{ type: "thinking", text: thinking, native } as const] : []),
     { type: "text", text: content.text },
-    ...calls.map(({ index: _, ...call }) => ({ type: "call", ...call }) as const),
+    ...calls.filter(isNoEcho).map(({ index: _, ...call }) => ({ type: "call", ...call }) as const),
   ];
-  return { blocks, finish: finishOf(reason), usage };
+  return { blocks, finish, usage };
 }
 
 function addFragment(calls: Draft[], fragment: JsonObject): void {
   const { name, arguments: piece } = fields(fragment.function);
   const id = text(fragment.id);
   const index = fragment.index ?? undefined;
-  let call = calls.findLast((known) => isContinuedBy(known, index, id, text(name)));
+  const inPlace = calls.filter((known) => index === undefined || index === known.index);
+  let call = inPlace.findLast((known) => isContinuedBy(known, id, text(name)));
+  // Some servers change the id on every fragment. What cannot begin a call continues the last one.
+  const last = inPlace.at(-1);
+  const isMidway = last && name === last.name && /^\s*[^\s{]/.test(jsonText(piece));
+  if (!call && (!name || !last?.name || (isMidway && !isWhole(last)))) call = last;
   if (!call) {
     call = { index, id: "", name: "", arguments: "" };
     calls.push(call);
@@ -95,17 +98,20 @@ function addDetail(details: JsonObject[], detail: JsonObject): void {
   }
 }
 
-/** Whether there are calls is decided by the calls: servers say "stop" either way. */
-function finishOf(reason: string): Turn["finish"] {
-  if (reason.endsWith("length")) return "cut";
-  return reason === "content_filter" ? "refused" : "complete";
-}
-
 /** An index may be missing or always 0, and an id empty or repeated. Only a difference tells. */
-function isContinuedBy(call: Draft, index: unknown, id: string, name: string): boolean {
-  if (index !== undefined && index !== call.index) return false;
+function isContinuedBy(call: Draft, id: string, name: string): boolean {
   if (id && call.id && id !== call.id) return false;
   if (name && call.name && name !== call.name) return false;
   // With nothing else to go by, a name that comes after whole arguments begins another call.
-  return !(index === undefined && !id && name && call.arguments.trimEnd().endsWith("}"));
+  return !(!id && name && call.name && isWhole(call));
+}
+
+function isWhole({ arguments: json }: Draft): boolean {
+  return /["}]$/.test(json.trimEnd().slice(-1)) && jsonIn(json) !== undefined;
+}
+
+/** A last fragment that only repeats a name is not a second call. */
+function isNoEcho(call: Draft, at: number, calls: readonly Draft[]): boolean {
+  const before = calls[at - 1];
+  return !!(call.id || call.arguments) || call.name !== before?.name || call.index !== before.index;
 }

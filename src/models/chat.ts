@@ -52,12 +52,15 @@ function assistant({ blocks }: AssistantMessage, endpoint: Endpoint): JsonObject
     function: { name, arguments: text },
     ...fields(native ?? (index === 0 && signature)),
   }));
+  const thought = blocks.find((block) => block.type === "thinking");
+  const tagged = thought && !thought.native ? `<think>${thought.text}</think>\n\n` : "";
   return {
     role: "assistant",
-    content: textOf(blocks) || null,
+    content: tagged + textOf(blocks) || null,
     tool_calls: calls.length > 0 ? calls : undefined,
-    ...(reasoning === "always" && calls.length > 0 && { reasoning_content: "" }),
-    ...(reasoning !== "never" && fields(blocks.find(({ type }) => type === "thinking")?.native)),
+    // The thinking may be another model's, or lost in a compaction. A blank then fills the field.
+    ...(reasoning === "always" && { reasoning_content: " " }),
+    ...(reasoning !== "never" && fields(thought?.native)),
   };
 }
 

@@ -17,22 +17,22 @@ export interface ModelOptions {
   readonly idleTimeoutMs?: number;
 }
 
-export interface Endpoint
-  extends Provider,
-    Pick<ModelOptions, "maxOutputTokens" | "idleTimeoutMs"> {
+export interface Endpoint extends Provider, Pick<ModelOptions, "idleTimeoutMs"> {
   /** `provider/id` */
   readonly name: string;
   readonly id: string;
   readonly key?: string;
   /** Whether the key came from `tokenEnv`. */
   readonly isToken: boolean;
+  /** What to add to an error, if the provider's name may really be a part of the model's id. */
+  readonly advice: string;
 }
 
 type Row = Provider & { readonly name: string };
 
 /** Throws, saying what to set, if the provider or its key cannot be found. */
 export function endpointFor(spec: string, options: ModelOptions): Endpoint {
-  const { env = {}, maxOutputTokens, idleTimeoutMs } = options;
+  const { env = {}, idleTimeoutMs } = options;
   const rows = rowsOf(options.providers);
   const given = options.apiKey?.trim() || undefined;
   const named = rows.find(({ name }) => spec.startsWith(`${name}/`));
@@ -56,17 +56,22 @@ export function endpointFor(spec: string, options: ModelOptions): Endpoint {
   const read = (variable = ""): string | undefined => env[variable]?.trim() || undefined;
   const token = keyEnv === row.keyEnv ? read(row.tokenEnv) : undefined;
   const key = (told || options.baseUrl ? given : undefined) ?? read(keyEnv) ?? token;
+  const isElsewhere = named && !named.keyless && host?.baseUrl !== named.baseUrl;
+  const whole = `${host?.name ?? "vllm"}/${spec}`;
+  const advice = isElsewhere ? ` If that server calls the model "${spec}", write ${whole}.` : "";
   if (!key && keyEnv && !row.keyless) {
     const other = told ? "" : `, or name the provider: ${row.name}/${id}`;
-    throw new Error(`${row.name}/${id} needs a key. Set ${keyEnv}${other}.`);
+    throw new Error(`${row.name}/${id} needs a key. Set ${keyEnv}${other}.${advice}`);
   }
   if (key && /[^!-~]/.test(key)) {
     throw new Error(`The key for ${row.name} holds a space or an odd character. Copy it again.`);
   }
-  const contextWindow = options.contextWindow ?? row.contextWindow;
+  const { contextWindow = row.contextWindow, maxOutputTokens = row.maxOutputTokens } = options;
+  const tellsWindow =
+    row.tellsWindow && !(options.contextWindow ?? options.providers?.[row.name]?.contextWindow);
   const name = `${row.name}/${id}`;
-  const limits = { contextWindow, maxOutputTokens, idleTimeoutMs };
-  return { ...row, ...limits, name, id, baseUrl, key, isToken: key === token };
+  const limits = { contextWindow, tellsWindow, maxOutputTokens, idleTimeoutMs };
+  return { ...row, ...limits, name, id, baseUrl, key, isToken: key === token, advice };
 }
 
 function rowsOf(added: ModelOptions["providers"] = {}): Row[] {

@@ -20,6 +20,8 @@ const BY_BODY: readonly [ErrorClass, RegExp[]][] = [
       /reduce the length of the messages|maximum (context|prompt) length/i,
       /input token count.{0,80}exceeds|range of input length|exceeded model token limit/i,
       /context window exceeds|context size has been exceeded|greater than the context length/i,
+      /context length of only|context (the )?overflows|n_keep.{0,20}>=? n_ctx/i,
+      /"code":\s*"?1261\b|prompt exceeds max length/i,
     ],
   ],
   ["quota", [/PerDay/]],

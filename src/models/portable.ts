@@ -6,13 +6,12 @@
 import { argumentsIfReadable } from "../governance/gate/repair.ts";
 import type { ModelInput, Turn } from "../loop/model.ts";
 import { sha256 } from "../platform/hash.ts";
-import type { Schema } from "../schema/check.ts";
-import { fields, items } from "../schema/loose.ts";
-import type { JsonObject } from "../schema/values.ts";
 import { type Block, callsIn, type Message } from "../session/messages.ts";
 import type { Endpoint } from "./endpoint.ts";
+import { objectSchema, withKeys } from "./schemas.ts";
 
 const LEGAL_NAME = /^[\w-]{1,64}$/;
+const LEGAL_ARGUMENT = /^[\w.-]{1,64}$/;
 
 export function portable(
   input: ModelInput,
@@ -22,10 +21,18 @@ export function portable(
   const names = legalNames([...input.tools, ...calls].map(({ name }) => name));
   const ids = new Map<string, string>();
   const used = new Set<string>();
+  /** Our name for each argument that was respelt. Only the Messages format has a rule for them. */
+  const respelt = new Map<string, string>();
+  function spell(name: string): string {
+    if (endpoint.wire !== "anthropic" || LEGAL_ARGUMENT.test(name)) return name;
+    respelt.set(hashed(name), name);
+    return hashed(name);
+  }
 
   function convert(block: Block, isOwn: boolean): Block[] {
     const native = isOwn ? block.native : undefined;
-    if (block.type === "thinking" && !native) return [];
+    const goesBack = native || (isOwn && endpoint.reasoning === "tags");
+    if (block.type === "thinking" && !goesBack) return [];
     if (block.type !== "call") return [{ ...block, native }];
     // A model is confused by a change to its own ids. Nine letters and digits suit every provider.
     const keepsId = isOwn && block.wireId && !used.has(block.wireId);
@@ -33,7 +40,7 @@ export function portable(
     ids.set(block.id, id);
     used.add(id);
     const name = names.get(block.name) ?? block.name;
-    const json = JSON.stringify(argumentsIfReadable(block.arguments) ?? {});
+    const json = JSON.stringify(withKeys(argumentsIfReadable(block.arguments) ?? {}, spell));
     return [{ type: "call", id, name, arguments: json, native }];
   }
 
@@ -55,11 +62,17 @@ export function portable(
   const tools = input.tools.map(({ name, description, inputSchema }) => ({
     name: names.get(name) ?? name,
     description,
-    inputSchema: objectSchema(inputSchema),
+    inputSchema: objectSchema(inputSchema, spell),
   }));
   const ours = new Map([...names].map(([name, legal]) => [legal, name]));
-  const renamed = (block: Block): Block =>
-    block.type === "call" ? { ...block, name: ours.get(block.name) ?? block.name } : block;
+  function renamed(block: Block): Block {
+    if (block.type !== "call") return block;
+    // The text is edited and not parsed, so that the gate sees each value as the model wrote it.
+    const json = block.arguments.replace(/"([\w-]+)"(?=\s*:)/g, (key, name) =>
+      respelt.has(name) ? JSON.stringify(respelt.get(name)) : key,
+    );
+    return { ...block, name: ours.get(block.name) ?? block.name, arguments: json };
+  }
   return {
     input: { system: input.system, messages, tools },
     withOurNames: (turn) => ({ ...turn, blocks: turn.blocks.map(renamed) }),
@@ -74,17 +87,13 @@ function legalNames(names: readonly string[]): Map<string, string> {
     if (LEGAL_NAME.test(name) || legal.has(name)) continue;
     const plain = name.replace(/[^\w-]/g, "_");
     const isFree = LEGAL_NAME.test(plain) && !taken.has(plain);
-    const spelling = isFree ? plain : `${plain.slice(0, 55)}_${sha256(name).slice(0, 8)}`;
+    const spelling = isFree ? plain : hashed(name);
     legal.set(name, spelling);
     taken.add(spelling);
   }
   return legal;
 }
 
-/** Providers want a plain object at the root. The gate still holds calls to the whole schema. */
-function objectSchema(schema: Schema): JsonObject {
-  const { $schema: _, anyOf, oneOf, allOf, ...root } = fields(schema);
-  const parts = [...items([anyOf, oneOf, allOf].flat()), root];
-  const properties = Object.assign({}, ...parts.map((part) => fields(part.properties)));
-  return { ...root, type: "object", properties };
+function hashed(name: string): string {
+  return `${name.replace(/[^\w-]/g, "_").slice(0, 55)}_${sha256(name).slice(0, 8)}`;
 }

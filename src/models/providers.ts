@@ -20,10 +20,16 @@ export interface Provider {
   readonly models?: string;
 
   readonly contextWindow?: number;
+  /** Set if Ollama's `/api/ps` tells the window. `contextWindow` then holds only if it does not. */
+  readonly tellsWindow?: boolean;
+  readonly maxOutputTokens?: number;
   /** Set if it drops the start of a long prompt instead of refusing it. */
   readonly truncates?: boolean;
-  /** Thinking goes back in the field that it came in, unless it must `never` or `always` be there. */
-  readonly reasoning?: "never" | "always";
+  /**
+   * Thinking goes back in the field that it came in, unless it must `never` or `always` be there.
+   * With `tags`, thinking that came in `<think>` tags goes back in them.
+   */
+  readonly reasoning?: "never" | "always" | "tags";
   /** What to put on a call that another model made, where it demands a signature. */
   readonly foreignSignature?: string;
   /** Set if it refuses `stream_options`, and a user's message straight after a tool's. */
@@ -43,6 +49,7 @@ export const PROVIDERS: Readonly<Record<string, Provider>> = {
     keyPrefix: "sk-ant-",
     models: "^claude",
     contextWindow: 200_000,
+    maxOutputTokens: 64_000,
   },
   openai: {
     wire: "responses",
@@ -101,13 +108,19 @@ export const PROVIDERS: Readonly<Record<string, Provider>> = {
     baseUrl: "https://api.moonshot.ai/v1",
     keyEnv: "MOONSHOT_API_KEY",
     models: "^(kimi|moonshot)",
+    reasoning: "always",
   },
   zhipu: {
     baseUrl: "https://open.bigmodel.cn/api/paas/v4",
     keyEnv: "ZHIPUAI_API_KEY",
     models: "^glm",
   },
-  minimax: { baseUrl: "https://api.minimax.io/v1", keyEnv: "MINIMAX_API_KEY", models: "^minimax" },
+  minimax: {
+    baseUrl: "https://api.minimax.io/v1",
+    keyEnv: "MINIMAX_API_KEY",
+    models: "^minimax",
+    reasoning: "tags",
+  },
   cerebras: {
     baseUrl: "https://api.cerebras.ai/v1",
     keyEnv: "CEREBRAS_API_KEY",
@@ -119,6 +132,7 @@ export const PROVIDERS: Readonly<Record<string, Provider>> = {
     hosts: [":11434"],
     models: ":",
     contextWindow: 4_096,
+    tellsWindow: true,
     truncates: true,
   },
   llamacpp: { baseUrl: "http://localhost:8080/v1", keyEnv: "LLAMA_API_KEY", keyless: true },

@@ -1,6 +1,6 @@
 /** A model behind an HTTP API: an endpoint, its wire format, and retries. */
 
-import { inputTokens } from "../context/tokens.ts";
+import { blockTokens, historyTokens, inputTokens } from "../context/tokens.ts";
 import { type Clock, systemClock } from "../kernel/clock.ts";
 import { type Model, ModelError, type ModelRequest, type Turn } from "../loop/model.ts";
 import type { Delta } from "../session/events.ts";
@@ -14,33 +14,70 @@ export function createModel(
   options: ModelOptions & { readonly clock?: Clock } = {},
 ): Model {
   const { clock = systemClock, env = process.env } = options;
-  const endpoint = endpointFor(spec, { ...options, env });
-  const { name, contextWindow } = endpoint;
+  let endpoint = endpointFor(spec, { ...options, env });
+  const { name, advice } = endpoint;
+  let contextWindow = endpoint.tellsWindow ? undefined : endpoint.contextWindow;
   /** Messages whose thinking the provider has refused to take back. */
   const unbound = new WeakSet<object>();
 
   async function stream(input: ModelRequest, onDelta: (delta: Delta) => void): Promise<Turn> {
+    // Loaded on first use, so that importing the library does not load the wire formats.
+    const { request, windowOf } = await import("./request.ts");
+    const exchange = { endpoint, clock, onDelta, signal: input.signal };
+    // If the server is down, the request below says so.
+    if (endpoint.tellsWindow) contextWindow ??= await windowOf(exchange).catch(() => undefined);
     if (endpoint.truncates && inputTokens(input) > (contextWindow ?? Infinity)) {
       throw new ModelError("overflow", `${name} has a context window of ${contextWindow} tokens.`);
     }
-    // Loaded on first use, so that importing the library does not load the wire formats.
-    const { request } = await import("./request.ts");
-    const ask = (): Promise<Turn> => {
-      const messages = input.messages.map((each) =>
-        unbound.has(each) ? withoutThinking(each) : each,
-      );
-      return request({ ...input, messages }, { endpoint, clock, onDelta, signal: input.signal });
-    };
-    const turn = await ask().catch((error: Error) => {
-      if (!error.message.includes("bound to a different conversation")) throw error;
-      for (const message of input.messages) unbound.add(message);
-      return ask();
-    });
+    const messages = input.messages.map((each) =>
+      unbound.has(each) ? withoutThinking(each) : each,
+    );
+    let turn: Turn;
+    try {
+      turn = await request({ ...input, messages }, exchange);
+    } catch (error) {
+      // Each remedy applies only once, so this ends.
+      const { message } = error as ModelError;
+      const isBound = input.messages.some((each) => !unbound.has(each));
+      const cap = options.maxOutputTokens ? undefined : exchange.endpoint.maxOutputTokens;
+      if (isBound && message.includes("bound to a different conversation")) {
+        for (const each of input.messages) unbound.add(each);
+      } else if (cap && message.includes("max_tokens")) {
+        const most = Number(/max_tokens: \d+ > (\d+)/.exec(message)?.[1]);
+        endpoint = { ...endpoint, maxOutputTokens: most < cap ? most : undefined };
+      } else throw error;
+      return stream(input, onDelta);
+    }
+    if (ranOutOfWindow(input, turn, endpoint.maxOutputTokens)) {
+      throw new ModelError("overflow", `${name} stopped at once, so its context window is full.`);
+    }
     const text = endpoint.truncates && truncationWarning(name, inputTokens(input), turn);
     if (text) onDelta({ type: "notice", text });
     return turn;
   }
-  return { name, contextWindow, stream: retrying(stream, clock) };
+
+  return {
+    name,
+    get contextWindow() {
+      return contextWindow;
+    },
+    stream: (input, onDelta) =>
+      retrying(stream, clock)(input, onDelta).catch((error) => {
+        if (error instanceof ModelError && error.kind !== "overflow") error.message += advice;
+        throw error;
+      }),
+  };
+}
+
+/** In tokens. A cap on output is rarely as low as the first. Less than the second frees little. */
+const FEW = { written: 100, toCompact: 1_000 };
+
+/** Some servers report an overflow only by a cut. With nothing to compact, it stays a cut turn. */
+function ranOutOfWindow(input: ModelRequest, turn: Turn, cap = Infinity): boolean {
+  if (turn.finish !== "cut" || input.turn === undefined) return false;
+  const written = turn.usage?.output || blockTokens(turn.blocks);
+  const work = input.messages.filter(({ role }) => role === "assistant" || role === "results");
+  return written < Math.min(FEW.written, cap / 2) && historyTokens(work) > FEW.toCompact;
 }
 
 /** Our estimate errs by less than this, so a smaller count means that something was dropped. */

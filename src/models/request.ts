@@ -8,6 +8,7 @@ import { ModelError, type ModelInput, type Turn } from "../loop/model.ts";
 import { fields, items, jsonIn } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
 import { anthropic } from "./anthropic.ts";
+import { askWindow } from "./ask-window.ts";
 import { chat } from "./chat.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { classify, SAID_NOTHING } from "./errors.ts";
@@ -20,6 +21,8 @@ const WIRES = { chat, anthropic, responses };
 
 /** A model may think in silence for minutes. This is just short of when `fetch` itself gives up. */
 const IDLE_TIMEOUT_MS = 290_000;
+/** A queue may send keep-alives for this many idle timeouts. After that, the stream is dead. */
+const KEPT_ALIVE_TIMEOUTS = 5;
 /** In bytes. The longest real turn, with all its framing, is a fraction of this. */
 const LARGEST_RESPONSE = 100_000_000;
 
@@ -68,6 +71,14 @@ async function send(input: ModelInput, exchange: Exchange, signal: AbortSignal):
   throw new ModelError("transient", `${endpoint.name} broke off before its turn was complete.`);
 }
 
+/** Resolves with the window that the server tells, or else the row's. Rejects if it is down. */
+export async function windowOf(exchange: Exchange): Promise<number | undefined> {
+  const connection = new AbortController();
+  const asking = askWindow(exchange.endpoint, connection.signal);
+  const told = await patiently(asking, exchange).finally(() => connection.abort());
+  return told ?? exchange.endpoint.contextWindow;
+}
+
 /** Throws if the server reports an error, in its status or in an event. */
 async function* eventsOf(response: Response, exchange: Exchange): AsyncGenerator<JsonObject> {
   const { endpoint, clock } = exchange;
@@ -78,14 +89,22 @@ async function* eventsOf(response: Response, exchange: Exchange): AsyncGenerator
   const parser = new SseParser();
   let whole = "";
   let isStream: boolean | undefined;
+  const patienceMs = (endpoint.idleTimeoutMs ?? IDLE_TIMEOUT_MS) * KEPT_ALIVE_TIMEOUTS;
+  let news = { data: "", at: clock.now() };
   for await (const chunk of chunksOf(response, exchange)) {
+    if (clock.now() - news.at > patienceMs) {
+      const problem = `sent nothing but keep-alives for ${patienceMs / 1000} s`;
+      throw new ModelError("transient", `${endpoint.name} ${problem}.`);
+    }
     // The content type cannot be relied on, but no event stream begins like JSON or HTML.
     if (chunk.trim() !== "") isStream ??= response.ok && !/^\s*[{[<]/.test(chunk);
     if (!isStream) whole += chunk;
     if (isStream === false) continue;
     for (const { event, data } of parser.push(chunk)) {
       if (data.trim() === "[DONE]") return yield DONE;
-      if (data.trim() !== "" && event !== "ping") yield parseEvent(event, data, failure);
+      if (data.trim() === "" || event === "ping") continue;
+      if (data !== news.data) news = { data, at: clock.now() };
+      yield parseEvent(event, data, failure);
     }
   }
   if (!response.ok) throw failure(whole);

@@ -3,8 +3,8 @@
 import type { ModelInput, Turn } from "../loop/model.ts";
 import { fields, items, text } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
-import type { Block, Message } from "../session/messages.ts";
-import { bearer, jsonText, type Stream, usageOf, type Wire } from "./wire.ts";
+import type { Block, Finish, Message } from "../session/messages.ts";
+import { bearer, finishOf, jsonText, type Stream, usageOf, type Wire } from "./wire.ts";
 
 export const responses: Wire = {
   path: "/responses",
@@ -14,7 +14,6 @@ export const responses: Wire = {
     model: id,
     stream: true,
     store: false,
-    include: ["reasoning.encrypted_content"],
     max_output_tokens: maxOutputTokens,
     instructions: system || undefined,
     input: messages.flatMap(inputOf),
@@ -68,24 +67,30 @@ async function read({ events, onDelta }: Stream): Promise<Turn | undefined> {
     if (type) onDelta({ type, text: text(event.delta) });
     if (type === "text_delta") streamed += text(event.delta);
     if (event.type === "response.output_item.done") done.push(fields(event.item));
-    if (event.type === "response.completed") return turnOf(fields(event.response), done, streamed);
-    if (event.type === "response.incomplete") {
-      return turnOf({ ...fields(event.response), status: "incomplete" }, done, streamed);
-    }
-    if (event.object === "response") return turnOf(event, done, streamed);
+    const status = /^response\.(completed|incomplete)$/.exec(text(event.type))?.[1];
+    if (!status && event.object !== "response") continue;
+    const response = status ? fields(event.response) : event;
+    const state = status === "incomplete" ? status : response.status;
+    const reason = text(fields(response.incomplete_details).reason ?? state);
+    const finish = finishOf(reason, onDelta);
+    return finish && turnOf(response, finish, done, streamed);
   }
   return undefined;
 }
 
 /** Some servers leave the output out of the final response. What was streamed then fills in. */
-function turnOf(response: JsonObject, done: readonly JsonObject[], streamed: string): Turn {
+function turnOf(
+  response: JsonObject,
+  ending: Finish,
+  done: readonly JsonObject[],
+  streamed: string,
+): Turn {
   const parts = items(response.output).length > 0 ? items(response.output) : done;
   const blocks = parts.flatMap(blockOf);
   if (!blocks.some(({ type }) => type === "text")) blocks.push({ type: "text", text: streamed });
 
-  const isCut = [response, ...parts].some(({ status }) => status === "incomplete");
-  let finish: Turn["finish"] = isCut ? "cut" : "complete";
-  if (fields(response.incomplete_details).reason === "content_filter") finish = "refused";
+  const hasCutPart = parts.some(({ status }) => status === "incomplete");
+  const finish = ending === "complete" && hasCutPart ? "cut" : ending;
   const usage = fields(response.usage);
   return { blocks, finish, usage: usageOf([usage.input_tokens], usage.output_tokens) };
 }

@@ -20,8 +20,10 @@ export class ThinkTags {
   push(piece: string): void {
     let rest = this.#held + piece;
     if (this.#phase === "start") {
-      const start = rest.trimStart();
       this.#held = rest;
+      // Reading all that is held again for each blank piece would take quadratic time.
+      if (piece.trim() === "") return;
+      const start = rest.trimStart();
       if (OPEN.startsWith(start) && start !== OPEN) return;
       this.#phase = start.startsWith(OPEN) ? "thinking" : "loose";
       if (this.#phase === "thinking") rest = start.slice(OPEN.length);

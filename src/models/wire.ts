@@ -3,7 +3,7 @@
 import { ModelError, type ModelInput, type Turn } from "../loop/model.ts";
 import type { JsonObject } from "../schema/values.ts";
 import type { Delta } from "../session/events.ts";
-import type { Usage } from "../session/messages.ts";
+import type { Finish, Usage } from "../session/messages.ts";
 import type { Endpoint } from "./endpoint.ts";
 
 export interface Wire {
@@ -40,8 +40,24 @@ export function usageOf(inputs: readonly unknown[], output: unknown): Usage | un
   return input > 0 ? { input, output: count(output) } : undefined;
 }
 
-/** Some servers report an overflow as the reason why a turn ended. */
-export function throwIfOverflowed(reason: string): void {
-  if (reason !== "model_context_window_exceeded") return;
-  throw new ModelError("overflow", "The context window filled up.");
+/** The reasons for the end of a turn, in every format. One that is not here is never a success. */
+const FINISHES: readonly [RegExp, Finish | "broken"][] = [
+  [
+    /^(|stop(_sequence)?|end(_turn)?|eos(_token)?|completed?|tool_(calls?|use)|function_call)$/i,
+    "complete",
+  ],
+  [/length$|^max_(output_)?tokens$|^incomplete$/i, "cut"],
+  [/^pause_turn$/i, "paused"],
+  [/error$|failed$|timeout$|^abort|^malformed|^insufficient_system_resource$/i, "broken"],
+];
+
+/** Returns `undefined` if the turn broke off. Throws if the reason reports an overflow. */
+export function finishOf(reason: string, onDelta: Stream["onDelta"], why = ""): Finish | undefined {
+  if (reason === "model_context_window_exceeded") {
+    throw new ModelError("overflow", "The context window filled up.");
+  }
+  const finish = FINISHES.find(([pattern]) => pattern.test(reason))?.[1];
+  if (finish) return finish === "broken" ? undefined : finish;
+  onDelta({ type: "notice", text: `The provider ended the turn as "${reason}". ${why}`.trim() });
+  return "refused";
 }

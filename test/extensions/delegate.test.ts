@@ -71,3 +71,17 @@ test("a question about its call is not one that its parent can answer", async ()
   await harness.run("go");
   assert.deepEqual([seen, endings()], [[[]], ["ok", "ok"]]);
 });
+
+test("a sub-agent that stops short hands back what it said and did", async () => {
+  const script = [
+    delegate(),
+    { text: "It is the rounding.", ...calls(["write", { path: "a.txt" }]) },
+    calls(["look"]),
+    done,
+  ];
+  const { all } = await play(script, { maxTurns: 2 });
+  assert.match(
+    all("call_finished").at(-1).output,
+    /max_turns.*rounding.*call: write .*a\.txt.*write ok: done/s,
+  );
+});

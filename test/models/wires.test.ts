@@ -163,6 +163,36 @@ const QUIRKS = {
     "f{} g{}",
   ],
   "the name on every piece": [[piece(0, "a", "f", "{"), piece(0, "a", "f", "}")], "f{}"],
+  "a new id on every nameless piece": [
+    [piece(0, "a", "f", ""), piece(0, "b", "", "{"), piece(0, "c", "", "}")],
+    "f{}",
+  ],
+  "a new id and the name on every piece": [
+    [piece(0, "a", "f", "{"), piece(0, "b", "f", "}")],
+    "f{}",
+  ],
+  "one index and no id": [
+    [piece(0, "", "f", "{}"), piece(0, "", "f", ""), piece(0, "", "", "{}")],
+    "f{} f{}",
+  ],
+  "the name and no id on pieces of nested arguments": [
+    [piece(0, "", "f", '{"a":{}'), piece(0, "", "f", "}"), piece(0, "", "f", "")],
+    'f{"a":{}}',
+  ],
+  "one index, interleaved by id": [
+    [
+      piece(0, "a", "f", "{"),
+      piece(0, "b", "g", "{"),
+      piece(0, "a", "", "}"),
+      piece(0, "b", "", "}"),
+    ],
+    "f{} g{}",
+  ],
+  "blank pieces before a tag": [
+    ["\n", " ", "", "<think>a</think>b"].map((content) => ({ content })),
+    "(a) b",
+  ],
+  "blank pieces before text": [[" ", " ", "a"].map((content) => ({ content })), "  a"],
   "arguments as an object": [[piece(0, "a", "f", { n: 1 })], 'f{"n":1}'],
   "think tags across chunks": [
     ["\n<th", "ink>a</thi", "nk>\n\nb <", "i>"].map((content) => ({ content })),

@@ -7,7 +7,7 @@ import { setImmediate as idle } from "node:timers/promises";
 export async function serve(t, replies) {
   const requests = [];
   const server = createServer(async (request, response) => {
-    const body = JSON.parse(await text(request));
+    const body = JSON.parse((await text(request)) || "null");
     const next = replies[Math.min(requests.length, replies.length - 1)];
     const reply = typeof next === "string" ? { chunks: [next] } : next;
     requests.push({ url: request.url, headers: request.headers, body });

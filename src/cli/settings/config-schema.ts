@@ -41,11 +41,13 @@ const PROVIDER = only({
   keyPrefix: TEXT,
   models: TEXT,
   contextWindow: COUNT,
+  tellsWindow: SWITCH,
+  maxOutputTokens: COUNT,
   truncates: SWITCH,
   strict: SWITCH,
   foreignSignature: TEXT,
   capField: TEXT,
-  reasoning: { enum: ["never", "always"] },
+  reasoning: { enum: ["never", "always", "tags"] },
   headers: { type: "object", additionalProperties: TEXT },
 });
 

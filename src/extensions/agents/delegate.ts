@@ -7,11 +7,16 @@
 import type { Harness } from "../../api.ts";
 import { defineTool, type ToolContext } from "../../kernel/tool.ts";
 import { COUNT, only, SWITCH } from "../../schema/shapes.ts";
+import { cut } from "../../session/cut.ts";
+import type { Event } from "../../session/events.ts";
+import { textOf } from "../../session/messages.ts";
 import type { Loaded, Module } from "../host.ts";
 
 /** A sub-agent may have helpers of its own, and they may not. */
 const DEFAULT_DEPTH = 2;
 const TASK_MS = 30 * 60_000;
+/** Characters of each call and result in the account of a sub-agent that stopped short. */
+const DETAIL = 400;
 
 export function subAgents(roles: readonly string[], maxDepth = DEFAULT_DEPTH): Loaded {
   let harness: Harness;
@@ -23,7 +28,7 @@ export function subAgents(roles: readonly string[], maxDepth = DEFAULT_DEPTH): L
     role: string | undefined,
     context: ToolContext,
   ): Promise<string | Error> {
-    const { session, agent: parent = session, callId, signal, fail } = context;
+    const { session, agent: parent = session, callId, signal, fail, soFar } = context;
     const depth = (depths.get(parent) ?? 0) + 1;
     if (depth > maxDepth) {
       return fail("too_deep", `Sub-agents go only ${maxDepth} deep. Do the task yourself.`);
@@ -31,11 +36,18 @@ export function subAgents(roles: readonly string[], maxDepth = DEFAULT_DEPTH): L
     const name = `${role ?? "agent"}-${callId}`;
     const child = harness.session(name, { parent, role });
     depths.set(name, depth);
+    const work: string[] = [];
+    const stopListening = harness.on("*", (event) => {
+      if (event.session === session && event.agent === name) work.push(lineFor(event));
+    });
+    const account = (): string => work.filter(Boolean).join("\n");
+    soFar(account);
     try {
       const { reason, text, detail = "" } = await child.run(task, { signal });
       if (reason === "done") return text;
-      return fail(reason, `The sub-agent stopped (${reason}). ${detail}\n${text}`.trim());
+      return fail(reason, `The sub-agent stopped (${reason}). ${detail}\n${account()}`.trim());
     } finally {
+      stopListening();
       depths.delete(name);
       await child.close();
     }
@@ -64,6 +76,14 @@ export function subAgents(roles: readonly string[], maxDepth = DEFAULT_DEPTH): L
       harness = started;
     },
   };
+}
+
+/** Without these lines, the parent would repeat the work, and not know what had changed. */
+function lineFor(event: Event): string {
+  if (event.type === "turn_finished") return textOf(event.blocks);
+  if (event.type === "call_proposed") return `call: ${event.tool} ${cut(event.arguments, DETAIL)}`;
+  if (event.type !== "call_finished") return "";
+  return `${event.tool} ${event.status}: ${cut(event.output, DETAIL)}`;
 }
 
 export const { schema, load }: Module<boolean | { maxDepth?: number }> = {

@@ -18,7 +18,8 @@ export type Surroundings = Pick<Host, "places" | "home" | "mayRead" | "notify">;
 
 /** As the format has it. */
 const NAME = /^(?!.{65})[a-z\d]+(-[a-z\d]+)*$/;
-const FILES_LISTED = 50;
+/** Real skills have a few hundred files at most. More is a folder of installed packages. */
+const FILES_LISTED = 500;
 
 /** Throws if the skill cannot be used. */
 export function readSkill(folder: string, host: Surroundings): Skill {
@@ -53,5 +54,7 @@ export function instructionsOf({ folder, body }: Skill): string {
   const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
   const others = names.filter((name) => /^[^.].*\.\w+$/.test(name) && name !== "SKILL.md");
   if (others.length === 0) return body;
-  return `${body}\n\n[Its other files, in ${folder}: ${others.slice(0, FILES_LISTED).join(", ")}]`;
+  const listed = others.slice(0, FILES_LISTED);
+  if (others.length > FILES_LISTED) listed.push(`and ${others.length - FILES_LISTED} more`);
+  return `${body}\n\n[Its other files, in ${folder}: ${listed.join(", ")}]`;
 }

@@ -1,0 +1,52 @@
+/**
+ * One schema that a provider dislikes fails every request, whichever tool it belongs to. So each is
+ * sent in the plain form that all of them take. The gate still holds calls to the schema as written.
+ */
+
+import { fields, items } from "../schema/loose.ts";
+import { isObject, type JsonObject } from "../schema/values.ts";
+
+/** Providers want a plain object at the root. `spell` gives the name to send for each argument. */
+export function objectSchema(schema: unknown, spell: (name: string) => string): JsonObject {
+  const { anyOf, oneOf, allOf, ...root } = fields(plain(schema));
+  const parts = [...items([anyOf, oneOf, allOf].flat()), root];
+  const properties = Object.assign({}, ...parts.map((part) => fields(part.properties)));
+  if (Array.isArray(root.required)) root.required = root.required.map(spell);
+  return { ...root, type: "object", properties: withKeys(properties, spell) };
+}
+
+export function withKeys(object: JsonObject, spell: (name: string) => string): JsonObject {
+  return Object.fromEntries(Object.entries(object).map(([key, value]) => [spell(key), value]));
+}
+
+/** The keywords that hold schemas: by name, or else singly or in a list. The others hold data. */
+const BY_NAME = /^(properties|patternProperties|dependentSchemas|\$defs|definitions)$/;
+const NESTED = /^(items|\w+Items|\w+Properties|\w+Of|propertyNames|contains|not|if|then|else)$/;
+
+function plain(schema: unknown): unknown {
+  if (Array.isArray(schema)) return schema.map(plain);
+  if (!isObject(schema)) return schema;
+  const { $schema: _, ...node } = schema;
+  for (const [key, value] of Object.entries(node)) {
+    if (BY_NAME.test(key)) {
+      const entries = Object.entries(fields(value));
+      node[key] = Object.fromEntries(entries.map(([name, each]) => [name, plain(each)]));
+    } else if (NESTED.test(key)) node[key] = plain(value);
+  }
+  // Draft 7 writes a tuple as a list of `items`. Draft 2020-12 forbids that.
+  if (Array.isArray(node.items)) {
+    if (node.items.length > 0) node.prefixItems = node.items;
+    node.items = node.additionalItems;
+    delete node.additionalItems;
+  }
+  const choices = "const" in node ? [node.const] : node.enum;
+  const types = [...new Set(Array.isArray(choices) ? choices.map(typeOf) : [])];
+  if (types.length > 0) node.type ??= types.length === 1 ? types[0] : types;
+  if ([node.type].flat().includes("array")) node.items ??= {};
+  return node;
+}
+
+function typeOf(value: unknown): string {
+  if (value === null) return "null";
+  return Array.isArray(value) ? "array" : typeof value;
+}

@@ -1,0 +1,29 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { objectSchema } from "../../src/models/schemas.ts";
+
+const sent = (a) => objectSchema({ properties: { a } }, String).properties.a;
+
+test("a schema is made plain at any depth, and the original is not changed", () => {
+  const rows = [
+    [{ enum: ["S"] }, { enum: ["S"], type: "string" }],
+    [{ enum: [1, null] }, { enum: [1, null], type: ["number", "null"] }],
+    [{ const: true }, { const: true, type: "boolean" }],
+    [{ type: ["array", "null"] }, { type: ["array", "null"], items: {} }],
+    [
+      { type: "array", items: [{ type: "string" }], additionalItems: false },
+      { type: "array", prefixItems: [{ type: "string" }], items: false },
+    ],
+  ];
+  const nested = (schema) => ({ anyOf: [{ $defs: { items: { additionalProperties: schema } } }] });
+  for (const [written, plain] of rows) {
+    const before = structuredClone(written);
+    assert.deepEqual([sent(written), sent(nested(written))], [plain, nested(plain)]);
+    assert.deepEqual(written, before);
+  }
+});
+
+test("data and property names that look like keywords are left alone", () => {
+  const schema = { default: { type: "array" }, properties: { enum: {}, const: {}, items: {} } };
+  assert.deepEqual(sent(schema), schema);
+});
