@@ -44,3 +44,14 @@ test("leaving the sandbox asks whatever the mode and the allow rules, unless its
   assert.equal(await verdicts(t, {}, ["git commit *"])("git commit -m x", true), "allow sandbox");
   assert.equal(await verdicts(t, { role: "developer" }, ["git *"])("git gc", true), "deny role");
 });
+
+test("a glob that finds a file named like an option is not pre-approved", async (t) => {
+  const folder = scratch(t, { "a.js": "" });
+  const tools = [tool("sh", { risk: "L3", access: ({ command }) => ({ command }) })];
+  const settings = { permissions: { commands: { allow: ["rg *"], ask: ["rg --pre *"] } } };
+  const chat = setUp({ workspace: folder.dir, tools, settings }).harness.session();
+  const verdict = async () => (await chat.explain("sh", { command: "rg -n x *" })).verdict;
+  assert.equal(await verdict(), "allow");
+  folder.put("--pre=sh", "");
+  assert.equal(await verdict(), "ask");
+});

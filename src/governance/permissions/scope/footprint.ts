@@ -2,11 +2,13 @@
  * What a call would touch. A tool only declares its paths and its command, so a user's tool is held
  * to the same rules as ours, with no checking code of its own.
  */
+
 import type { Access } from "../../../kernel/tool.ts";
 import { accessOf, type Call } from "../../call.ts";
 import type { Permissions } from "../rules.ts";
 import { type CommandLine, readCommandLine } from "./command-line.ts";
 import { type CommandPaths, pathsOf } from "./command-paths.ts";
+import { matchSegment } from "./glob.ts";
 import { PathRules, type Target } from "./paths.ts";
 import { isInside, type Places } from "./places.ts";
 
@@ -51,5 +53,19 @@ function measure(call: Call, sets: readonly Permissions[], places?: Places): Foo
     ...writes.map((path): Target => ({ path, use: "write" })),
     ...named.filter((target) => !isScratch(target)),
   ];
-  return { ...facts, rules, line, sandbox, targets };
+  return { ...facts, rules, line: line && withHiddenOptions(line, named), sandbox, targets };
+}
+
+/** `rg x *` beside a file named `--pre=sh` gets an option that no rule has seen. */
+function withHiddenOptions(line: CommandLine, found: readonly Target[]): CommandLine {
+  const words = line.all.flatMap((command) => command.words);
+  const globs = words.filter(({ kind }) => kind === "glob");
+  const hidden = found.find(
+    ({ path }) =>
+      path.startsWith("-") &&
+      globs.some(({ text }) => text !== path && matchSegment(text, path)) &&
+      !words.some(({ text }) => text === path),
+  );
+  if (!hidden) return line;
+  return { ...line, unreadable: line.unreadable ?? `the file ${hidden.path} would be an option` };
 }
