@@ -16,9 +16,10 @@ import type { Allowance, Tool } from "./kernel/tool.ts";
 import type { Model } from "./loop/model.ts";
 import type { Session } from "./loop/session.ts";
 import type { SessionOptions } from "./loop/sessions.ts";
-import type { Review, Stop } from "./loop/stops.ts";
+import type { Later, Review, Stop } from "./loop/stops.ts";
 import type { Schema } from "./schema/check.ts";
-import type { Event } from "./session/events.ts";
+import type { StandardSchema } from "./schema/standard.ts";
+import type { Event, Question } from "./session/events.ts";
 import type { Journal } from "./session/journal.ts";
 import type { SessionView } from "./session/record.ts";
 
@@ -30,7 +31,7 @@ export interface HarnessOptions extends Pick<Extension, "tools" | "steps" | "pro
   /** Asks a person at once. Without it, a call that needs approval waits. */
   readonly ask?: Ask;
   /** What a final answer must fit. */
-  readonly outputSchema?: Schema;
+  readonly outputSchema?: Schema | StandardSchema;
   /** Values to mask in results and events. */
   readonly secrets?: readonly string[];
   readonly places?: Places;
@@ -44,6 +45,10 @@ export interface Harness extends Pick<Session, "call" | "run">, Pick<Emitter<Eve
   model: Model | undefined;
   /** Opens a session, or gives the one of that name that is open. */
   session(name?: string, options?: SessionOptions): Session;
+  /** Every call that waits, in any session. With a journal, that includes other processes'. */
+  pending(): Promise<(Question & { readonly session: string })[]>;
+  /** The sessions that a crash left in the middle of a call or a run. `resume` carries one on. */
+  unfinished(): Promise<string[]>;
   /** The tools that a role may call. The default is the role in the settings. */
   offered(role?: string): readonly Tool[];
   close(): Promise<void>;
@@ -54,9 +59,9 @@ export interface Extension extends Framer {
   /** They run after the gate and before the permission chain. A changed input is checked again. */
   readonly steps?: readonly AddedStep[];
   /** Asked before each request to the model, and may end the run. */
-  readonly stop?: Stop<SessionView>;
+  readonly stop?: Later<Stop<SessionView>>;
   /** Checks a final answer. */
-  readonly review?: Review;
+  readonly review?: Later<Review>;
   /** A text to put before the model along with a prompt. */
   brief?(prompt: string, allowance: Allowance): Promise<string | undefined>;
   start?(harness: Harness): void;

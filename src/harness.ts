@@ -27,6 +27,7 @@ import { concurrencyLimit } from "./governance/steps/concurrency.ts";
 import { fallback } from "./governance/steps/fallback.ts";
 import { maskAndCut } from "./governance/steps/mask-and-cut.ts";
 import { noteFlow } from "./governance/steps/note-flow.ts";
+import { parseInput } from "./governance/steps/parse-input.ts";
 import { permissions } from "./governance/steps/permissions.ts";
 import { rateLimit } from "./governance/steps/rate-limit.ts";
 import { repetition } from "./governance/steps/repetition.ts";
@@ -98,6 +99,7 @@ export function createHarness(options: HarnessOptions = {}): Harness {
       // Is it well formed, and may it run?
       gate.step,
       ...addedSteps.map((step) => added(step, gate)),
+      parseInput,
       approval(ask),
       gate.recheck,
       permission.check,
@@ -129,6 +131,7 @@ export function createHarness(options: HarnessOptions = {}): Harness {
   const isTool = (name: string): boolean => suggest(name, registry.names()).length > 0;
   const engine: Engine = {
     govern,
+    check: (call) => gate.check(call),
     model: () => harness.model && window.metered(harness.model),
     mayOverlap: (name) => registry.get(name)?.risk === "L1",
     prepare: (session, signal, overflow) => window.prepare(session, signal, overflow),
@@ -176,6 +179,8 @@ export function createHarness(options: HarnessOptions = {}): Harness {
     session: (name = "default", given = {}) => sessions.open(name, given),
     call: (...args) => harness.session().call(...args),
     run: (...args) => harness.session().run(...args),
+    pending: () => sessions.pending(),
+    unfinished: () => sessions.unfinished(),
     offered: (role = settings.role) => offered([role]),
     async close() {
       try {

@@ -21,6 +21,8 @@ export default {
     "session/journal.ts",
     "session/masked.ts",
     "session/cut.ts",
+    "session/open-call.ts",
+    "session/media.ts",
     "session/flow.ts",
     "session/destinations.ts",
     "governance/call.ts",

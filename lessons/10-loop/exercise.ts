@@ -5,8 +5,8 @@ export default {
   write: ["runLoop"],
   test: "test/loop/loop.test.ts",
   hints: [
-    "Keep one variable, ending, and loop until it is set. Each of actOnTurn, interruption, firstStop and askModel returns an ending or undefined.",
-    'Call actOnTurn once before the loop. Then each round is: interruption(signal), firstStop(loop.stops, session), askModel, actOnTurn. "??=" reads well here.',
+    "Keep one variable, ending, and loop until it is set. Each of actOnTurn, firstStop and askModel resolves with an ending or undefined.",
+    'Call actOnTurn once before the loop. Then each round is: firstStop(loop.stops, session, signal), askModel, actOnTurn. "??=" reads well here.',
     'Wrap it all in a try, and return endRun(session, ending). After a throw the ending is interruption(signal), or else { reason: "model_error", detail: messageOf(error) }.',
   ],
   introduces: [

@@ -1,10 +1,11 @@
 /**
- * Makes room in a history, by the cheapest means that is enough. Old tool output goes first: it is
- * most of the bulk, and the model has already acted on it. Then a summary replaces the old turns.
+ * Makes room in a history, by the cheapest means that is enough. Old pictures go first, and then old
+ * tool output: that is most of the bulk, and the model has already acted on it. Last, a summary replaces the old turns.
  */
 
 import { compacted } from "../session/history.ts";
 import type { Compaction, Message } from "../session/messages.ts";
+import { mediaIn } from "../session/messages.ts";
 import type { SessionRecord } from "../session/record.ts";
 import { type Summariser, summarise } from "./summary.ts";
 import { historyTokens, messageTokens } from "./tokens.ts";
@@ -19,6 +20,10 @@ export async function shrink(
   const { messages } = session;
   const sizeAfter = (compaction: Compaction): number =>
     historyTokens(compacted(messages, compaction));
+  const withoutMedia = sizeAfter({ upTo, mediaOnly: true });
+  if (withoutMedia <= target && messages.slice(0, upTo).some((each) => mediaIn(each).length > 0)) {
+    return session.emit({ type: "compacted", upTo, mediaOnly: true });
+  }
   const withoutOutput = sizeAfter({ upTo });
   const keep = promptsToKeep(messages, upTo, summariser.window * PROMPTS_SHARE);
   const old = messages.slice(0, upTo);

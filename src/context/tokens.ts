@@ -5,9 +5,12 @@
 
 import type { ModelInput } from "../loop/model.ts";
 import type { Block, Message } from "../session/messages.ts";
+import { mediaIn } from "../session/messages.ts";
 
 /** What a message or a call costs beyond its text. */
 const OVERHEAD = 4;
+/** Providers scale a picture down until it costs about this much at most. */
+const PICTURE = 1_600;
 /** From here up are the CJK scripts and emoji, which take about a token for each unit. */
 const WIDE = 0x2e80;
 
@@ -42,8 +45,9 @@ export function historyTokens(messages: readonly Message[]): number {
 
 export function messageTokens(message: Message): number {
   if (message.role === "assistant") return blockTokens(message.blocks);
-  if (message.role !== "results") return OVERHEAD + estimateTokens(message.text);
-  return sum(message.results, ({ output }) => OVERHEAD + estimateTokens(output));
+  const texts =
+    message.role === "results" ? message.results.map(({ output }) => output) : [message.text];
+  return sum(texts, (text) => OVERHEAD + estimateTokens(text)) + mediaIn(message).length * PICTURE;
 }
 
 export function blockTokens(blocks: readonly Block[]): number {

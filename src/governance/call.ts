@@ -4,7 +4,8 @@
  */
 
 import type { Verdict } from "../kernel/outcome.ts";
-import type { Access, Tool } from "../kernel/tool.ts";
+import type { Access, Asker, Tool } from "../kernel/tool.ts";
+import { isPlain } from "../schema/standard.ts";
 import type { JsonObject } from "../schema/values.ts";
 import { urlsIn } from "../session/destinations.ts";
 import type { Proposal } from "../session/proposal.ts";
@@ -14,7 +15,10 @@ import type { Compiled } from "./gate/compile.ts";
 export interface Call extends Proposal {
   readonly tool: Tool;
   readonly compiled: Compiled;
+  /** What is judged and approved. After a Standard Schema, it is the validated value as JSON. */
   readonly input: JsonObject;
+  /** Set by a Standard Schema: the input before it, and its value, which need not be JSON. */
+  readonly parsed?: { readonly given: JsonObject; readonly value: unknown };
   readonly repairs: readonly string[];
   /** From the added steps, for the permission chain to weigh with its own. */
   readonly verdicts?: readonly Verdict[];
@@ -25,9 +29,29 @@ export interface Call extends Proposal {
   readonly isRetry?: boolean;
 }
 
+/** The repair that is listed when an added step has changed the input. */
+export const REWRITTEN = "rewritten by a step";
+
 /** A copy of the input, to hand to a tool's functions or to an added step. */
 export function inputOf(call: Call): JsonObject {
-  return structuredClone(call.input);
+  return copyOf(call.parsed ? call.parsed.value : call.input) as JsonObject;
+}
+
+/** An instance of a class is shared, because a copy would lose its methods. */
+function copyOf(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(copyOf);
+  if ([Date, Map, Set].some((type) => value instanceof type)) return structuredClone(value);
+  if (!isPlain(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, copyOf(field)]));
+}
+
+/** The input in the form that the gate takes. */
+export function givenInput(call: Call): JsonObject {
+  return call.parsed?.given ?? call.input;
+}
+
+export function askerOf({ id, session }: Call): Asker {
+  return { principal: session.principal, callId: id };
 }
 
 /** What the tool says that the call would touch. */

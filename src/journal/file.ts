@@ -4,10 +4,12 @@
  */
 
 import fs from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
+import { codedError } from "../kernel/outcome.ts";
 import { PRIVATE, syncFolder } from "../platform/atomic.ts";
 import { sha256 } from "../platform/hash.ts";
-import { LockedError, lock } from "../platform/lock.ts";
+import { isLocked, LockedError, lock } from "../platform/lock.ts";
+import { namesIn } from "../platform/places.ts";
 import { keep, retrieve } from "../platform/vault.ts";
 import type { Event } from "../session/events.ts";
 import type { Journal } from "../session/journal.ts";
@@ -34,7 +36,7 @@ export function fileJournal(folder: string, { workspace = process.cwd() } = {}):
       } catch (error) {
         release();
         if (!(error instanceof LockedError)) throw error;
-        throw new Error(`The session "${session}" is in use: ${error.message}`);
+        throw codedError("session_busy", `The session "${session}" is in use: ${error.message}`);
       }
     },
     append(session, event, exact) {
@@ -56,6 +58,18 @@ export function fileJournal(folder: string, { workspace = process.cwd() } = {}):
       if (file?.handle !== undefined) fs.closeSync(file.handle);
       file?.release();
       files.delete(session);
+    },
+    *unsettled() {
+      for (const file of namesIn(folder).filter((name) => name.endsWith(".jsonl"))) {
+        const session = basename(file, ".jsonl");
+        if (!SESSION_NAME.test(session)) continue;
+        const paths = sessionPaths(resolve(folder), session);
+        const { records, damage } = parseJournal(fs.readFileSync(paths.journal), paths.journal);
+        // A damaged session cannot be opened, so none of its calls can be decided.
+        if (damage) continue;
+        const events = records.map((record) => exactEvent(record, paths));
+        yield { session, events, isHeld: isLocked(paths.lock) };
+      }
     },
   };
 }

@@ -9,7 +9,8 @@ import { jsonIn } from "../schema/loose.ts";
 import { isObject } from "../schema/values.ts";
 import type { Event } from "../session/events.ts";
 
-export const FORMAT_VERSION = 1;
+/** Version 2 only adds events and fields. A reader of version 1 would ignore some that restrict. */
+export const FORMAT_VERSION = 2;
 
 export type JournalRecord = Event & {
   /** The SHA-256 of the line before, without its line break. Empty in the first. */
@@ -70,7 +71,7 @@ function problemWith(
     return ` was written by a newer Bridle: ${has}, and ${reads}. Upgrade to open it.`;
   }
   const advice = "The file is left as it is. Restore it from a backup, or start another session.";
-  if (typeof record?.type !== "string" || (line === 1 && record.version !== FORMAT_VERSION)) {
+  if (typeof record?.type !== "string" || (line === 1 && !(Number(record.version) >= 1))) {
     return ` is damaged at line ${line}, which is not a journal record. ${advice}`;
   }
   if (record.prev === lastHash) return undefined;

@@ -35,11 +35,11 @@ export async function judge<Call>(
   const heard: Heard[] = [];
   for (const link of links) {
     if (verdicts.some(({ verdict }) => verdict === "deny")) break;
-    let answer: Answer | undefined;
+    let answer: Omit<Verdict, "step"> | undefined;
     try {
       answer = await link.answer(call);
     } catch (error) {
-      answer = { verdict: "deny", reason: `the check broke (${messageOf(error)})` };
+      answer = { verdict: "deny", reason: `the check broke (${messageOf(error)})`, broke: true };
     }
     heard.push({ step: link.name, ...answer });
     const isWaived = link.waivable && verdicts.some(({ verdict }) => verdict === "allow");

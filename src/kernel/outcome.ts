@@ -29,6 +29,12 @@ export interface Undo {
   readonly input: JsonObject;
 }
 
+/** A picture. `data` is base64. */
+export interface Media {
+  readonly mimeType: string;
+  readonly data: string;
+}
+
 /** What a link of the permission chain, or a tool's policy, says about a call. */
 export interface Answer {
   readonly verdict: "allow" | "ask" | "deny";
@@ -38,10 +44,12 @@ export interface Answer {
 /** An answer, with the name of the step or link that gave it. */
 export interface Verdict extends Answer {
   readonly step: string;
+  /** Set on the deny of a link that threw. */
+  readonly broke?: boolean;
 }
 
 /** `output` is always the text that the model reads. */
-export type Outcome = { readonly output: string } & (
+export type Outcome = { readonly output: string; readonly media?: readonly Media[] } & (
   | { readonly status: "ok"; readonly code?: never; readonly value?: unknown; readonly undo?: Undo }
   // It ran, and reported a problem.
   | { readonly status: "failed"; readonly code: string }
@@ -49,9 +57,17 @@ export type Outcome = { readonly output: string } & (
   | { readonly status: "error"; readonly code: Breakage; readonly lingering?: Promise<unknown> }
   // It needs an approval, because of these `questions`.
   | { readonly status: "waiting"; readonly code?: never; readonly questions?: readonly Verdict[] }
-  // It never ran. `unstored` is set if that is because its question could not be stored.
-  | { readonly status: "refused"; readonly code: Refusal; readonly unstored?: string }
+  // It never ran.
+  | ({ readonly status: "refused"; readonly code: Refusal } & Cause)
 );
+
+/** Two causes of a refusal that say nothing against the call itself. */
+interface Cause {
+  /** A check threw. */
+  readonly broke?: boolean;
+  /** Why its question could not be stored. */
+  readonly unstored?: string;
+}
 
 export function refused(code: Refusal, output: string): Outcome {
   return { status: "refused", code, output };
@@ -73,6 +89,14 @@ export class ToolFailure extends Error {
     super(message);
     this.code = code;
   }
+}
+
+/** An error that a program can tell from others by its `code`. */
+export function codedError(
+  code: `session_${"busy" | "closed"}` | "wrong_principal",
+  text: string,
+): Error {
+  return Object.assign(new Error(text), { code });
 }
 
 /** JavaScript lets anything be thrown, even what cannot be turned into a string. */

@@ -4,12 +4,15 @@
  */
 import type { Tool } from "./tool.ts";
 
-export class Registry<Compiled = void> {
+export class Registry<Compiled extends { readonly tool: Tool } = never> {
   readonly #entries = new Map<string, { tool: Tool; compiled?: Compiled }>();
   readonly #disabled = new Set<string>();
   readonly #compile: ((tool: Tool) => Compiled) | undefined;
 
-  /** `compile` runs once for each tool, as it is registered. It may throw to keep the tool out. */
+  /**
+   * `compile` runs once for each tool, as it is registered. It may throw to keep the tool out.
+   * The `tool` in its result is the one that is kept.
+   */
   constructor(tools: readonly Tool[] = [], compile?: (tool: Tool) => Compiled) {
     this.#compile = compile;
     for (const tool of tools) this.register(tool);
@@ -23,7 +26,8 @@ export class Registry<Compiled = void> {
     if (this.#entries.has(tool.name)) {
       throw new Error(`Two tools are named "${tool.name}". Rename one of them.`);
     }
-    this.#entries.set(tool.name, { tool, compiled: this.#compile?.(tool) });
+    const compiled = this.#compile?.(tool);
+    this.#entries.set(tool.name, { tool: compiled?.tool ?? tool, compiled });
   }
 
   remove(name: string): void {

@@ -2,9 +2,11 @@
  * The only place that calls a tool's `run`. Whatever the tool does (returns, fails, throws, or
  * ignores its signal), what comes out is an outcome. This never rejects.
  */
+
 import type { JsonObject } from "../schema/values.ts";
 import { TimeUp, until } from "./clock.ts";
 import { broke, interrupted, messageOf, type Outcome, ToolFailure } from "./outcome.ts";
+import type { FullContext } from "./tool.ts";
 import { riskOf, type Tool, type ToolContext } from "./tool.ts";
 
 interface Runnable {
@@ -14,7 +16,7 @@ interface Runnable {
 }
 
 /** What a tool is told about where it runs. */
-export type Surroundings = Omit<ToolContext, "signal" | "fail" | "soFar">;
+export type Surroundings = Omit<FullContext, "signal" | "fail" | "soFar">;
 
 export const NO_SESSION: Surroundings = {
   callId: "",
@@ -26,6 +28,7 @@ export const NO_SESSION: Surroundings = {
   mayWrite: () => true,
   untrustedSource: undefined,
   markUntrusted() {},
+  attach() {},
   undoWith() {},
 };
 

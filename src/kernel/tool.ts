@@ -2,10 +2,12 @@
  * A tool is a plain object: what a model needs to call it, what the harness needs to govern it,
  * and `run`. It declares facts about itself and enforces nothing; the pipeline does that.
  */
+
 import type { Schema } from "../schema/check.ts";
 import type { FromSchema } from "../schema/infer.ts";
+import type { StandardSchema } from "../schema/standard.ts";
 import type { JsonObject } from "../schema/values.ts";
-import type { Answer } from "./outcome.ts";
+import type { Answer, Media } from "./outcome.ts";
 
 /** L1 reads, L2 writes within scope, L3 is anything riskier. They compare as strings do. */
 export type Risk = "L1" | "L2" | "L3";
@@ -31,7 +33,7 @@ export interface Tool<Input = JsonObject> {
   /** Its output is stored fact about destinations, never built from its input: an address book. */
   readonly vouches?: boolean;
   /** The tool's own rule. It may be asked more than once, so it must change nothing. */
-  policy?(input: Input, context: { principal?: Principal }): Eventually<Answer | undefined>;
+  policy?(input: Input, context: Partial<Asker>): Eventually<Answer | undefined>;
   /** What the person who approves should see, when the arguments alone would not do. */
   preview?(input: Input): Eventually<string>;
 
@@ -42,7 +44,12 @@ export interface Tool<Input = JsonObject> {
   /** For a tool whose caller may choose the timeout. */
   timeoutFor?(input: Input): number | undefined;
   readonly maxConcurrent?: number;
-  readonly rateLimit?: { readonly calls: number; readonly perMs: number };
+  readonly rateLimit?: {
+    readonly calls: number;
+    readonly perMs: number;
+    /** Gives each key, such as a customer, a limit of its own. */
+    key?(input: Input, context: Asker): string;
+  };
   /** The name of a tool that takes the same input and may run if this one is down. */
   readonly fallback?: string;
 
@@ -69,7 +76,14 @@ export interface Access {
   };
 }
 
-export interface ToolContext {
+/** Which call a policy is asked about, and for whom. */
+export interface Asker {
+  readonly principal: Principal | undefined;
+  readonly callId: string;
+}
+
+/** The members of `Extras` are always there. They are optional so that a test's stub can lack them. */
+export interface ToolContext extends Partial<Extras> {
   /** Fires on a timeout or an interruption. */
   readonly signal: AbortSignal;
   /** The same across retries and restarts, so it serves as an idempotency key. */
@@ -87,12 +101,6 @@ export interface ToolContext {
    * `root` is a folder that the user gave the tool, to count as one of `paths.roots`.
    */
   mayRead(path: string, root?: string): boolean;
-  /** Would a write of this path be allowed? Never, if the mode or the role allows only reads. */
-  mayWrite(path: string): boolean;
-  /** Where the session has read untrusted text, if it has. A tool that stores text should keep this. */
-  readonly untrustedSource: string | undefined;
-  /** Declares that this output holds untrusted text, such as text that was stored with a source. */
-  markUntrusted(source: string): void;
   /** Registers a function that returns the output so far. It is shown if the call is cut short. */
   soFar(output: () => string): void;
   /**
@@ -102,12 +110,37 @@ export interface ToolContext {
   undoWith(name: string, input: JsonObject): Eventually<void>;
 }
 
+interface Extras {
+  /** Adds a picture to the result. */
+  attach(media: Media): void;
+  /** Would a write of this path be allowed? Never, if the mode or the role allows only reads. */
+  mayWrite(path: string): boolean;
+  /** Where the session has read untrusted text, if it has. A tool that stores text should keep this. */
+  readonly untrustedSource: string | undefined;
+  /** Declares that this output holds untrusted text, such as text that was stored with a source. */
+  markUntrusted(source: string): void;
+}
+
+export type FullContext = ToolContext & Extras;
+
 /** What a session may read, and how much of it a model may be shown. */
 export type Allowance = Pick<ToolContext, "mayRead" | "maxOutput">;
 
-/** Adds only types: `input` is inferred from the schema literal. */
-export function defineTool<const S extends Schema>(
-  tool: Tool<FromSchema<S>> & { readonly inputSchema: S },
+/** A tool as `defineTool` takes it. Either schema may be a Standard Schema. */
+type Definition<Input, S> = Omit<Tool<Input>, "inputSchema" | "outputSchema" | "run" | "policy"> & {
+  readonly inputSchema: S;
+  readonly outputSchema?: Schema | StandardSchema;
+  run(input: Input, context: FullContext): unknown;
+  policy?(input: Input, context: Asker): Eventually<Answer | undefined>;
+};
+
+type InputOf<S> = S extends StandardSchema
+  ? NonNullable<S["~standard"]["types"]>["output"]
+  : FromSchema<S>;
+
+/** Adds only types: `input` is inferred from the schema. */
+export function defineTool<const S extends Schema | StandardSchema>(
+  tool: Definition<InputOf<S>, S>,
 ): Tool {
   return tool as Tool;
 }

@@ -2,18 +2,20 @@
  * One request to the model: prepare the input, stream the turn, record it. The size of an input is
  * only an estimate, so when the provider says that it does not fit, this makes room and asks again.
  */
+
 import { until } from "../kernel/clock.ts";
 import type { Delta, FinishedTurn } from "../session/events.ts";
 import { argumentText, type Block } from "../session/messages.ts";
 import type { SessionRecord } from "../session/record.ts";
 import { type Model, ModelError, type ModelInput, type Turn } from "./model.ts";
+import type { Later } from "./stops.ts";
 import { type Ending, firstStop, interruption, type Stop } from "./stops.ts";
 
-export interface Asker {
+export interface ModelAccess {
   readonly model: Model;
   /** `overflow` is the provider's error, when the last input turned out not to fit. */
   prepare(session: SessionRecord, signal?: AbortSignal, overflow?: ModelError): Promise<ModelInput>;
-  readonly stops: readonly Stop[];
+  readonly stops: readonly Later<Stop>[];
 }
 
 /** Making room can take more than one try. */
@@ -22,7 +24,7 @@ const MAX_OVERFLOWS = 3;
 /** Returns an ending if the run was stopped before the turn came. Rejects if the model fails. */
 export async function askModel(
   session: SessionRecord,
-  { model, prepare, stops }: Asker,
+  { model, prepare, stops }: ModelAccess,
   signal?: AbortSignal,
 ): Promise<Ending | undefined> {
   let hasSpoken = false;
@@ -35,9 +37,10 @@ export async function askModel(
     const before = session.messages;
     const { system, tools, messages } = await prepare(session, signal, overflow);
     // A compaction spends tokens, so after one the stops are asked again.
-    const ending = messages === before ? undefined : firstStop(stops, session);
+    const ending = messages === before ? undefined : await firstStop(stops, session, signal);
     if (ending) return ending;
     const request = { system, tools, messages, signal, turn: session.root.state.usage.turns };
+    session.emit({ type: "turn_started", model: model.name });
     try {
       const turn = await until(signal, model.stream(request, onDelta));
       if (turn === "aborted") return interruption(signal);

@@ -64,6 +64,8 @@ function untilCleared(
 /** The calls of the model's last turn that have no outcome yet. */
 export function openCalls(session: SessionRecord, signal?: AbortSignal): Proposal[] {
   // A sub-agent's calls are in its parent's state too, but they are not of this turn.
-  const own = [...session.state.open.values()].filter(({ by, agent }) => by === "model" && !agent);
+  const own = [...session.state.open.values()].filter(
+    ({ by, agent, isSetAside }) => by === "model" && !agent && !isSetAside,
+  );
   return own.map((call) => reopen(session, call, signal));
 }

@@ -4,18 +4,20 @@
  * It keeps no state of its own. Where a run stands is read from the session, so the same loop
  * starts a run, carries one on after an approval, and picks one up after a crash.
  */
-import { until } from "../kernel/clock.ts";
+
+import { until, untilSoonAfter } from "../kernel/clock.ts";
 import { messageOf, refused } from "../kernel/outcome.ts";
-import type { RunResult } from "../session/events.ts";
+import type { Happening, RunResult } from "../session/events.ts";
 import { callsOf, textOf } from "../session/messages.ts";
 import { withdraw } from "../session/proposal.ts";
 import type { SessionRecord } from "../session/record.ts";
-import { type Asker, askModel } from "./ask-model.ts";
+import { askModel, type ModelAccess } from "./ask-model.ts";
 import { type Dispatcher, dispatch, openCalls } from "./dispatch.ts";
+import type { Later } from "./stops.ts";
 import { type Ending, firstStop, interruption, type Review } from "./stops.ts";
 
-export interface Loop extends Asker, Dispatcher {
-  readonly reviews?: readonly Review[];
+export interface Loop extends ModelAccess, Dispatcher {
+  readonly reviews?: readonly Later<Review>[];
   /** Returns texts to put before the model along with a prompt. */
   brief?(session: SessionRecord, prompt: string): Promise<string[]>;
 }
@@ -27,7 +29,7 @@ const MAX_OBJECTIONS = 2;
 export async function startRun(
   session: SessionRecord,
   loop: Loop,
-  { prompt, attachment }: { prompt: string; attachment?: string },
+  { prompt, attachment, media }: Omit<Extract<Happening, { type: "run_started" }>, "type">,
   signal?: AbortSignal,
 ): Promise<RunResult> {
   // The briefs come first, so that a crash cannot leave a prompt in the journal without them.
@@ -44,6 +46,7 @@ export async function startRun(
     type: "run_started",
     prompt: prompt.toWellFormed(),
     attachment: attachment?.toWellFormed(),
+    media,
   });
   for (const text of briefs) session.emit({ type: "note_added", text: text.toWellFormed() });
   return failure ? endRun(session, failure) : runLoop(session, loop, signal);
@@ -60,7 +63,7 @@ export async function runLoop(
     // After an approval or a crash, the last turn still has work in it.
     let ending = await actOnTurn(session, loop, signal);
     while (!ending) {
-      ending = interruption(signal) ?? firstStop(loop.stops, session);
+      ending = await firstStop(loop.stops, session, signal);
       ending ??= await askModel(session, loop, signal);
       ending ??= await actOnTurn(session, loop, signal);
     }
@@ -86,9 +89,14 @@ async function actOnTurn(
 
   closeOpenCalls(session, "its turn was not complete");
   for (const review of loop.reviews ?? []) {
-    const objection = review(turn, session);
-    if (!objection) continue;
-    const { feedback, ...ending } = objection;
+    const objection = await untilSoonAfter(
+      session.clock,
+      signal,
+      Promise.resolve(review(turn, session)),
+    );
+    if (objection === "aborted") return interruption(signal);
+    if (!objection.value) continue;
+    const { feedback, ...ending } = objection.value;
     if (!feedback || run.objections >= MAX_OBJECTIONS) return ending;
     session.emit({ type: "note_added", text: feedback, objection: true });
     return undefined;

@@ -5,9 +5,9 @@
  */
 import { broke, refused } from "../kernel/outcome.ts";
 import type { Handler } from "../kernel/pipeline.ts";
+import { isOwn, isResumable } from "../session/open-call.ts";
 import { finish, type Proposal, reopen } from "../session/proposal.ts";
 import type { SessionRecord } from "../session/record.ts";
-import { isOwn, isResumable } from "../session/state.ts";
 
 export async function recover(
   session: SessionRecord,

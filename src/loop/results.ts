@@ -1,10 +1,14 @@
 /** What a session's caller gets back. A result is in the journal first, or else says that it is not. */
+import type { Media } from "../kernel/outcome.ts";
 import { messageOf, type Outcome, refused } from "../kernel/outcome.ts";
 import type { RunResult } from "../session/events.ts";
 import type { SessionRecord } from "../session/record.ts";
 
 export interface CallResult extends Pick<Outcome, "status" | "code" | "output"> {
   readonly callId: string;
+  /** What the tool returned, unmasked and uncut. It is for your program, and not for a model. */
+  readonly value?: unknown;
+  readonly media?: readonly Media[];
   /** Set, with the cause, if this result is not in the journal. */
   readonly unstored?: string;
 }
@@ -12,8 +16,21 @@ export interface CallResult extends Pick<Outcome, "status" | "code" | "output"> 
 /** The result of the call that was decided on and, if a run was waiting for it, of that run. */
 export type Decided = CallResult & Partial<RunResult>;
 
-export function resultOf(callId: string, { status, code, output }: Outcome): CallResult {
-  return { callId, status, ...(code && { code }), output };
+export function resultOf(
+  callId: string,
+  { status, code, output, media }: Omit<CallResult, "callId">,
+): CallResult {
+  return { callId, status, ...(code && { code }), output, ...(media && { media }) };
+}
+
+/** Unless it was asked for, `value` is left out when a result is logged or sent on as JSON. */
+export function withValue<R extends CallResult>(
+  result: R,
+  outcome: Outcome,
+  enumerable = false,
+): R {
+  if (outcome.status !== "ok") return result;
+  return Object.defineProperty(result, "value", { value: outcome.value, enumerable });
 }
 
 /** The result of a request that made no call, such as an approval of an unknown id. */

@@ -4,25 +4,28 @@
  * ago or read from last week's journal.
  */
 
-import { deadline, until, untilSoonAfter } from "../kernel/clock.ts";
-import { type Outcome, refused } from "../kernel/outcome.ts";
-import { type Decision, decide } from "../session/decisions.ts";
 import type { Explanation, Mode, Proposer, Question, RunResult } from "../session/events.ts";
 import { MODE_NAMES } from "../session/events.ts";
+import { mediaProblem } from "../session/media.ts";
 import { argumentText } from "../session/messages.ts";
-import { type Proposal, propose, reopen, withdraw } from "../session/proposal.ts";
+import { type Proposal, propose } from "../session/proposal.ts";
 import type { SessionRecord } from "../session/record.ts";
-import type { OpenCall, State } from "../session/state.ts";
+import type { State } from "../session/state.ts";
 import { Activity } from "./activity.ts";
 import { type Loop, runLoop, startRun } from "./loop.ts";
 import type { Model } from "./model.ts";
+import type { ActionOptions, ApproveOptions, CallOptions, Method, RunOptions } from "./options.ts";
+import { unknownOptions } from "./options.ts";
 import { recover } from "./recovery.ts";
-import { type CallResult, type Decided, noCall, resultOf, stored } from "./results.ts";
+import { type CallResult, type Decided, noCall, resultOf, stored, withValue } from "./results.ts";
 import { type Ending, interruption } from "./stops.ts";
+import { Traffic } from "./traffic.ts";
 import { proposeUndo } from "./undo.ts";
+import type { Judge, Ruling } from "./waiting.ts";
+import { carryOut, makeWayForPrompt } from "./waiting.ts";
 
 /** What the sessions of a harness share. */
-export interface Engine extends Omit<Loop, "model"> {
+export interface Engine extends Omit<Loop, "model" | "govern">, Judge {
   model(): Model | undefined;
   /** Whether a question is put to a person at once, from inside the pipeline. */
   readonly asksAtOnce: boolean;
@@ -39,8 +42,6 @@ export interface Lifetime {
   release(): Promise<void>;
 }
 
-type Options<More = unknown> = Readonly<{ signal?: AbortSignal } & More>;
-
 export class Session {
   readonly name: string;
   /** Resolves when the journal has been read. Every method that returns a promise waits for it. */
@@ -49,9 +50,7 @@ export class Session {
   readonly #engine: Engine;
   readonly #release: () => Promise<void>;
   readonly #activity: Activity;
-  readonly #inPipeline = new Map<string, Promise<unknown>>();
-  readonly #stopRecovery = new AbortController();
-  #recovery: Promise<void> | undefined;
+  readonly #traffic: Traffic;
   #closing: Promise<void> | undefined;
 
   constructor(record: SessionRecord, engine: Engine, { ready, parent, release }: Lifetime) {
@@ -60,7 +59,15 @@ export class Session {
     this.#record = record;
     this.#engine = engine;
     this.#release = release;
-    this.#activity = new Activity(record.name, parent ? parent.#activity : undefined);
+    this.#traffic = new Traffic(record, engine.govern, engine.asksAtOnce);
+    const recovery = (signal?: AbortSignal): Promise<void> =>
+      ready.then(() => recover(record, this.#traffic.govern, signal));
+    this.#activity = new Activity(
+      this.name,
+      record.clock,
+      recovery,
+      parent ? parent.#activity : undefined,
+    );
   }
 
   /** For Bridle's own adapters. The class is exported only as a type, so programs cannot reach this. */
@@ -91,62 +98,67 @@ export class Session {
   }
 
   /** Makes one call, outside the model's conversation. `input` is an object, or JSON text. */
-  call(
-    name: string,
-    input?: unknown,
-    { by, signal }: Options<{ by?: "client" }> = {},
-  ): Promise<CallResult> {
+  call(name: string, input?: unknown, options: CallOptions = {}): Promise<CallResult> {
+    const { by = "user", id } = options;
     const text = argumentText(input);
-    return this.#activity.alongside(async () => {
-      if (!(await this.#recovered(signal))) return NOT_BEGUN;
-      return this.#call({ ...propose(this.#record, name, text, by), signal });
+    const act = this.#action("call", options, (signal) => {
+      const session = this.#record;
+      if (id === undefined) return this.#call({ ...propose(session, name, text, by), signal });
+      return this.#call({ id, name, arguments: text, by, session, signal, ownId: true });
     });
+    return this.#activity.alongside(options.signal, notBegun, act);
   }
 
-  /** Gives the model a prompt. Calls that still wait are closed as `not_run`. */
-  run(
-    prompt: string,
-    { signal, attachment }: Options<{ attachment?: string }> = {},
-  ): Promise<RunResult> {
-    return this.#runInTurn(signal, async (loop, signal) => {
+  /** Gives the model a prompt. */
+  run(prompt: string, options: RunOptions = {}): Promise<RunResult> {
+    const { attachment, keepWaiting } = options;
+    const media = options.media?.map(({ mimeType, data }) => ({ mimeType, data }));
+    return this.#run("run", options, async (loop, signal) => {
+      const problem = media?.map(mediaProblem).find(Boolean);
+      if (problem) return cannotRun(`A picture cannot be sent: ${problem}.`);
       if (prompt.trim() === "") return cannotRun("The prompt is empty.");
-      for (const open of this.#waiting()) {
-        const why = `${open.name} did not run: a new prompt came first.`;
-        withdraw(reopen(this.#record, open), refused("not_run", why));
-      }
-      return startRun(this.#record, loop, { prompt, attachment }, signal);
+      for (const open of this.#traffic.waiting()) makeWayForPrompt(this.#record, open, keepWaiting);
+      return startRun(this.#record, loop, { prompt, attachment, media }, signal);
     });
   }
 
   /** Carries on a run that a crash cut off. */
-  resume({ signal }: Options = {}): Promise<RunResult> {
-    return this.#runInTurn(signal, (loop, signal) => runLoop(this.#record, loop, signal));
+  resume(options: ActionOptions = {}): Promise<RunResult> {
+    return this.#run("resume", options, (loop, signal) => runLoop(this.#record, loop, signal));
   }
 
   /** The calls that wait for a decision, the oldest first. */
   pending(): Question[] {
-    return this.#waiting().map(({ question }) => structuredClone(question as Question));
+    if (!this.#record.root.isLoaded) {
+      const text = "pending() was called before the journal was read. Await session.ready first.";
+      this.#record.emit({ type: "notice", text });
+    }
+    return this.#traffic.waiting().map(({ question }) => structuredClone(question as Question));
   }
 
   /** The call is judged again, so a rule that was added meanwhile still holds. */
-  approve(callId: string, { by, signal }: Options<{ by?: string }> = {}): Promise<Decided> {
-    return this.#decide(callId, { approved: true, by }, signal);
+  approve(callId: string, options: ApproveOptions = {}): Promise<Decided> {
+    const { by, input, keepWaiting } = options;
+    const changed = input === undefined ? undefined : argumentText(input);
+    return this.#decide("approve", options, callId, { approved: true, by, changed, keepWaiting });
   }
 
   reject(
     callId: string,
-    { by, reason, signal }: Options<{ by?: string; reason?: string }> = {},
+    options: ActionOptions & { by?: string; reason?: string } = {},
   ): Promise<Decided> {
-    return this.#decide(callId, { approved: false, by, reason }, signal);
+    const { by, reason } = options;
+    return this.#decide("reject", options, callId, { approved: false, by, reason });
   }
 
   /** Takes back the latest change that is left. With `skip`, passes over it instead. */
-  undo({ signal, skip }: Options<{ skip?: boolean }> = {}): Promise<CallResult> {
-    return this.#inTurn(signal, NOT_BEGUN, () => {
-      const call = proposeUndo(this.#record, skip);
+  undo(options: ActionOptions & { skip?: boolean } = {}): Promise<CallResult> {
+    const act = this.#action("undo", options, (signal) => {
+      const call = proposeUndo(this.#record, options.skip);
       if (typeof call === "string") return stored(this.#record, noCall(call), signal);
       return this.#call({ ...call, signal });
     });
+    return this.#activity.queued(options.signal, notBegun, act);
   }
 
   /** Says what would happen to a call, by default a model's, and why. Runs nothing. */
@@ -160,17 +172,22 @@ export class Session {
   }
 
   /** Shortens the history now. Returns whether there was anything to shorten. */
-  compact({ signal }: Options = {}): Promise<boolean> {
-    return this.#inTurn(signal, false, async () => {
+  compact(options: ActionOptions = {}): Promise<boolean> {
+    const act = this.#action("compact", options, async (signal) => {
       const changed = await this.#engine.compact(this.#record, signal);
       await stored(this.#record, {}, signal);
       return changed;
     });
+    return this.#activity.queued(options.signal, () => false, act);
   }
 
   /** Resolves the calls that a crash interrupted. Every action does this first, once. */
-  async recover(): Promise<void> {
-    await this.#activity.alongside(() => this.#recovered());
+  recover(): Promise<void> {
+    return this.#activity.alongside(
+      undefined,
+      () => {},
+      async () => {},
+    );
   }
 
   /** Waits for what is under way, then releases the journal. Rejects if events are not stored. */
@@ -179,110 +196,76 @@ export class Session {
     return this.#closing;
   }
 
-  #waiting(): OpenCall[] {
-    return [...this.#record.state.open.values()].filter(({ id, stage, agent }) => {
-      // A sub-agent's call, if decided here, would run with this session's wider role.
-      if (agent !== undefined) return false;
-      const isInPipeline = this.#inPipeline.has(id);
-      if (stage === "waiting") return !(isInPipeline && this.#engine.asksAtOnce);
-      // A crash came between the approval and the start, so the approval may be given again.
-      return stage === "approved" && !isInPipeline;
-    });
-  }
-
-  #decide(callId: string, decision: Decision, signal?: AbortSignal): Promise<Decided> {
-    const record = this.#record;
-    const find = (): OpenCall | undefined => this.#waiting().find(({ id }) => id === callId);
-    return this.#inTurn(signal, { ...NOT_BEGUN, callId }, async () => {
-      // A listener can decide while the call is still on its way out of the pipeline.
-      const leaving = find() && this.#inPipeline.get(callId);
-      if (leaving && (await until(signal, leaving)) === "aborted") return { ...NOT_BEGUN, callId };
-      const open = find();
-      if (!open) return noCall(`No call with the id "${callId}" is waiting.`, callId);
-
-      const loop = open.by === "model" ? this.#loop() : undefined;
-      return this.#withDeadline(loop && this.#engine.deadlineMs, signal, async (signal) => {
-        const call = reopen(record, open, signal);
-        const decided = decide(call, decision);
-        const outcome = decided.approved
-          ? await this.#govern(call)
-          : withdraw(call, decided.outcome);
-        const run = loop && (await runLoop(record, loop, signal));
-        return stored(record, { ...resultOf(callId, outcome), ...run }, signal);
-      });
-    });
-  }
-
   async #call(call: Proposal): Promise<CallResult> {
-    return stored(this.#record, resultOf(call.id, await this.#govern(call)), call.signal);
+    const outcome = await (call.ownId
+      ? this.#traffic.governOnce(call)
+      : this.#traffic.govern(call));
+    const result = await stored(this.#record, resultOf(call.id, outcome), call.signal);
+    return withValue(result, outcome, call.ownId);
   }
 
-  readonly #govern = (call: Proposal): Promise<Outcome> => {
-    // It is listed before the pipeline starts, since a listener may call `pending` at any event.
-    const outcome = Promise.resolve(call)
-      .then(this.#engine.govern)
-      .finally(() => this.#inPipeline.delete(call.id));
-    this.#inPipeline.set(call.id, outcome);
-    return outcome;
-  };
-
-  #loop(): Loop | undefined {
-    const model = this.#engine.model();
-    return model && { ...this.#engine, model, govern: this.#govern };
-  }
-
-  /** Returns false if `signal` fired while the journal was being read or recovered. */
-  async #recovered(signal?: AbortSignal): Promise<boolean> {
-    this.#recovery ??= this.#activity.alongside(() =>
-      this.ready.then(() => recover(this.#record, this.#govern, this.#stopRecovery.signal)),
-    );
-    const waited = await untilSoonAfter(this.#record.clock, signal, this.#recovery);
-    // Every later action waits for the recovery too, so it must not be left hanging.
-    if (waited === "aborted") this.#stopRecovery.abort();
-    return waited !== "aborted";
-  }
-
-  /** Runs `action` after the queued actions and the recovery. Returns `stopped` at an abort. */
-  #inTurn<T>(signal: AbortSignal | undefined, stopped: T, action: () => Promise<T>): Promise<T> {
-    return this.#activity.inTurn(async (earlier) => {
-      if ((await untilSoonAfter(this.#record.clock, signal, earlier)) === "aborted") return stopped;
-      return (await this.#recovered(signal)) ? action() : stopped;
-    });
-  }
-
-  /** The same for a run. Its deadline starts when it leaves the queue, before the recovery. */
-  #runInTurn(
-    signal: AbortSignal | undefined,
-    action: (loop: Loop, signal?: AbortSignal) => Promise<RunResult>,
+  #run(
+    method: Method,
+    options: ActionOptions,
+    work: (loop: Loop, signal?: AbortSignal) => Promise<RunResult>,
   ): Promise<RunResult> {
+    const act = this.#action(method, options, async (signal) => {
+      const loop = this.#loop();
+      if (!loop) return cannotRun("No model is set.");
+      return stored(this.#record, await work(loop, signal), signal);
+    });
     const stopped = (by?: AbortSignal): RunResult => ({
       text: "",
       ...(interruption(by) as Ending),
     });
-    return this.#activity.inTurn(async (earlier) => {
-      const waited = await untilSoonAfter(this.#record.clock, signal, earlier);
-      if (waited === "aborted") return stopped(signal);
-      return this.#withDeadline(this.#engine.deadlineMs, signal, async (signal) => {
-        if (!(await this.#recovered(signal))) return stopped(signal);
-        const loop = this.#loop();
-        if (!loop) return cannotRun("No model is set.");
-        return stored(this.#record, await action(loop, signal), signal);
-      });
-    });
+    return this.#activity.queued(options.signal, stopped, act, this.#engine.deadlineMs);
   }
 
-  #withDeadline<T>(
-    ms: number | undefined,
-    outer: AbortSignal | undefined,
-    action: (signal?: AbortSignal) => Promise<T>,
-  ): Promise<T> {
-    if (ms === undefined) return action(outer);
-    const { signal, cancel } = deadline(this.#record.clock, ms, outer);
-    return action(signal).finally(cancel);
+  #decide(
+    method: Method,
+    options: ActionOptions,
+    callId: string,
+    ruling: Ruling,
+  ): Promise<Decided> {
+    const record = this.#record;
+    const act = this.#action(method, options, async (outer): Promise<Decided> => {
+      const open = await this.#traffic.toDecide(callId, outer);
+      if (!open) return noCall(`No call with the id "${callId}" is waiting.`, callId);
+      const loop = open.by === "model" && !open.isSetAside ? this.#loop() : undefined;
+      return this.#activity.withDeadline(loop && this.#engine.deadlineMs, outer, async (signal) => {
+        const { govern } = this.#traffic;
+        const outcome = await carryOut(ruling, record, open, { ...this.#engine, govern }, signal);
+        const run = loop && (await runLoop(record, loop, signal));
+        const result = await stored(record, { ...resultOf(callId, outcome), ...run }, signal);
+        return withValue(result, outcome);
+      });
+    });
+    return this.#activity.queued(options.signal, () => ({ ...notBegun(), callId }), act);
+  }
+
+  #loop(): Loop | undefined {
+    const model = this.#engine.model();
+    return model && { ...this.#engine, model, govern: this.#traffic.govern };
+  }
+
+  /** Wraps a method's work with what the options of every method ask for. */
+  #action<T>(
+    method: Method,
+    options: ActionOptions,
+    work: (signal?: AbortSignal) => Promise<T>,
+  ): (signal?: AbortSignal) => Promise<T> {
+    return (signal) => {
+      const stop = options.onEvent && this.#record.root.watchers.on("*", options.onEvent);
+      for (const text of unknownOptions(method, options))
+        this.#record.emit({ type: "notice", text });
+      return work(signal).finally(stop);
+    };
   }
 }
 
-const NOT_BEGUN = noCall("Nothing was done: the session was still busy when the wait was stopped.");
+function notBegun(): CallResult {
+  return noCall("Nothing was done: the session was still busy when the wait was stopped.");
+}
 
 function cannotRun(detail: string): RunResult {
   return { reason: "model_error", text: "", detail };

@@ -2,12 +2,21 @@
  * The open sessions of a harness, by name. One name has one `Session` at a time, because two would
  * write the same journal from different states.
  */
+import { systemClock } from "../kernel/clock.ts";
+import { codedError } from "../kernel/outcome.ts";
 import type { Principal } from "../kernel/tool.ts";
 import { canonical } from "../schema/values.ts";
+import type { Question } from "../session/events.ts";
+import type { StoredSession } from "../session/journal.ts";
+import { withoutRepeats } from "../session/journal.ts";
+import { isUndecided } from "../session/open-call.ts";
 import { type RecordOptions, SessionRecord } from "../session/record.ts";
+import { State } from "../session/state.ts";
+import { unknownOptions } from "./options.ts";
 import { type Engine, Session } from "./session.ts";
 
 export interface SessionOptions {
+  /** `undefined` is a caller who is not logged in. Leave the key out to open it as the application. */
   readonly principal?: Principal;
   readonly role?: string;
   /** Refuse a call that needs approval, instead of letting it wait. */
@@ -22,10 +31,17 @@ interface Shared extends Pick<RecordOptions, "listeners" | "mask" | "journal" | 
   checkRole(role: string | undefined): void;
 }
 
+interface Entry {
+  readonly session: Session;
+  readonly record: SessionRecord;
+  /** The options of all who opened it while its journal was being read. */
+  readonly openers: SessionOptions[];
+}
+
 export class Sessions {
   readonly #engine: Engine;
   readonly #shared: Shared;
-  readonly #open = new Map<string, { session: Session; record: SessionRecord }>();
+  readonly #open = new Map<string, Entry>();
 
   constructor(engine: Engine, shared: Shared) {
     this.#engine = engine;
@@ -34,13 +50,59 @@ export class Sessions {
 
   /** Throws if the role is unknown, the journal will not open, or the session is someone else's. */
   open(name: string, options: SessionOptions): Session {
+    for (const text of unknownOptions("session", options)) this.#notify(name, text);
     const known = this.#open.get(name);
     if (!known) return this.#create(name, options);
-    checkPrincipal(name, known.record.principal, options.principal);
+    const { record, openers } = known;
+    // If the owner is not known yet, the check has to wait for the journal.
+    if (record.root.isLoaded || record.principal) checkPrincipal(name, record.principal, options);
+    else openers.push(options);
     if (options.role === undefined || options.role === known.record.roles.at(-1)) {
       return known.session;
     }
     throw new Error(`The session "${name}" is open under another role. Close it first.`);
+  }
+
+  /** Every call that waits, in this harness or in the journal. */
+  async pending(): Promise<(Question & { session: string })[]> {
+    const live = [...this.#open.values()].filter(({ record }) => record.isLoaded);
+    const waiting = live.flatMap(({ session }) =>
+      session.pending().map((question) => ({ ...question, session: session.name })),
+    );
+    for await (const { session, state, isHeld } of this.#stored()) {
+      if (live.some(({ record }) => record.name === session)) continue;
+      for (const call of state.open.values()) {
+        if (call.question && isUndecided(call, isHeld)) waiting.push({ ...call.question, session });
+      }
+    }
+    return waiting;
+  }
+
+  /** The sessions that a crash left in the middle of a call or a run. */
+  async unfinished(): Promise<string[]> {
+    const names: string[] = [];
+    for await (const { session, state, isHeld } of this.#stored()) {
+      const calls = [...state.open.values()].filter(({ stage }) => stage !== "queued");
+      const isCutOff = calls.some(({ stage }) => stage !== "waiting");
+      const holdsUpRun = calls.some(({ by, isSetAside }) => by === "model" && !isSetAside);
+      if (!isHeld && (isCutOff || (state.run && !holdsUpRun))) names.push(session);
+    }
+    return names;
+  }
+
+  async *#stored(): AsyncGenerator<StoredSession & { state: State }> {
+    const { journal } = this.#shared;
+    if (journal && !journal.unsettled) {
+      this.#notify("", "This journal has no unsettled(), so only the open sessions are listed.");
+    }
+    for await (const stored of journal?.unsettled?.() ?? []) {
+      yield { ...stored, state: new State(withoutRepeats(stored.events)) };
+    }
+  }
+
+  #notify(session: string, text: string): void {
+    const { listeners, clock = systemClock } = this.#shared;
+    listeners?.emit({ type: "notice", text, session, at: clock.now() });
   }
 
   /** Closes every session, even if one of them fails to. Then rejects with the first error. */
@@ -64,10 +126,12 @@ export class Sessions {
     const own = { name, principal, unattended, role, parent: parent?.record };
     const record = new SessionRecord({ ...shared, ...own });
 
+    const openers = [options];
     const checkPast = (): void => {
       try {
         const { started } = record.state;
-        if (started) checkPrincipal(name, started.principal, principal);
+        const owner = started ? started.principal : record.principal;
+        for (const opener of parent ? [] : openers.splice(0)) checkPrincipal(name, owner, opener);
         checkRole(record.roles.at(-1));
       } catch (error) {
         record.close().catch(() => {});
@@ -89,7 +153,7 @@ export class Sessions {
       }
     };
     const session = new Session(record, this.#engine, { ready, parent: parent?.session, release });
-    this.#open.set(name, { session, record });
+    this.#open.set(name, { session, record, openers });
     return session;
   }
 
@@ -102,8 +166,9 @@ export class Sessions {
 }
 
 /** A session holds one customer's history and waiting calls. It must not open for another. */
-function checkPrincipal(name: string, owner?: Principal, given?: Principal): void {
+function checkPrincipal(name: string, owner: Principal | undefined, options: SessionOptions): void {
   const plain = (value: unknown): string => canonical(JSON.parse(JSON.stringify(value ?? null)));
-  if (given === undefined || plain(given) === plain(owner)) return;
-  throw new Error(`The session "${name}" belongs to another principal. Use another name.`);
+  if (!("principal" in options) || plain(options.principal) === plain(owner)) return;
+  const text = `The session "${name}" belongs to another principal. Use another name.`;
+  throw codedError("wrong_principal", text);
 }

@@ -2,7 +2,9 @@
  * A model does not know when to give up, and some turns only look like answers. A stop ends a run,
  * and a review sends a turn back. The loop is given both, and these are the standard ones.
  */
-import { TimeUp } from "../kernel/clock.ts";
+
+import { TimeUp, until } from "../kernel/clock.ts";
+import type { Eventually } from "../kernel/tool.ts";
 import type { FinishedTurn, RunResult } from "../session/events.ts";
 import { callsOf, textOf } from "../session/messages.ts";
 import type { SessionRecord, SessionView } from "../session/record.ts";
@@ -21,12 +23,23 @@ export interface Objection extends Ending {
   readonly feedback?: string;
 }
 
-export function firstStop(stops: readonly Stop[], session: SessionRecord): Ending | undefined {
+/** The same function, but it may also return a promise. */
+export type Later<F extends (...args: never[]) => unknown> = (
+  ...args: Parameters<F>
+) => Eventually<ReturnType<F>>;
+
+/** An interruption, or else the ending of the first stop that has one. */
+export async function firstStop(
+  stops: readonly Later<Stop>[],
+  session: SessionRecord,
+  signal?: AbortSignal,
+): Promise<Ending | undefined> {
   for (const stop of stops) {
-    const ending = stop(session);
-    if (ending) return ending;
+    if (signal?.aborted) break;
+    const waited = await until(signal, stop(session));
+    if (waited !== "aborted" && waited.value) return waited.value;
   }
-  return undefined;
+  return interruption(signal);
 }
 
 export function interruption(signal?: AbortSignal): Ending | undefined {
@@ -41,7 +54,7 @@ export function turnCap(most: number): Stop {
 }
 
 /** Applies a review to the answer that the user gets, and not to a sub-agent's. */
-export function ofFinalAnswer(review: Review): Review {
+export function ofFinalAnswer(review: Later<Review>): Later<Review> {
   return (turn, session) => (session.root === session ? review(turn, session) : undefined);
 }
 

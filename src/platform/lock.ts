@@ -13,6 +13,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { PRIVATE } from "./atomic.ts";
 import { codeOf } from "./errors.ts";
+import { namesIn } from "./places.ts";
 
 export class LockedError extends Error {}
 
@@ -42,6 +43,10 @@ export function lock(folder: string, waitMs = LEAST_WAIT_MS): () => void {
     if (Date.now() > giveUpAt) throw new LockedError(describeHolder(folder, rival));
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * LONGEST_PAUSE_MS);
   }
+}
+
+export function isLocked(folder: string): boolean {
+  return namesIn(folder).some((name) => isLive(folder, name));
 }
 
 /** False if a process that was leaving took the folder away at just that moment. */

@@ -4,7 +4,7 @@
  */
 
 import type { Heard } from "../kernel/chain.ts";
-import type { Outcome, Undo, Verdict } from "../kernel/outcome.ts";
+import type { Media, Outcome, Undo, Verdict } from "../kernel/outcome.ts";
 import type { Principal, Risk } from "../kernel/tool.ts";
 import type { JsonObject } from "../schema/values.ts";
 import type { Block, Compaction, Finish, Usage } from "./messages.ts";
@@ -19,7 +19,7 @@ interface Stamp {
   at: number;
   /** The sub-agent in which it happened, if not the session itself. */
   agent?: string;
-  /** Its place in the journal, from 1. Deltas, notices and `explained` have none. */
+  /** Its place in the journal, from 1. An event that is not stored has none. */
   seq?: number;
 }
 
@@ -29,11 +29,12 @@ type SessionEvent =
   | { type: "session_started"; principal?: Principal; role?: string; mode?: Mode }
   | { type: "mode_set"; mode: Mode }
   /** An `attachment` joins the prompt, but is not the user's own words. */
-  | { type: "run_started"; prompt: string; attachment?: string }
+  | { type: "run_started"; prompt: string; attachment?: string; media?: readonly Media[] }
   /** Output came from the `untrusted` source, or a trusted one `vouched` for these destinations. */
   | { type: "flow_noted"; untrusted?: string; vouched?: readonly string[] }
   /** An `objection` sends the last turn back to the model. */
   | { type: "note_added"; text: string; objection?: boolean }
+  | { type: "turn_started"; model: string }
   | FinishedTurn
   | ({ type: "compacted"; usage?: Usage } & Compaction)
   | ({ type: "run_finished" } & RunResult)
@@ -54,12 +55,28 @@ type CallEvent = { callId: string; tool: string } & (
       principal?: Principal;
       role?: string;
       parent?: string;
+      /** Set if the caller chose the id. */
+      ownId?: boolean;
     }
+  /** A Standard Schema turned the `given` input into this one. */
+  | { type: "input_parsed"; given: JsonObject; input: JsonObject }
   /** `input` is there when it is not simply the arguments, parsed. */
   | ({ type: "call_judged"; risk: Risk; repairs: readonly string[]; input?: JsonObject } & Verdict)
   | ({ type: "approval_requested" } & Omit<Question, "callId" | "tool">)
-  /** A `grant` names what will not be asked about again in this session. */
-  | { type: "approval_answered"; approved: boolean; by: string; reason?: string; grant?: string }
+  | {
+      type: "approval_answered";
+      approved: boolean;
+      by: string;
+      reason?: string;
+      /** What will not be asked about again in this session. */
+      grant?: string;
+      /** The input that the person approved in place of the proposed one. */
+      input?: JsonObject;
+    }
+  /** An approved call could not start, and waits for approval again. */
+  | { type: "call_postponed"; reason: string }
+  /** The conversation goes on while the call waits. The model will get its ending as a note. */
+  | { type: "call_set_aside" }
   | { type: "call_started"; risk: Risk; idempotent: boolean }
   | { type: "undo_declared"; undo: Undo }
   | { type: "call_retried"; reason: string; waitMs: number }
@@ -71,6 +88,7 @@ type CallEvent = { callId: string; tool: string } & (
       durationMs: number;
       parent?: string;
       undo?: Undo;
+      media?: readonly Media[];
     }
 );
 
@@ -129,7 +147,7 @@ export interface Explanation extends Verdict {
   readonly links: readonly Heard[];
 }
 
-const PASSING = ["text_delta", "thinking_delta", "explained", "notice"];
+const PASSING = ["text_delta", "thinking_delta", "turn_started", "explained", "notice"];
 
 /** Whether an event belongs in the journal. The others are only for whoever is watching. */
 export function isRecorded(event: Happening): boolean {

@@ -11,14 +11,27 @@ export interface Journal {
   /** Claims the session for this writer, and returns its past events with their exact values. */
   open(session: string): Eventually<Iterable<Event>>;
   /**
-   * Stores an event, whole or not at all. If secrets were masked in it, `exact` is the original:
-   * keep that where readers of the log do not see it, and return it from `open`. After a failure
+   * Stores an event, whole or not at all. If secrets or pictures were taken out of it, `exact` is the
+   * original: keep that where readers of the log do not see it, and return it from `open`. After a failure
    * the same event is sent again. It does no harm to store it twice.
    */
   append(session: string, event: Event, exact?: Event): Eventually<void>;
   /** Makes what was appended survive a power cut, if `append` does not. */
   sync?(session: string): Eventually<void>;
   close?(session: string): Eventually<void>;
+  /**
+   * Reads, without claiming them, the sessions that have an open call or an unfinished run. It may
+   * list others too. `harness.pending()` and `harness.unfinished()` need it.
+   */
+  unsettled?(): Iterable<StoredSession> | AsyncIterable<StoredSession>;
+}
+
+export interface StoredSession {
+  readonly session: string;
+  /** With their exact values. */
+  readonly events: Iterable<Event>;
+  /** Whether a live process has it open. */
+  readonly isHeld: boolean;
 }
 
 /** A journal that has not answered in this time counts as down. */
@@ -109,7 +122,7 @@ export class JournalWriter {
 }
 
 /** An append whose acknowledgement was lost is sent again, so a journal may hold an event twice. */
-function withoutRepeats(events: Iterable<Event>): Event[] {
+export function withoutRepeats(events: Iterable<Event>): Event[] {
   // Events of older releases have no `seq`, so each of those is compared with the one before it.
   const latest = new Map<number | undefined, Event>();
   return [...events].filter((event) => {

@@ -1,9 +1,10 @@
 /** A conversation, in a shape that belongs to no provider. Wire formats translate to and from it. */
+import type { Media } from "../kernel/outcome.ts";
 import { messageOf } from "../kernel/outcome.ts";
 
 export type Message =
   /** A `note` is from the harness: feedback, a summary, retrieved passages. */
-  | { readonly role: "user" | "note"; readonly text: string }
+  | { readonly role: "user" | "note"; readonly text: string; readonly media?: readonly Media[] }
   | AssistantMessage
   /** Follows each assistant message that has calls, with one result for each, in their order. */
   | { readonly role: "results"; readonly results: readonly Result[] };
@@ -37,6 +38,7 @@ export interface Result {
   readonly callId: string;
   readonly output: string;
   readonly isError: boolean;
+  readonly media?: readonly Media[];
 }
 
 /** A turn may be `cut` by a token limit, `refused`, or `paused` to be asked again. */
@@ -57,6 +59,8 @@ export interface Compaction {
   readonly keep?: readonly number[];
   /** With no summary, each result is cut to this many characters, or else dropped. */
   readonly outputLength?: number;
+  /** Pictures are always dropped. With this, nothing else is. */
+  readonly mediaOnly?: boolean;
 }
 
 export function textOf(blocks: readonly Block[]): string {
@@ -89,4 +93,9 @@ function finiteOnly(key: string, value: unknown): unknown {
 
 export function callsIn(message: Message): CallBlock[] {
   return message.role === "assistant" ? callsOf(message.blocks) : [];
+}
+
+export function mediaIn(message: Message): readonly Media[] {
+  if (message.role === "results") return message.results.flatMap(({ media }) => media ?? []);
+  return message.role === "assistant" ? [] : (message.media ?? []);
 }

@@ -5,8 +5,8 @@
 import { broke, type Outcome } from "../kernel/outcome.ts";
 import type { Proposer } from "./events.ts";
 import { argumentText } from "./messages.ts";
+import type { OpenCall } from "./open-call.ts";
 import type { SessionRecord } from "./record.ts";
-import type { OpenCall } from "./state.ts";
 
 /** A call as it arrives. Nothing about it has been checked. */
 export interface Proposal {
@@ -18,6 +18,10 @@ export interface Proposal {
   readonly signal?: AbortSignal;
   /** For a fallback or an undo, the id of the call that it is for. */
   readonly parent?: string;
+  /** Set if the caller chose `id`. */
+  readonly ownId?: boolean;
+  /** If the call is approved but cannot start just now, let it wait again. */
+  readonly keepWaiting?: boolean;
 }
 
 export function propose(
@@ -39,12 +43,12 @@ export function reopen(session: SessionRecord, call: OpenCall, signal?: AbortSig
 export function finish(call: Proposal, outcome: Outcome, durationMs = 0): void {
   const open = call.session.state.open.get(call.id);
   if (!open || outcome.status === "waiting") return;
-  const { status, code, output } = outcome;
+  const { status, code, output, media } = outcome;
   // A call that broke may have made its change, so the undo that it declared still applies.
   const undo = status === "ok" ? outcome.undo : status === "error" ? open.undo : undefined;
   const { id: callId, name: tool, parent } = call;
   const type = "call_finished";
-  call.session.emit({ type, callId, tool, status, code, output, durationMs, parent, undo });
+  call.session.emit({ type, callId, tool, status, code, output, durationMs, parent, undo, media });
 }
 
 /** Ends a call that is open but not in the pipeline. Returns the outcome that was recorded. */

@@ -11,7 +11,8 @@ import { type Event, type Happening, isRecorded } from "./events.ts";
 import { type Journal, JournalWriter } from "./journal.ts";
 import { type Mask, maskedCopy } from "./masked.ts";
 import type { Message } from "./messages.ts";
-import { type OpenCall, type Run, State } from "./state.ts";
+import type { OpenCall } from "./open-call.ts";
+import { type Run, State } from "./state.ts";
 
 /** What an extension sees of a session. */
 export interface SessionView {
@@ -50,8 +51,11 @@ export class SessionRecord implements SessionView {
   readonly mask: Mask;
   /** This session's own events, unmasked. It is for the core only. */
   readonly events = new Emitter<Event>();
+  /** For listeners to this session alone. They get what the harness's listeners get. */
+  readonly watchers = new Emitter<Event>();
   /** The calls that were open when the journal was read. */
   leftOpen: readonly OpenCall[] = [];
+  isLoaded = false;
   /** A mode that was set in this process. It is stored along with the next event. */
   chosenMode: Mode | undefined;
   readonly #options: RecordOptions;
@@ -98,6 +102,7 @@ export class SessionRecord implements SessionView {
     const fold = (events: readonly Event[]): void => {
       for (const event of events) this.state.apply(event);
       this.leftOpen = [...this.state.open.values()];
+      this.isLoaded = true;
     };
     const past = this.#writer?.open() ?? [];
     return Array.isArray(past) ? fold(past) : past.then(fold);
@@ -144,9 +149,12 @@ export class SessionRecord implements SessionView {
   #publish(event: Event): void {
     const { listeners } = this.#options;
     const writer = isRecorded(event) ? this.#writer : undefined;
-    if (!writer && !listeners?.isHeard(event.type)) return;
-    const [shown, differs] = maskedCopy(event, this.mask);
-    writer?.write(shown, differs ? maskedCopy(event, UNMASKED)[0] : undefined);
+    if (!writer && !listeners?.isHeard(event.type) && !this.watchers.isHeard(event.type)) return;
+    // A picture's bytes are kept apart, as a secret is, so that they do not flood the log.
+    const media = "media" in event && event.media?.map(({ mimeType }) => ({ mimeType, data: "" }));
+    const [shown, differs] = maskedCopy(media ? { ...event, media } : event, this.mask);
+    writer?.write(shown, differs || media ? maskedCopy(event, UNMASKED)[0] : undefined);
     listeners?.emit(shown);
+    this.watchers.emit(shown);
   }
 }

@@ -5,28 +5,14 @@
  */
 
 import type { Undo } from "../kernel/outcome.ts";
-import type { Principal, Risk } from "../kernel/tool.ts";
-import type { Event, EventOf, FinishedTurn, Mode, Proposer, Question } from "./events.ts";
+import type { Principal } from "../kernel/tool.ts";
+import type { Event, EventOf, FinishedTurn, Mode } from "./events.ts";
 import { Flow } from "./flow.ts";
 import { History } from "./history.ts";
 import type { Usage } from "./messages.ts";
 import { callsOf } from "./messages.ts";
-
-/** A call that has no outcome yet. */
-export interface OpenCall {
-  readonly id: string;
-  readonly name: string;
-  readonly arguments: string;
-  readonly by: Proposer;
-  readonly parent?: string;
-  readonly agent?: string;
-  stage: "queued" | "proposed" | "waiting" | "approved" | "started";
-  question?: Question;
-  /** When a person approved `question`, if one has. */
-  approvedAt?: number;
-  started?: { readonly risk: Risk; readonly idempotent: boolean };
-  undo?: Undo;
-}
+import type { OpenCall } from "./open-call.ts";
+import { advance } from "./open-call.ts";
 
 export interface Run {
   turns: number;
@@ -47,6 +33,11 @@ export class State {
   readonly history = new History();
   readonly flow = new Flow();
   readonly open = new Map<string, OpenCall>();
+  /** The calls whose id the caller chose. They are remembered, so that none runs twice. */
+  readonly named = new Map<
+    string,
+    { name: string; arguments: string; end?: EventOf<"call_finished"> }
+  >();
   readonly grants = new Set<string>();
   /** In order, the oldest first. */
   readonly changes: Change[] = [];
@@ -80,6 +71,8 @@ export class State {
   }
 
   #applyToWork(event: Event): void {
+    const call = "callId" in event ? this.open.get(event.callId) : undefined;
+    if (call) advance(call, event);
     switch (event.type) {
       case "turn_finished":
         this.usage.turns++;
@@ -90,15 +83,18 @@ export class State {
         break;
       case "call_proposed": {
         const { callId: id, tool: name, arguments: text, by, parent, agent } = event;
+        if (event.ownId) this.named.set(id, { name, arguments: text });
         this.#openCall({ id, name, arguments: text, by, parent, agent, stage: "proposed" });
         break;
       }
-      case "approval_requested":
       case "approval_answered":
+        if (event.approved && event.grant) this.grants.add(event.grant);
+        break;
       case "call_started":
-      case "undo_declared":
+        this.#noteFallback(event);
+        break;
       case "call_finished":
-        this.#advance(event);
+        this.#closeCall(event);
         break;
       case "undo_skipped":
         this.#forgetChange(event.callId);
@@ -140,40 +136,22 @@ export class State {
     }
   }
 
-  #advance(event: Extract<Event, { callId: string }>): void {
-    const call = this.open.get(event.callId);
+  /** A call is safe to repeat only if its fallback is, too. */
+  #noteFallback(event: EventOf<"call_started">): void {
+    const { by, parent = "" } = this.open.get(event.callId) ?? {};
+    const served = by === "fallback" ? this.open.get(parent) : undefined;
+    if (!served) return;
+    const { risk = "L1", idempotent = false } = served.started ?? {};
+    served.started = { risk, idempotent: idempotent && event.idempotent };
+  }
+
+  #closeCall(end: EventOf<"call_finished">): void {
+    const call = this.open.get(end.callId);
     if (!call) return;
-    if (event.type === "call_started") {
-      call.stage = "started";
-      call.started = event;
-      // A call is safe to repeat only if its fallback is, too.
-      const served = call.by === "fallback" ? this.open.get(call.parent ?? "") : undefined;
-      if (!served) return;
-      const { risk = "L1", idempotent = false } = served.started ?? {};
-      served.started = { risk, idempotent: idempotent && event.idempotent };
-    } else if (event.type === "undo_declared") {
-      call.undo = event.undo;
-    } else if (event.type === "call_finished") {
-      this.open.delete(call.id);
-      this.#noteChange(call, event);
-    } else if (event.type === "approval_requested") {
-      const { callId, tool, input, step, reason, preview, destinations } = event;
-      call.question = {
-        callId,
-        tool,
-        input,
-        step,
-        reason,
-        preview,
-        ...(destinations && { destinations }),
-      };
-      call.stage = "waiting";
-      call.approvedAt = undefined;
-    } else if (event.type === "approval_answered" && event.approved) {
-      call.stage = "approved";
-      call.approvedAt = event.at;
-      if (event.grant) this.grants.add(event.grant);
-    }
+    this.open.delete(call.id);
+    this.#noteChange(call, end);
+    const named = this.named.get(call.id);
+    if (named) named.end = end;
   }
 
   #noteChange({ id, by, parent, started }: OpenCall, end: EventOf<"call_finished">): void {
@@ -188,7 +166,7 @@ export class State {
   }
 
   #openCall(call: OpenCall): void {
-    if (!this.open.has(call.id)) {
+    if (!this.open.has(call.id) && !this.named.has(call.id)) {
       this.lastCallNumber = Math.max(this.lastCallNumber, callNumber(call.id));
     }
     this.open.set(call.id, call);
@@ -205,16 +183,6 @@ export class State {
     this.usage.output += usage.output;
     this.usage.estimated ||= usage.estimated === true;
   }
-}
-
-/** Whether the call is the session's own, and not part of a sub-agent's work or of another call. */
-export function isOwn(call: OpenCall): boolean {
-  return call.agent === undefined && call.by !== "fallback";
-}
-
-/** Whether the call can still run after a crash: by `resume`, or by a person's approval. */
-export function isResumable(call: OpenCall): boolean {
-  return isOwn(call) && (call.by === "model" || call.question !== undefined);
 }
 
 /** A call's id ends in its number within the session, which is what a person reads and types. */

@@ -4,7 +4,7 @@
  */
 
 import type { Places } from "../governance/permissions/scope/places.ts";
-import { MASK } from "../governance/secrets.ts";
+import { MASK } from "../governance/private-keys.ts";
 import { messageOf, ToolFailure } from "../kernel/outcome.ts";
 import { defineTool, type Tool, type ToolContext } from "../kernel/tool.ts";
 import { writeAtomic } from "../platform/atomic.ts";

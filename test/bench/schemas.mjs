@@ -9,6 +9,7 @@ import { built, figure, interleaved, peer, row, timed } from "./measure.mjs";
 const { compileSchema, createShortlist } = await built("index");
 // The gate is no export of the package, so it is taken from the source.
 const { Gate } = await tsImport("../../src/governance/gate/gate.ts", import.meta.url);
+const { compileTool } = await tsImport("../../src/governance/gate/compile.ts", import.meta.url);
 const { Registry } = await tsImport("../../src/kernel/registry.ts", import.meta.url);
 const [Ajv, { Validator }, MiniSearch, lunr] = [
   "ajv",

@@ -22,7 +22,7 @@ async function recorded(t) {
 test("a journal is private, versioned, and has one writer", async (t) => {
   const folder = await recorded(t);
   assert.equal(fs.statSync(folder.path("s.jsonl")).mode & 0o777, 0o600);
-  assert.equal(JSON.parse(folder.get("s.jsonl").split("\n")[0]).version, 1);
+  assert.equal(JSON.parse(folder.get("s.jsonl").split("\n")[0]).version, 2);
   const { session } = open(folder);
   assert.throws(() => open(folder), /is in use/);
   await session.close();
@@ -38,7 +38,7 @@ test("damage is reported with its line, and the file is left as it is", async (t
     [good.replace('"call_judged"', "oops"), /damaged at line 3/],
     [good.replace('"by":"user"', '"by":"model"'), /line 3 does not follow from line 2/],
     [good.split("\n").toSpliced(2, 1).join("\n"), /line 3 does not follow/],
-    [good.replace('"version":1', '"version":2'), /newer Bridle/],
+    [good.replace('"version":2', '"version":3'), /newer Bridle/],
   ];
   for (const [text, message] of harms) {
     folder.put("s.jsonl", text);

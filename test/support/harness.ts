@@ -38,6 +38,16 @@ export function setUp({ script, ...options } = {}) {
   return { harness, events, all, endings, requests };
 }
 
+/** A journal for one session, in memory. `shown` has what a reader of the log would see. */
+export function memoryJournal() {
+  const [rows, shown] = [[], []];
+  function append(_, event, exact) {
+    rows.push(JSON.parse(JSON.stringify(exact ?? event)));
+    shown.push(event);
+  }
+  return { rows, shown, append, open: () => structuredClone(rows) };
+}
+
 /** What every provider demands of a conversation. */
 export function assertWellFormed(messages) {
   for (const [index, message] of messages.entries()) {

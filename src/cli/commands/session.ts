@@ -1,6 +1,6 @@
 /** The commands that move a session on: decide, resume, undo, compact. */
 
-import { MASK } from "../../governance/secrets.ts";
+import { MASK } from "../../governance/private-keys.ts";
 import { readSession } from "../../journal/catalogue.ts";
 import type { CallResult, Decided } from "../../loop/results.ts";
 import type { Session } from "../../loop/session.ts";

@@ -1,7 +1,7 @@
 /** The commands about how Bridle is set up. */
 
 import { DEFAULT_WINDOW } from "../../context/window.ts";
-import { MASK } from "../../governance/secrets.ts";
+import { MASK } from "../../governance/private-keys.ts";
 import { DEFAULT_MAX_TURNS } from "../../governance/settings.ts";
 import { localMask } from "../../platform/environment.ts";
 import { isObject } from "../../schema/values.ts";

@@ -1,9 +1,11 @@
 /** Checks a final answer as the gate checks a call: a program will read it, so it must fit a schema. */
 
-import { blaming, messageOf } from "../../kernel/outcome.ts";
-import type { Objection, Review } from "../../loop/stops.ts";
+import { blaming, messageOf, sentence } from "../../kernel/outcome.ts";
+import type { Later, Objection, Review } from "../../loop/stops.ts";
 import type { Schema } from "../../schema/check.ts";
 import { compileSchema } from "../../schema/compile.ts";
+import type { StandardSchema } from "../../schema/standard.ts";
+import { isStandard, jsonSchemaOf, parse } from "../../schema/standard.ts";
 import { textOf } from "../../session/messages.ts";
 import { advise } from "./advice.ts";
 import { readJson } from "./repair.ts";
@@ -12,15 +14,15 @@ export interface CheckedAnswer {
   /** For the system prompt. */
   readonly prompt: string;
   /** An answer that passes comes out ready for `JSON.parse`. */
-  readonly review: Review;
+  readonly review: Later<Review>;
   fits(text: string): boolean;
 }
 
 /** Throws if the schema is broken. */
-export function checkedAnswer(schema: Schema): CheckedAnswer {
-  const validate = blaming("The output schema is broken", () =>
-    compileSchema(schema, { assertFormats: true }),
-  );
+export function checkedAnswer(declared: Schema | StandardSchema): CheckedAnswer {
+  const where = "The output schema is broken";
+  const schema = blaming(where, () => jsonSchemaOf(declared));
+  const validate = blaming(where, () => compileSchema(schema, { assertFormats: true }));
   function check(text: string): Objection | undefined {
     try {
       const repairs: string[] = [];
@@ -34,7 +36,12 @@ export function checkedAnswer(schema: Schema): CheckedAnswer {
   }
   return {
     prompt: `Give your final answer as JSON alone, fitting this schema: ${JSON.stringify(schema)}`,
-    review: ({ blocks }) => check(textOf(blocks)),
+    async review({ blocks }) {
+      const objection = check(textOf(blocks));
+      if (!isStandard(declared) || objection?.reason === "invalid_output") return objection;
+      const parsed = await parse(declared, readJson(textOf(blocks), []));
+      return "problems" in parsed ? misfit(parsed.problems.map(sentence).join(" ")) : objection;
+    },
     fits: (text) => check(text)?.reason !== "invalid_output",
   };
 }

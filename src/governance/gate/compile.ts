@@ -1,11 +1,18 @@
 /** Turns a tool's schemas into validators. It runs at registration, so a broken one throws early. */
+
 import { blaming } from "../../kernel/outcome.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import type { Schema } from "../../schema/check.ts";
 import { compileSchema, type Validator } from "../../schema/compile.ts";
+import type { StandardSchema } from "../../schema/standard.ts";
+import { isStandard, jsonSchemaOf } from "../../schema/standard.ts";
 import { type Signature, signatureOf } from "./signature.ts";
 
 export interface Compiled {
+  /** The tool with JSON Schemas only, which is what models and the rest of Bridle read. */
+  readonly tool: Tool;
+  /** The Standard Schemas that it was declared with, if any. */
+  readonly standard: { readonly input?: StandardSchema; readonly output?: StandardSchema };
   readonly validateInput: Validator;
   readonly signature: Signature;
   readonly validateOutput: Validator;
@@ -19,21 +26,40 @@ const UNBOUNDED: Bounded = (work) => work();
 /** The keywords by which a small input can take a long time to check. */
 const MAY_BE_SLOW = /"(pattern|patternProperties|\$ref|\$dynamicRef)":/;
 
-export function compileTool(tool: Tool, bounded = UNBOUNDED): Compiled {
-  const input = blaming(`The inputSchema of "${tool.name}" is broken`, () =>
-    compileInput(tool.inputSchema, bounded),
+export function compileTool(declared: Tool, bounded = UNBOUNDED): Compiled {
+  const [input, output] = [declared.inputSchema, declared.outputSchema].map((schema: unknown) =>
+    isStandard(schema) ? schema : undefined,
   );
-  const validateOutput = blaming(`The outputSchema of "${tool.name}" is broken`, () =>
-    compileSchema(tool.outputSchema ?? true),
+  const { inputSchema, ...checks } = blaming(
+    `The inputSchema of "${declared.name}" is broken`,
+    () => compileInput(jsonSchemaOf(declared.inputSchema), bounded),
   );
-  return { ...input, validateOutput };
+  // A Standard Schema checks a result with its own code alone.
+  const outputSchema = output ? true : declared.outputSchema;
+  const validateOutput = blaming(`The outputSchema of "${declared.name}" is broken`, () =>
+    compileSchema(jsonSchemaOf(outputSchema ?? true)),
+  );
+  const tool =
+    input || output ? { ...withBoundMethods(declared), inputSchema, outputSchema } : declared;
+  return { ...checks, tool, standard: { input, output }, validateOutput };
 }
 
-function compileInput(schema: Schema, bounded: Bounded): Omit<Compiled, "validateOutput"> {
+/** A tool may be an instance of a class, whose methods a plain copy would lose. */
+function withBoundMethods(tool: Tool): Tool {
+  const bound = METHODS.flatMap((name) => (tool[name] ? [[name, tool[name].bind(tool)]] : []));
+  return { ...tool, ...Object.fromEntries(bound) };
+}
+
+export const METHODS = ["run", "access", "policy", "preview", "timeoutFor", "verify"] as const;
+
+type InputChecks = Pick<Compiled, "validateInput" | "signature"> & { inputSchema: Schema };
+
+function compileInput(schema: Schema, bounded: Bounded): InputChecks {
   const validate = compileSchema(schema, { assertFormats: true });
   const signature = signatureOf(schema);
   const run = MAY_BE_SLOW.test(JSON.stringify(schema)) ? bounded : UNBOUNDED;
   return {
+    inputSchema: schema,
     validateInput: (value) => run(() => validate(value)),
     signature: { ...signature, inventions: (input) => run(() => signature.inventions(input)) },
   };

@@ -9,6 +9,7 @@ import { compileSchema } from "../../schema/compile.ts";
 import { COUNT, SWITCH } from "../../schema/shapes.ts";
 import { RISK } from "../settings.ts";
 import { advise } from "./advice.ts";
+import { METHODS } from "./compile.ts";
 
 const positive = { type: "number", exclusiveMinimum: 0 };
 
@@ -29,14 +30,7 @@ const PROPERTIES = {
   fallback: { type: "string" },
 };
 const REQUIRED = ["name", "inputSchema"];
-const OPTIONAL_METHODS = ["access", "policy", "preview", "timeoutFor", "verify"] as const;
-const FIELDS = [
-  ...Object.keys(PROPERTIES),
-  ...REQUIRED,
-  "outputSchema",
-  "run",
-  ...OPTIONAL_METHODS,
-];
+const FIELDS = [...Object.keys(PROPERTIES), ...REQUIRED, "outputSchema", ...METHODS];
 
 /** These are near "untrusted" and "vouches", and a tool may well have fields of these names. */
 const REAL_WORDS = /^(is_?)?trust|^[tv]ouch/i;
@@ -46,7 +40,7 @@ const validate = compileSchema({ type: "object", required: REQUIRED, properties:
 /** Throws, naming the tool and the field. */
 export function checkDeclaration(tool: Tool): void {
   const given = Object.fromEntries(Object.entries(tool).filter(([, value]) => value !== undefined));
-  const methods = ["run" as const, ...OPTIONAL_METHODS.filter((name) => tool[name] !== undefined)];
+  const methods = METHODS.filter((name) => name === "run" || tool[name] !== undefined);
   const uncallable = methods.find((name) => typeof tool[name] !== "function");
   // A tool may carry fields of its own, so only a near miss of a guard that it lacks is a mistake.
   const unset = FIELDS.filter((name) => !(name in tool));

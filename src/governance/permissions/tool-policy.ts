@@ -8,7 +8,7 @@ import { isAnswer } from "../../kernel/chain.ts";
 import { within } from "../../kernel/clock.ts";
 import type { Answer } from "../../kernel/outcome.ts";
 import type { Call } from "../call.ts";
-import { inputOf } from "../call.ts";
+import { askerOf, inputOf } from "../call.ts";
 
 /** A policy may look something up, but a call must not hang on it. */
 const POLICY_MS = 30_000;
@@ -20,7 +20,7 @@ export const toolPolicy: Link<Call> = {
 
 async function consult(call: Call): Promise<Answer | undefined> {
   const { tool, session, signal } = call;
-  const asking = tool.policy?.(inputOf(call), { principal: session.principal });
+  const asking = tool.policy?.(inputOf(call), askerOf(call));
   const waited = await within(session.clock, POLICY_MS, signal, asking);
   if (typeof waited === "string") throw new Error("the policy did not answer");
   if (waited.value === undefined) return undefined;

@@ -2,13 +2,14 @@
  * Runs a step that someone added, such as the hooks. It is outside code, so the harness checks what
  * it passes on, and stops waiting for it at an abort.
  */
+
 import { isAnswer, strictest } from "../../kernel/chain.ts";
 import { deadline, until, untilSoonAfter } from "../../kernel/clock.ts";
 import { broke, interrupted, type Outcome, refused, type Verdict } from "../../kernel/outcome.ts";
 import type { Handler, Step } from "../../kernel/pipeline.ts";
 import { argumentText } from "../../session/messages.ts";
 import type { SessionView } from "../../session/record.ts";
-import { type Call, inputOf } from "../call.ts";
+import { type Call, inputOf, REWRITTEN } from "../call.ts";
 import type { Gate } from "../gate/gate.ts";
 
 export type AddedStep = Step<CallView>;
@@ -18,6 +19,8 @@ export interface CallView extends Pick<Call, "id" | "name" | "by" | "tool" | "in
   readonly session: SessionView;
   /** The strictest verdict of the steps before this one. */
   readonly verdict?: Verdict;
+  /** Whether a person has approved the call. If one is asked at once, it turns true during `next`. */
+  readonly approved?: boolean;
 }
 
 export function added(step: AddedStep, gate: Gate): Step<Call> {
@@ -65,7 +68,13 @@ async function again(earlier: Promise<Outcome>, start: () => Promise<Outcome>): 
 function viewOf(call: Call): CallView {
   const { id, name, by, tool, session, signal } = call;
   const verdict = structuredClone(strictest(call.verdicts ?? []));
-  return { id, name, by, tool, session, signal, input: inputOf(call), verdict };
+  const view = { id, name, by, tool, session, signal, input: inputOf(call), verdict };
+  return {
+    ...view,
+    get approved() {
+      return session.state.open.get(id)?.approvedAt !== undefined;
+    },
+  };
 }
 
 const VERDICT_SHAPE = 'a verdict is { step, verdict: "allow" | "ask" | "deny", reason }';
@@ -87,7 +96,7 @@ async function passOn(
   const checked = gate.check({ ...call, arguments: text });
   if (!checked.ok) return refused(checked.code, checked.message);
   const isSame = text === argumentText(call.input);
-  const repairs = isSame ? call.repairs : [...call.repairs, "rewritten by a step"];
+  const repairs = isSame ? call.repairs : [...call.repairs, REWRITTEN];
   return next({ ...call, ...checked, repairs, verdicts });
 }
 

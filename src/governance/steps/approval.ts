@@ -5,13 +5,14 @@
  * If nobody can answer now, the call waits. That is an outcome and not a pending promise, so it
  * outlasts the process.
  */
+
 import { until } from "../../kernel/clock.ts";
 import { interrupted, type Outcome, refused, type Verdict } from "../../kernel/outcome.ts";
 import type { Step } from "../../kernel/pipeline.ts";
 import { canonical } from "../../schema/values.ts";
 import { type Decision, decide, type Recorded } from "../../session/decisions.ts";
 import type { Question } from "../../session/events.ts";
-import { accessOf, type Call } from "../call.ts";
+import { accessOf, type Call, REWRITTEN } from "../call.ts";
 import { grantFor } from "../permissions/grants.ts";
 import { questionFor } from "./question.ts";
 
@@ -33,9 +34,11 @@ export function approval(ask?: Ask): Step<Call> {
 }
 
 /** An approval holds for the exact input that the person saw, and for nothing else. */
-function isApproved({ id, input, session }: Call): boolean {
-  const { question, approvedAt } = session.state.open.get(id) ?? {};
+function isApproved({ id, input, repairs, session }: Call): boolean {
+  const { question, approvedAt, isChanged } = session.state.open.get(id) ?? {};
   if (!question || approvedAt === undefined) return false;
+  // The person wrote these arguments, so they are approved unless a step has replaced them.
+  if (isChanged && !repairs.includes(REWRITTEN)) return true;
   return canonical(question.input) === canonical(input);
 }
 
@@ -59,7 +62,8 @@ async function seekApproval(
   const reply = await until(signal, asking);
   if (reply === "aborted") return without(interrupted(call.name));
   if (!reply.value) return without(session.unattended ? nobody(call, first) : waiting);
-  return decide(call, reply.value, reply.value.forSession ? grantFor(call, first) : undefined);
+  const grant = reply.value.forSession ? grantFor(call, first) : undefined;
+  return decide(call, reply.value, { grant });
 }
 
 function nobody(call: Call, { step, reason }: Verdict): Outcome {

@@ -2,10 +2,12 @@
  * Lets another tool answer for one that is down. The fallback is a call of its own and takes the
  * whole pipeline, so it has no more rights than any other call.
  */
+
 import type { Outcome } from "../../kernel/outcome.ts";
 import type { Handler, Step } from "../../kernel/pipeline.ts";
 import { type Proposal, propose } from "../../session/proposal.ts";
 import type { Call } from "../call.ts";
+import { givenInput } from "../call.ts";
 import { isBreakdown } from "./retry.ts";
 
 export function fallback(govern: Handler<Proposal>): Step<Call> {
@@ -18,7 +20,7 @@ export function fallback(govern: Handler<Proposal>): Step<Call> {
     const first = await next(call);
     if (!tool.fallback || call.by === "fallback" || !mayFallBack(call, first)) return first;
 
-    const proposal = propose(session, tool.fallback, call.input, "fallback");
+    const proposal = propose(session, tool.fallback, givenInput(call), "fallback");
     const second = await govern({ ...proposal, parent: call.id, signal });
     if (second.status === "refused") {
       const output = `${first.output} Its fallback did not run either: ${second.output}`;
@@ -26,7 +28,7 @@ export function fallback(govern: Handler<Proposal>): Step<Call> {
     }
     const output = `[${tool.fallback} stood in for ${tool.name}. ${first.output}]\n${second.output}`;
     // What the fallback changed is undone under its own id, so its `undo` is not passed on.
-    return second.status === "ok" ? { status: "ok", output } : { ...second, output };
+    return second.status === "ok" ? { ...second, output, undo: undefined } : { ...second, output };
   };
 }
 

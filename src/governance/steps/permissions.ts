@@ -3,11 +3,14 @@
  * has been answered. A verdict goes out of date while a call waits, since another call may spend the
  * same money meanwhile. So a call that has waited is judged again.
  */
+
 import { type Judgement, strictest } from "../../kernel/chain.ts";
-import { interrupted, refused, sentence, type Verdict } from "../../kernel/outcome.ts";
+import type { Outcome } from "../../kernel/outcome.ts";
+import { interrupted, sentence, type Verdict } from "../../kernel/outcome.ts";
 import type { Check, Step } from "../../kernel/pipeline.ts";
 import { riskOf } from "../../kernel/tool.ts";
 import type { Call } from "../call.ts";
+import { givenInput } from "../call.ts";
 import { openQuestions } from "../permissions/grants.ts";
 
 export function permissions(judge: (call: Call) => Promise<Judgement>): Check<Call> {
@@ -20,13 +23,19 @@ export function permissions(judge: (call: Call) => Promise<Judgement>): Check<Ca
     // After a wait, the new verdict is recorded only if it stops the call.
     if (!call.waited || isDenied || mustAsk) record(call, decisive);
 
-    const { step, reason } = decisive;
-    if (isDenied)
-      return refused("denied", `${call.name} was denied by ${step}: ${sentence(reason)}`);
+    if (isDenied) return denial(call, decisive);
     if (!mustAsk) return next(call);
-    return { status: "waiting", output: `${call.name} waits for approval: ${reason}.`, questions };
+    const output = `${call.name} waits for approval: ${decisive.reason}.`;
+    return { status: "waiting", output, questions };
   };
   return { check, recheck: (call, next) => (call.waited ? check(call, next) : next(call)) };
+}
+
+function denial({ name }: Call, { step, reason, broke }: Verdict): Outcome {
+  // A policy's exception may name a database or a user. It is for the journal, not for the model.
+  const why = broke && step === "tool_policy" ? "the check broke. Try again later" : reason;
+  const output = `${name} was denied by ${step}: ${sentence(why)}`;
+  return { status: "refused", code: "denied", output, broke };
 }
 
 const NO_OBJECTION: Verdict = { step: "permissions", verdict: "allow", reason: "no rule objects" };
@@ -43,7 +52,7 @@ export function weigh(
 
 function record(call: Call, { verdict, step, reason }: Verdict): void {
   const { id: callId, name: tool, repairs, session } = call;
-  const input = repairs.length > 0 ? call.input : undefined;
+  const input = repairs.length > 0 ? givenInput(call) : undefined;
   const risk = riskOf(call.tool);
   session.emit({ type: "call_judged", callId, tool, risk, repairs, input, verdict, step, reason });
 }

@@ -29,7 +29,14 @@ export async function questionFor(
   const reasons = [first, ...others.filter(({ step }) => step !== "mode")].map((ask) => ask.reason);
   const reason = revealed(session.mask([...new Set(reasons)].join("; ")));
   const preview = fitToShow(session.mask(String(own.value ?? plainPreview(call))));
-  const question = { callId, tool, input: inputOf(call), step: first.step, reason, preview };
+  const question = {
+    callId,
+    tool,
+    input: structuredClone(call.input),
+    step: first.step,
+    reason,
+    preview,
+  };
   // A yes vouches only for destinations that the reason had room to show.
   const destinations = destinationsOf(call);
   const areShown = destinations.length > 0 && destinations.length <= DESTINATIONS_SHOWN;

@@ -2,7 +2,7 @@
  * The outermost step. It puts each call and its ending on the record, refused calls too. It also
  * catches whatever a later step throws: a guard that breaks refuses.
  */
-import { broke, messageOf, type Outcome, refused } from "../../kernel/outcome.ts";
+import { broke, messageOf, type Outcome } from "../../kernel/outcome.ts";
 import type { Step } from "../../kernel/pipeline.ts";
 import { afterCrash, finish, type Proposal } from "../../session/proposal.ts";
 
@@ -18,6 +18,7 @@ export const report: Step<Proposal> = async (call, next) => {
   } catch (error) {
     outcome = stepBroke(call, session.mask(messageOf(error)));
   }
+  if (call.keepWaiting && !started && isPassing(outcome)) outcome = postpone(call, outcome);
   if (outcome.status === "waiting") outcome = await onceStored(call, outcome);
   if (started) outcome = afterCrash(call, outcome);
   finish(call, outcome, durationSince(begun, call));
@@ -25,14 +26,36 @@ export const report: Step<Proposal> = async (call, next) => {
 };
 
 function recordProposal({ id: callId, name: tool, session, by, parent, ...call }: Proposal): void {
-  const who = { by, principal: session.principal, role: session.roles.at(-1), parent };
+  const who = {
+    by,
+    principal: session.principal,
+    role: session.roles.at(-1),
+    parent,
+    ownId: call.ownId,
+  };
   session.emit({ type: "call_proposed", callId, tool, arguments: call.arguments, ...who });
 }
 
 function stepBroke({ id, name, session }: Proposal, message: string): Outcome {
   return session.state.open.get(id)?.started
     ? broke("exception", `${name} ran, but a later step broke: ${message}`)
-    : refused("denied", `${name} was denied, because a check on it broke: ${message}`);
+    : {
+        status: "refused",
+        code: "denied",
+        output: `${name} was denied, because a check on it broke: ${message}`,
+        broke: true,
+      };
+}
+
+/** Whether the same call might well start if it were tried later. */
+function isPassing(outcome: Outcome): boolean {
+  if (outcome.status !== "refused") return false;
+  return outcome.broke || ["rate_limited", "unavailable", "not_run"].includes(outcome.code);
+}
+
+function postpone({ id: callId, name: tool, session }: Proposal, { output }: Outcome): Outcome {
+  session.emit({ type: "call_postponed", callId, tool, reason: output });
+  return { status: "waiting", output: `${output} The call still waits.` };
 }
 
 /** No other process can answer a question that is not in the journal, so such a call cannot wait. */

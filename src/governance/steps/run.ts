@@ -1,14 +1,17 @@
 /** The end of the pipeline: runs the tool on a copy of the judged input, and tells it where it is. */
 
-import type { Outcome } from "../../kernel/outcome.ts";
+import type { Media, Outcome } from "../../kernel/outcome.ts";
 import type { Surroundings } from "../../kernel/run-tool.ts";
 import { NO_SESSION, runTool } from "../../kernel/run-tool.ts";
 import type { JsonObject } from "../../schema/values.ts";
+import { leftOut, mediaProblem } from "../../session/media.ts";
 import { type Call, inputOf } from "../call.ts";
 
 export async function run(call: Call, allowance: Partial<Surroundings> = {}): Promise<Outcome> {
   const { id, tool, session, signal } = call;
-  const outcome = await runTool(
+  const media: Media[] = [];
+  const remarks: string[] = [];
+  const ran = await runTool(
     { tool, input: inputOf(call), signal },
     {
       ...NO_SESSION,
@@ -17,12 +20,19 @@ export async function run(call: Call, allowance: Partial<Surroundings> = {}): Pr
       session: session.root.name,
       agent: session.root === session ? undefined : session.name,
       principal: session.principal,
+      attach({ mimeType, data }) {
+        const problem = mediaProblem({ mimeType, data }, media.length);
+        if (problem) remarks.push(leftOut([{ mimeType, data }], `because ${problem}`));
+        else media.push({ mimeType, data });
+      },
       markUntrusted(untrusted) {
         if (session.state.open.has(id)) session.emit({ type: "flow_noted", untrusted });
       },
       undoWith: (name, input) => declareUndo(call, name, input),
     },
   );
+  const output = [ran.output, ...remarks].join("\n");
+  const outcome = { ...ran, output, ...(media.length > 0 && { media: [...media] }) };
   const undo = session.state.open.get(id)?.undo;
   return outcome.status === "ok" && undo ? { ...outcome, undo } : outcome;
 }

@@ -5,7 +5,7 @@
 import { broke, interrupted, messageOf, refused } from "../../kernel/outcome.ts";
 import type { Step } from "../../kernel/pipeline.ts";
 import { riskOf } from "../../kernel/tool.ts";
-import { isResumable } from "../../session/state.ts";
+import { isResumable } from "../../session/open-call.ts";
 import type { Call } from "../call.ts";
 
 export const writeAhead: Step<Call> = async (call, next) => {

@@ -1,0 +1,53 @@
+/** What can become of a call that waits: a person decides it, or a new prompt comes first. */
+import { type Outcome, type Refusal, refused } from "../kernel/outcome.ts";
+import type { Handler } from "../kernel/pipeline.ts";
+import type { JsonObject } from "../schema/values.ts";
+import { type Decision, decide } from "../session/decisions.ts";
+import type { OpenCall } from "../session/open-call.ts";
+import { type Proposal, reopen, withdraw } from "../session/proposal.ts";
+import type { SessionRecord } from "../session/record.ts";
+
+export interface Ruling extends Decision {
+  /** The arguments that are approved in place of the proposed ones. */
+  readonly changed?: string;
+  readonly keepWaiting?: boolean;
+}
+
+export interface Judge {
+  readonly govern: Handler<Proposal>;
+  /** Puts a call to the gate alone. */
+  check(
+    call: Proposal,
+  ): { ok: true; input: JsonObject } | { ok: false; code: Refusal; message: string };
+}
+
+export async function carryOut(
+  { changed, keepWaiting, ...decision }: Ruling,
+  session: SessionRecord,
+  open: OpenCall,
+  { check, govern }: Judge,
+  signal?: AbortSignal,
+): Promise<Outcome> {
+  const call = reopen(session, open, signal);
+  const checked = changed === undefined ? undefined : check({ ...call, arguments: changed });
+  // A typing mistake in the changed input must not cost the customer their request.
+  if (checked && !checked.ok)
+    return refused(checked.code, `${checked.message} The call still waits.`);
+  const decided = decide(call, decision, { input: checked?.input });
+  if (!decided.approved) return withdraw(call, decided.outcome);
+  return govern({ ...call, arguments: open.arguments, keepWaiting });
+}
+
+/** A model needs a result for each of its calls before it can be given another prompt. */
+export function makeWayForPrompt(
+  session: SessionRecord,
+  open: OpenCall,
+  keepWaiting = false,
+): void {
+  if (!keepWaiting) {
+    const why = `${open.name} did not run: a new prompt came first.`;
+    withdraw(reopen(session, open), refused("not_run", why));
+  } else if (open.by === "model" && !open.isSetAside) {
+    session.emit({ type: "call_set_aside", callId: open.id, tool: open.name });
+  }
+}

@@ -1,0 +1,70 @@
+/**
+ * Standard Schema is the shape that Zod, Valibot and ArkType share. Read as JSON Schema, such an
+ * object has no known keyword and would accept everything. So it is told apart here.
+ */
+import { formatPath, type Schema } from "./check.ts";
+import type { JsonObject } from "./values.ts";
+
+type Convert = (options: { readonly target: "draft-2020-12" }) => JsonObject;
+type Key = PropertyKey | { readonly key: PropertyKey };
+type Checked<Output> =
+  | { readonly value: Output; readonly issues?: undefined }
+  | { readonly issues: readonly { readonly message: string; readonly path?: readonly Key[] }[] };
+
+export interface StandardSchema<Output = unknown> {
+  readonly "~standard": {
+    readonly types?: { readonly output: Output };
+    readonly validate: (value: unknown) => Checked<Output> | Promise<Checked<Output>>;
+    readonly jsonSchema?: { readonly input: Convert };
+  };
+}
+
+export function isStandard(schema: unknown): schema is StandardSchema {
+  if (!(schema as Partial<StandardSchema> | undefined)?.["~standard"]) return false;
+  // Zod's `toJSONSchema` hides the mark on the plain JSON Schema that it returns.
+  return !isPlain(schema) || Object.keys(schema as object).includes("~standard");
+}
+
+/** What a model is shown, and the gate checks. Throws for anything that is neither kind of schema. */
+export function jsonSchemaOf(schema: unknown): Schema {
+  if (isStandard(schema)) {
+    const { jsonSchema } = schema["~standard"];
+    if (jsonSchema) return jsonSchema.input({ target: "draft-2020-12" });
+    throw new Error(
+      "it cannot give its JSON Schema. Upgrade its library, or wrap it so that it can",
+    );
+  }
+  if (typeof schema === "boolean") return schema;
+  if (!isPlain(schema) || (schema as JsonObject).jsonSchema) {
+    throw new Error("it is neither a JSON Schema object nor a Standard Schema");
+  }
+  JSON.stringify(schema, function (this: JsonObject, key, value) {
+    if (!isStandard(this[key])) return value;
+    throw new Error(
+      `"${key}" is a Standard Schema inside a plain object. Make the whole of it one`,
+    );
+  });
+  return schema as JsonObject;
+}
+
+/** Runs the schema's own code. Rejects if that throws. */
+export async function parse(
+  schema: StandardSchema,
+  value: unknown,
+): Promise<{ value: unknown } | { problems: string[] }> {
+  const checked = await schema["~standard"].validate(value);
+  if (!checked.issues) return { value: checked.value };
+  const problems = Array.from(checked.issues, ({ message, path = [] }) => {
+    const keys = Array.from(path, (each) => (typeof each === "object" ? each.key : each));
+    const where = formatPath(keys.map((key) => (typeof key === "symbol" ? String(key) : key)));
+    return where ? `"${where}": ${message}` : message;
+  });
+  return { problems };
+}
+
+/** Whether it is an object literal, from this realm or another. */
+export function isPlain(value: unknown): value is JsonObject {
+  if (typeof value !== "object" || value === null) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
