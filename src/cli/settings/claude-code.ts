@@ -122,6 +122,10 @@ async function hookEntries(
       const [matcher, lacking] = matcherFor(text(group.matcher));
       if (lacking.length > 0) skip(`${lacking.join(", ")} in ${what}`, "Bridle has no such tool.");
       for (const hook of matcher === undefined ? [] : items(group.hooks)) {
+        if (hook.if || !/^(command|http|prompt)$/.test(String(hook.type))) {
+          skip(what, 'Bridle has only command, http and prompt hooks, and no "if".');
+          continue;
+        }
         const item = { matcher, hooks: [hook] };
         await checkLayer({ source: "hook", values: { hooks: { [event]: [item] } } }).then(
           () => entries.push([`hooks.${event}`, item]),

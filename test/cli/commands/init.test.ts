@@ -121,7 +121,7 @@ test("a translated hook fires, and init says how its input differs", async (t) =
     { matcher: "Edit|MultiEdit|Write|NotebookEdit", hooks },
     { matcher: "^(Bash|mcp__x__Read)$", hooks },
     { matcher: "WebFetch", hooks },
-    { matcher: "Read", hooks: [{ type: "command" }] },
+    { matcher: "Read", hooks: [{ type: "telepathy" }] },
   ];
   const folder = await initialised(t, {
     ".claude/settings.json": { hooks: { PreToolUse, Teatime: [{ hooks }] } },
