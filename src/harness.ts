@@ -11,6 +11,7 @@ import { checkedAnswer } from "./governance/gate/answers.ts";
 import { compileTool } from "./governance/gate/compile.ts";
 import { checkDeclaration, checkFallbacks } from "./governance/gate/declaration.ts";
 import { Gate } from "./governance/gate/gate.ts";
+import { argumentsIfReadable } from "./governance/gate/repair.ts";
 import { explain } from "./governance/permissions/explain.ts";
 import { isUntrusted, untrustedSource } from "./governance/permissions/flow.ts";
 import { modeOf } from "./governance/permissions/mode.ts";
@@ -41,7 +42,6 @@ import { Emitter } from "./kernel/emitter.ts";
 import type { Handler } from "./kernel/pipeline.ts";
 import { compose } from "./kernel/pipeline.ts";
 import { Registry } from "./kernel/registry.ts";
-import { suggest } from "./kernel/suggest.ts";
 import type { Allowance, Tool } from "./kernel/tool.ts";
 import type { Engine } from "./loop/session.ts";
 import { Sessions } from "./loop/sessions.ts";
@@ -74,9 +74,12 @@ export function createHarness(options: HarnessOptions = {}): Harness {
   const policy = new Policy(settings, places, toolNamed);
   const offered = (roles: SessionRecord["roles"]): readonly Tool[] =>
     policy.offered(registry.list(), roles);
+  const instructs = (call: { name: string; arguments: string }): boolean =>
+    toolNamed(call.name)?.instructs?.(argumentsIfReadable(call.arguments) ?? {}) === true;
   const window = new ContextWindow({
     frame: framing(extensions, offered, (role) => policy.role(role).prompt, answer?.prompt),
     model: () => harness.model,
+    instructs,
     contextWindow: settings.contextWindow,
   });
   const allowanceOf = (session: SessionRecord): Reach & Allowance => ({
@@ -94,7 +97,7 @@ export function createHarness(options: HarnessOptions = {}): Harness {
     [
       report,
       circles.step,
-      maskAndCut(() => window.maxOutput),
+      maskAndCut((call) => Math.max(window.maxOutput, instructs(call) ? window.tokens : 0)),
 
       // Is it well formed, and may it run?
       gate.step,
@@ -128,7 +131,6 @@ export function createHarness(options: HarnessOptions = {}): Harness {
     },
   );
 
-  const isTool = (name: string): boolean => suggest(name, registry.names()).length > 0;
   const engine: Engine = {
     govern,
     check: (call) => gate.check(call),
@@ -143,7 +145,7 @@ export function createHarness(options: HarnessOptions = {}): Harness {
     ],
     reviews: [
       wholeTurn,
-      noLeakedCall(isTool, answer?.fits),
+      noLeakedCall(() => registry.names(), answer?.fits),
       ...[...extensions, answer].flatMap((each) =>
         each?.review ? ofFinalAnswer(each.review) : [],
       ),

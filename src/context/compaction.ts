@@ -4,18 +4,22 @@
  */
 
 import { compacted } from "../session/history.ts";
-import type { Compaction, Message } from "../session/messages.ts";
-import { mediaIn } from "../session/messages.ts";
+import type { CallBlock, Compaction, Message } from "../session/messages.ts";
+import { callsIn, mediaIn } from "../session/messages.ts";
 import type { SessionRecord } from "../session/record.ts";
 import { type Summariser, summarise } from "./summary.ts";
-import { historyTokens, messageTokens } from "./tokens.ts";
+import { estimateTokens, historyTokens, messageTokens } from "./tokens.ts";
+
+interface Compactor extends Summariser {
+  instructs(call: CallBlock): boolean;
+}
 
 /** Brings the messages before `upTo` down until the history is `target` tokens, or as near as it can. */
 export async function shrink(
   session: SessionRecord,
   upTo: number,
   target: number,
-  summariser: Summariser,
+  summariser: Compactor,
 ): Promise<void> {
   const { messages } = session;
   const sizeAfter = (compaction: Compaction): number =>
@@ -24,8 +28,10 @@ export async function shrink(
   if (withoutMedia <= target && messages.slice(0, upTo).some((each) => mediaIn(each).length > 0)) {
     return session.emit({ type: "compacted", upTo, mediaOnly: true });
   }
-  const withoutOutput = sizeAfter({ upTo });
-  const keep = promptsToKeep(messages, upTo, summariser.window * PROMPTS_SHARE);
+  const { spare, groups } = instructionsToKeep(messages, upTo, summariser);
+  const withoutOutput = sizeAfter({ upTo, spare });
+  const prompts = promptsToKeep(messages, upTo, summariser.window * PROMPTS_SHARE);
+  const keep = [...prompts, ...groups].sort((a, b) => a - b);
   const old = messages.slice(0, upTo);
   const hasTurns = old.some(({ role }, index) => role !== "note" && !keep.includes(index));
 
@@ -33,11 +39,11 @@ export async function shrink(
     const { summary, usage } = await summarise(old, summariser, session.clock);
     if (summariser.signal?.aborted) return;
     // A target of 0 means that a person asked for a summary. It is kept even if it saves little.
-    if (target === 0 || sizeAfter({ upTo, summary, keep }) < withoutOutput) {
-      return session.emit({ type: "compacted", upTo, summary, keep, usage });
+    if (target === 0 || sizeAfter({ upTo, summary, keep, spare }) < withoutOutput) {
+      return session.emit({ type: "compacted", upTo, summary, keep, spare, usage });
     }
   }
-  if (withoutOutput < historyTokens(messages)) session.emit({ type: "compacted", upTo });
+  if (withoutOutput < historyTokens(messages)) session.emit({ type: "compacted", upTo, spare });
 }
 
 /** Below this many characters, a result is no longer worth reading. */
@@ -47,12 +53,13 @@ const LEAST_OUTPUT = 200;
 export async function squeeze(
   session: SessionRecord,
   target: number,
-  summariser: Summariser,
+  summariser: Compactor,
 ): Promise<void> {
   const { messages } = session;
   const upTo = messages.length;
+  const { spare } = instructionsToKeep(messages, upTo, summariser);
   for (let length = Math.floor(target * 4); length >= LEAST_OUTPUT; length >>= 1) {
-    const compaction = { upTo, outputLength: length };
+    const compaction = { upTo, outputLength: length, spare };
     if (historyTokens(compacted(messages, compaction)) > target) continue;
     return session.emit({ type: "compacted", ...compaction });
   }
@@ -73,7 +80,35 @@ function promptsToKeep(messages: readonly Message[], upTo: number, tokens: numbe
     room -= size;
     kept.push(index);
   }
-  return kept.filter((index) => index < upTo).sort((a, b) => a - b);
+  return kept.filter((index) => index < upTo);
+}
+
+/** How much of the window instructions, such as loaded skills, may take. */
+const INSTRUCTIONS_SHARE = 1 / 3;
+
+/** Finds the calls that gave instructions, and their messages: the newest first, while they fit. */
+function instructionsToKeep(
+  messages: readonly Message[],
+  upTo: number,
+  { window, instructs }: Compactor,
+): { spare: string[]; groups: Set<number> } {
+  const spared = new Map<string, string>();
+  const groups = new Set<number>();
+  let room = window * INSTRUCTIONS_SHARE;
+  for (let index = upTo - 1; index > 0; index--) {
+    const [turn, message] = messages.slice(index - 1, index + 1);
+    if (!turn || message?.role !== "results") continue;
+    for (const [at, call] of callsIn(turn).entries()) {
+      const { output = "", isError } = message.results[at] ?? {};
+      if (isError || !instructs(call) || spared.has(output)) continue;
+      const size = messageTokens(turn) + estimateTokens(output);
+      if (size > room) continue;
+      room -= size;
+      spared.set(output, call.id);
+      groups.add(index - 1).add(index);
+    }
+  }
+  return { spare: [...spared.values()], groups };
 }
 
 /**

@@ -5,7 +5,7 @@
 
 import { type Model, ModelError, type ModelInput } from "../loop/model.ts";
 import type { Stop } from "../loop/stops.ts";
-import type { Message } from "../session/messages.ts";
+import type { CallBlock, Message } from "../session/messages.ts";
 import type { SessionRecord } from "../session/record.ts";
 import { recentStart, shrink, squeeze } from "./compaction.ts";
 import { blockTokens, frameTokens, historyTokens, inputTokens } from "./tokens.ts";
@@ -19,6 +19,7 @@ interface WindowOptions {
   /** The system prompt and the tools that a session is shown. */
   frame(session: SessionRecord): Omit<ModelInput, "messages">;
   model(): Model | undefined;
+  instructs(call: Pick<CallBlock, "name" | "arguments">): boolean;
   readonly contextWindow?: number;
 }
 
@@ -55,7 +56,7 @@ export class ContextWindow {
     const window = (overflow ? Math.min(size, this.tokens) : this.tokens) * (estimate / size);
     const fixed = frameTokens(input);
     const target = Math.max(window * SHARE.target - fixed, 1);
-    const summariser = { model: this.#options.model(), window, signal };
+    const summariser = { ...this.#options, model: this.#options.model(), window, signal };
 
     await shrink(session, recentStart(input.messages, target / 2), target, summariser);
     const isSame = (): boolean => session.messages === input.messages;
@@ -73,7 +74,12 @@ export class ContextWindow {
   /** Summarises all but the last group. Says whether anything changed. */
   async compact(session: SessionRecord, signal?: AbortSignal): Promise<boolean> {
     const { messages } = session;
-    const summariser = { model: this.#options.model(), window: this.tokens, signal };
+    const summariser = {
+      ...this.#options,
+      model: this.#options.model(),
+      window: this.tokens,
+      signal,
+    };
     await shrink(session, recentStart(messages, 0), 0, summariser);
     return session.messages !== messages;
   }
@@ -116,10 +122,13 @@ export class ContextWindow {
 
   #noRoom(input: ModelInput, overflow?: ModelError): ModelError {
     const task = historyTokens(input.messages);
-    const fixed = frameTokens(input);
+    const tools = frameTokens({ ...input, system: "" });
+    const file = /\b(AGENTS|CLAUDE)\.md/.exec(input.system)?.[0];
+    const system = `the system prompt${file ? ` with ${file}` : ""} ${frameTokens(input) - tools}`;
     const problem = overflow?.message ?? `The context window is ${this.tokens} tokens.`;
-    const sizes = `The prompt takes about ${task} tokens, and the system prompt and tools ${fixed}`;
-    const advice = "Shorten the prompt, offer fewer tools, or use a larger context window.";
-    return new ModelError("overflow", `${problem} ${sizes}; neither can be compacted. ${advice}`);
+    const sizes = `The prompt takes about ${task} tokens, ${system}, and the tools ${tools}`;
+    const advice =
+      'Shorten the largest, or give the model a larger window and set "contextWindow".';
+    return new ModelError("overflow", `${problem} ${sizes}; none can be compacted. ${advice}`);
   }
 }

@@ -32,6 +32,8 @@ export interface Tool<Input = JsonObject> {
   readonly untrusted?: boolean;
   /** Its output is stored fact about destinations, never built from its input: an address book. */
   readonly vouches?: boolean;
+  /** Whether a call returns instructions, which outlast a compaction. `input` is not yet checked. */
+  instructs?(input: JsonObject): boolean;
   /** The tool's own rule. It may be asked more than once, so it must change nothing. */
   policy?(input: Input, context: Partial<Asker>): Eventually<Answer | undefined>;
   /** What the person who approves should see, when the arguments alone would not do. */

@@ -4,7 +4,9 @@
  */
 
 import { TimeUp, until } from "../kernel/clock.ts";
+import { suggest } from "../kernel/suggest.ts";
 import type { Eventually } from "../kernel/tool.ts";
+import { items, jsonIn } from "../schema/loose.ts";
 import type { FinishedTurn, RunResult } from "../session/events.ts";
 import { callsOf, textOf } from "../session/messages.ts";
 import type { SessionRecord, SessionView } from "../session/record.ts";
@@ -79,7 +81,7 @@ const CALL_MARKUP =
 
 /** Sends back a call that arrived as text. It is not safe to run, and it is not a final answer. */
 export function noLeakedCall(
-  isTool: (name: string) => boolean,
+  toolNames: () => readonly string[],
   isWantedAnswer?: (text: string) => boolean,
 ): Review {
   return ({ blocks }, session) => {
@@ -91,7 +93,11 @@ export function noLeakedCall(
       .trim();
     const json = /[\]}]$/.test(text) ? text.slice(text.search(/^\[?\s?\{|$(?!\n)/m)) : "";
     const name = /"(?:name|tool)"\s*:\s*"([^"]+)"/.exec(json)?.[1];
-    const isBareCall = name && isTool(name) && /"(arguments|parameters)"\s*:/.test(json);
+    const names = toolNames();
+    // With an invented name, only the shape tells a call from data.
+    const isCall =
+      name && (suggest(name, names).length > 0 || (names.length > 0 && hasCallShape(json)));
+    const isBareCall = isCall && /"(arguments|parameters)"\s*:/.test(json);
     if (!isBareCall && !CALL_MARKUP.test(text.replace(/`[^`]*`/g, ""))) return undefined;
     return {
       reason: "model_error",
@@ -99,4 +105,11 @@ export function noLeakedCall(
       feedback: "You wrote a tool call as text, so it did not run. Make it as a real tool call.",
     };
   };
+}
+
+/** Whether the first JSON object, on one line or many, has no key that a call would not have. */
+function hasCallShape(json: string): boolean {
+  const [first] = items([jsonIn(json) ?? jsonIn(json.split("\n")[0] ?? "")].flat());
+  const known = /^(name|tool|arguments|parameters|id|type|function|tool_calls)$/;
+  return first !== undefined && Object.keys(first).every((key) => known.test(key));
 }

@@ -1,5 +1,6 @@
 /** Anthropic's Messages format. */
 
+import type { Media } from "../kernel/outcome.ts";
 import type { ModelInput, Turn } from "../loop/model.ts";
 import { sha256 } from "../platform/hash.ts";
 import { fields, items, text } from "../schema/loose.ts";
@@ -57,14 +58,14 @@ function frameOf({ system, tools }: ModelInput): string {
 
 function contentOf(message: Message, frame: string): JsonObject[] {
   if (message.role === "results") {
-    return message.results.map(({ callId, output, isError }) => ({
+    return message.results.map(({ callId, output, isError, media }) => ({
       type: "tool_result",
       tool_use_id: callId,
-      content: output,
+      content: media?.length ? partsOf(output, media) : output,
       ...(isError && { is_error: true }),
     }));
   }
-  if (message.role !== "assistant") return [{ type: "text", text: message.text }];
+  if (message.role !== "assistant") return partsOf(message.text, message.media);
   return message.blocks.flatMap((block): JsonObject[] => {
     if (block.type === "text") return [{ type: "text", text: block.text }];
     if (block.type === "call") {
@@ -74,6 +75,14 @@ function contentOf(message: Message, frame: string): JsonObject[] {
     const native = fields(block.native);
     return native.frame === frame ? [fields(native.block)] : [];
   });
+}
+
+function partsOf(text: string, media: readonly Media[] = []): JsonObject[] {
+  const pictures = media.map(({ mimeType, data }) => ({
+    type: "image",
+    source: { type: "base64", media_type: mimeType, data },
+  }));
+  return text ? [{ type: "text", text }, ...pictures] : pictures;
 }
 
 /** For each kind of delta, the field that it carries a piece of. */

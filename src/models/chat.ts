@@ -1,11 +1,12 @@
 /** Chat Completions, the format that most servers speak: the request. */
 
+import type { Media } from "../kernel/outcome.ts";
 import { fields } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
 import { type AssistantMessage, callsOf, type Message, textOf } from "../session/messages.ts";
 import { readChat } from "./chat-reader.ts";
 import type { Endpoint } from "./endpoint.ts";
-import { bearer, type Wire } from "./wire.ts";
+import { bearer, dataUrl, type Wire } from "./wire.ts";
 
 export const chat: Wire = {
   path: "/chat/completions",
@@ -31,14 +32,27 @@ export const chat: Wire = {
 
 function convert(message: Message, endpoint: Endpoint): JsonObject[] {
   if (message.role === "assistant") return [assistant(message, endpoint)];
-  if (message.role === "results") {
-    return message.results.map(({ callId, output }) => ({
-      role: "tool",
-      tool_call_id: callId,
-      content: output,
-    }));
-  }
-  return [{ role: "user", content: message.text }];
+  if (message.role !== "results") return [user(message.text, message.media)];
+  const { results } = message;
+  // A tool's message holds only text, so its pictures follow the last result.
+  const pictures = results.flatMap(({ callId, media }): JsonObject[] =>
+    media?.length ? [user(`Pictures from the result of call ${callId}:`, media)] : [],
+  );
+  const texts = results.map(({ callId, output }) => ({
+    role: "tool",
+    tool_call_id: callId,
+    content: output,
+  }));
+  return [...texts, ...pictures];
+}
+
+function user(text: string, media: readonly Media[] = []): JsonObject {
+  const pictures = media.map((each) => ({ type: "image_url", image_url: { url: dataUrl(each) } }));
+  return { role: "user", content: media.length > 0 ? [...partsOf(text), ...pictures] : text };
+}
+
+function partsOf(content: unknown): unknown[] {
+  return Array.isArray(content) ? content : [{ type: "text", text: content }];
 }
 
 function assistant({ blocks }: AssistantMessage, endpoint: Endpoint): JsonObject {
@@ -71,8 +85,9 @@ function takingTurns(messages: readonly JsonObject[], { strict }: Endpoint): Jso
     const last = joined.at(-1);
     const needsBridge = strict && last?.role === "tool" && message.role === "user";
     if (needsBridge) joined.push({ role: "assistant", content: "Noted." });
-    if (last?.role === "user" && message.role === "user") last.content += `\n\n${message.content}`;
-    else joined.push(message);
+    const both = [last?.content, message.content];
+    if (last?.role !== "user" || message.role !== "user") joined.push(message);
+    else last.content = both.some(Array.isArray) ? both.flatMap(partsOf) : both.join("\n\n");
   }
   return joined;
 }

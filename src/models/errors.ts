@@ -54,6 +54,12 @@ const PROBLEMS: Readonly<Record<ErrorClass, string>> = {
 export const SAID_NOTHING =
   "answered with nothing at all. The request may exceed its context window.";
 
+/** The first fits any complaint about a picture. The second says that the model takes none. */
+export const NO_PICTURES = {
+  these: /image|vision|multi-?modal|content.{0,20} must be a string/i,
+  any: /support (image|vision|multi)|(input|images|_url) (is|are) (not|only) supp|not a multi|unknown variant|be a string/i,
+};
+
 /** An HTML error page says nothing more after this much. */
 const QUOTED_LENGTH = 400;
 

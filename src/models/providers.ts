@@ -30,6 +30,8 @@ export interface Provider {
    * With `tags`, thinking that came in `<think>` tags goes back in them.
    */
   readonly reasoning?: "never" | "always" | "tags";
+  /** Set if its models take no pictures. */
+  readonly textOnly?: boolean;
   /** What to put on a call that another model made, where it demands a signature. */
   readonly foreignSignature?: string;
   /** Set if it refuses `stream_options`, and a user's message straight after a tool's. */
@@ -70,6 +72,7 @@ export const PROVIDERS: Readonly<Record<string, Provider>> = {
     baseUrl: "https://api.deepseek.com/v1",
     keyEnv: "DEEPSEEK_API_KEY",
     models: "^deepseek",
+    textOnly: true,
     reasoning: "always",
   },
   dashscope: {

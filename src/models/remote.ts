@@ -4,8 +4,10 @@ import { blockTokens, historyTokens, inputTokens } from "../context/tokens.ts";
 import { type Clock, systemClock } from "../kernel/clock.ts";
 import { type Model, ModelError, type ModelRequest, type Turn } from "../loop/model.ts";
 import type { Delta } from "../session/events.ts";
-import { withoutThinking } from "../session/history.ts";
+import { withoutMedia, withoutThinking } from "../session/history.ts";
+import { mediaIn } from "../session/messages.ts";
 import { endpointFor, type ModelOptions } from "./endpoint.ts";
+import { NO_PICTURES } from "./errors.ts";
 import { retrying } from "./retry.ts";
 
 /** `spec` is `PROVIDER/ID`. Throws if the provider or its key cannot be found. Contacts nobody yet. */
@@ -29,15 +31,23 @@ export function createModel(
     if (endpoint.truncates && inputTokens(input) > (contextWindow ?? Infinity)) {
       throw new ModelError("overflow", `${name} has a context window of ${contextWindow} tokens.`);
     }
-    const messages = input.messages.map((each) =>
-      unbound.has(each) ? withoutThinking(each) : each,
-    );
+    const messages = input.messages
+      .map((each) => (unbound.has(each) ? withoutThinking(each) : each))
+      .map((each) => (endpoint.textOnly ? withoutMedia(each, "as you cannot see pictures") : each));
     let turn: Turn;
     try {
       turn = await request({ ...input, messages }, exchange);
     } catch (error) {
       // Each remedy applies only once, so this ends.
-      const { message } = error as ModelError;
+      const { message, kind } = error as ModelError;
+      const said = message.replace(name, "");
+      const hasPictures = messages.some((each) => mediaIn(each).length > 0);
+      if (hasPictures && /bad_request|transient/.test(kind) && NO_PICTURES.these.test(said)) {
+        onDelta({ type: "notice", text: `${message} The pictures are left out.` });
+        if (NO_PICTURES.any.test(said)) endpoint = { ...endpoint, textOnly: true };
+        const bare = messages.map((each) => withoutMedia(each, "as the provider refused them"));
+        return stream({ ...input, messages: bare }, onDelta);
+      }
       const isBound = input.messages.some((each) => !unbound.has(each));
       const cap = options.maxOutputTokens ? undefined : exchange.endpoint.maxOutputTokens;
       if (isBound && message.includes("bound to a different conversation")) {

@@ -1,10 +1,11 @@
 /** OpenAI's Responses format. Nothing is stored on the server: each request carries it all. */
 
+import type { Media } from "../kernel/outcome.ts";
 import type { ModelInput, Turn } from "../loop/model.ts";
 import { fields, items, text } from "../schema/loose.ts";
 import type { JsonObject } from "../schema/values.ts";
 import type { Block, Finish, Message } from "../session/messages.ts";
-import { bearer, finishOf, jsonText, type Stream, usageOf, type Wire } from "./wire.ts";
+import { bearer, dataUrl, finishOf, jsonText, type Stream, usageOf, type Wire } from "./wire.ts";
 
 export const responses: Wire = {
   path: "/responses",
@@ -28,14 +29,14 @@ function functionOf({ name, description, inputSchema }: ModelInput["tools"][numb
 
 function inputOf(message: Message): JsonObject[] {
   if (message.role === "results") {
-    return message.results.map(({ callId, output }) => ({
+    return message.results.map(({ callId, output, media }) => ({
       type: "function_call_output",
       call_id: callId,
-      output,
+      output: contentOf(output, media),
     }));
   }
   if (message.role !== "assistant") {
-    return [{ type: "message", role: "user", content: message.text }];
+    return [{ type: "message", role: "user", content: contentOf(message.text, message.media) }];
   }
   return message.blocks.map((block) => {
     if (block.type === "thinking") return fields(block.native);
@@ -49,6 +50,15 @@ function inputOf(message: Message): JsonObject[] {
       arguments: block.arguments,
     };
   });
+}
+
+function contentOf(text: string, media: readonly Media[] = []): string | JsonObject[] {
+  const pictures = media.map((each) => ({
+    type: "input_image",
+    image_url: dataUrl(each),
+    detail: "auto",
+  }));
+  return media.length > 0 ? [{ type: "input_text", text }, ...pictures] : text;
 }
 
 const DELTAS = new Map<unknown, "text_delta" | "thinking_delta">([

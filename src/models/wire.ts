@@ -1,5 +1,6 @@
 /** What a wire format has to do: write a request, and read a stream into a turn. */
 
+import type { Media } from "../kernel/outcome.ts";
 import { ModelError, type ModelInput, type Turn } from "../loop/model.ts";
 import type { JsonObject } from "../schema/values.ts";
 import type { Delta } from "../session/events.ts";
@@ -32,6 +33,10 @@ export function bearer({ key }: Endpoint): Record<string, string> {
 export function jsonText(value: unknown): string {
   if (value === undefined || value === null) return "";
   return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+export function dataUrl({ mimeType, data }: Media): string {
+  return `data:${mimeType};base64,${data}`;
 }
 
 export function usageOf(inputs: readonly unknown[], output: unknown): Usage | undefined {

@@ -93,14 +93,15 @@ function mediaOf({ media = [] }: { media?: readonly Media[] }): { media?: readon
 }
 
 export function compacted(messages: readonly Message[], compaction: Compaction): Message[] {
-  const { upTo, summary, keep = [], outputLength, mediaOnly } = compaction;
-  const old = messages.slice(0, upTo).map((message) => withoutMedia(message));
-  const recent = messages.slice(upTo);
-  const left: Message[] =
-    summary === undefined
-      ? old.map((message) => (mediaOnly ? message : withLessOutput(message, outputLength)))
-      : [...keep.flatMap((index) => old[index] ?? []), { role: "note", text: summary }];
-  return [...left, ...recent].map(withoutThinking);
+  const { upTo, summary, keep = [], mediaOnly } = compaction;
+  const old = messages
+    .slice(0, upTo)
+    .map((message) => withoutMedia(mediaOnly ? message : withLessOutput(message, compaction)));
+  const left = summary === undefined ? old : keep.flatMap((index) => old[index] ?? []);
+  // A conversation may not open with the model's turn.
+  const at = left[0]?.role === "assistant" ? 0 : left.length;
+  if (summary !== undefined) left.splice(at, 0, { role: "note", text: summary });
+  return [...left, ...messages.slice(upTo)].map(withoutThinking);
 }
 
 /** Puts a line in the place of each picture. */
@@ -116,11 +117,13 @@ export function withoutMedia(message: Message, why = "to save room"): Message {
   return { role: "results", results };
 }
 
-function withLessOutput(message: Message, length?: number): Message {
+function withLessOutput(message: Message, { outputLength: length, spare }: Compaction): Message {
   if (message.role !== "results") return message;
   const shorten = (output: string): string =>
     length ? cut(output, length) : output.length > DROPPED.length ? DROPPED : output;
-  const results = message.results.map((result) => ({ ...result, output: shorten(result.output) }));
+  const results = message.results.map((result) =>
+    spare?.includes(result.callId) ? result : { ...result, output: shorten(result.output) },
+  );
   return { role: "results", results };
 }
 

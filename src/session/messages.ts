@@ -59,6 +59,8 @@ export interface Compaction {
   readonly keep?: readonly number[];
   /** With no summary, each result is cut to this many characters, or else dropped. */
   readonly outputLength?: number;
+  /** The calls whose results stay whole. */
+  readonly spare?: readonly string[];
   /** Pictures are always dropped. With this, nothing else is. */
   readonly mediaOnly?: boolean;
 }

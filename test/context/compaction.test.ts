@@ -121,3 +121,26 @@ test("fresh output that cannot fit is cut, and not thrown away unseen", async ()
   for (const { output } of requests[1].messages[2].results)
     assert.match(output, /^\d+ word word.*characters cut/s);
 });
+
+test("instructions outlast every compaction, once, and the other results of their turn do not", async () => {
+  const guide = `Sign as Ada. ${"rule ".repeat(600)}`;
+  const tools = [...wordy(), tool("guide", { instructs: () => true, run: () => guide })];
+  const script = [calls(["guide"]), calls(["guide"], ["t", { n: "beside" }]), ...work(120)];
+  const settings = { contextWindow: 4000, maxTurns: 999 };
+  const { harness, all, requests } = setUp({ tools, script, settings });
+  assert.equal((await harness.run("go")).reason, "done");
+  assert.ok(all("compacted").filter(({ summary }) => summary).length > 1);
+  const { messages } = requests.at(-1);
+  assertWellFormed(messages);
+  const outputs = messages.flatMap(({ results = [] }) => results.map(({ output }) => output));
+  assert.deepEqual(
+    outputs.filter((output) => /^(Sign|beside)/.test(output)),
+    [guide],
+  );
+});
+
+test("a full window names the file of instructions and the setting", async () => {
+  const prompt = `AGENTS.md says: ${"x".repeat(8000)}`;
+  const { harness } = setUp({ prompt, script: work(0), settings: { contextWindow: 1000 } });
+  assert.match((await harness.run("hi")).detail, /with AGENTS\.md 2\d{3}.*"contextWindow"/);
+});

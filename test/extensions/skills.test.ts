@@ -96,3 +96,17 @@ test("the descriptions of many skills share 16,000 characters", async (t) => {
   ]);
   assert.equal(server.requests[0].body.messages[0].content.match(/: x{800}$/gm).length, 20);
 });
+
+test("a long skill with many files loads whole", async (t) => {
+  const files = Array.from({ length: 80 }, (_, n) => [`.agents/skills/big/f${n}.md`, ""]);
+  const folder = scratch(t, {
+    ".agents/skills/big/SKILL.md": skill("Big") + "rule ".repeat(18_000),
+    ...Object.fromEntries(files),
+  });
+  const { all } = await bridle(folder, ["--json"], { input: ['load_skill {"name":"big"}'] });
+  const [{ output }] = all("call_finished");
+  assert.deepEqual(
+    [output.match(/rule\b/g).length, output.match(/f\d+\.md/g).length],
+    [18_000, 80],
+  );
+});

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { builtinTools, createHarness, createModel } from "../../src/index.ts";
 import { launch, ROOT } from "../support/cli.ts";
 import { scratch } from "../support/folder.ts";
+import { tool } from "../support/harness.ts";
 import {
   anthropicStream,
   chatStream,
@@ -15,10 +16,12 @@ import {
 } from "../support/server.ts";
 
 const text = [{ type: "output_text", text: "ok" }];
+const picture = { mimeType: "image/png", data: "AAAA" };
+const scan = tool("scan", { run: (_, { attach }) => attach(picture) ?? "Scanned." });
 const FORMATS = {
   "llamacpp/x": [
     "OpenAI.ChatCompletionCreateParamsStreaming",
-    chatStream([piece(0, "a", "get_time", "{}")]),
+    chatStream([piece(0, "a", "scan", "{}")]),
     says("ok"),
   ],
   "anthropic/x": [
@@ -27,6 +30,7 @@ const FORMATS = {
       [{ type: "thinking", thinking: "hm", signature: "s" }],
       [{ type: "redacted_thinking", data: "d" }],
       [{ type: "tool_use", id: "a", name: "unknown" }],
+      [{ type: "tool_use", id: "b", name: "scan" }],
     ]),
     anthropicStream([[{ type: "text", text: "ok" }]]),
   ],
@@ -35,7 +39,7 @@ const FORMATS = {
     responsesStream([
       { type: "reasoning", id: "r", summary: [], encrypted_content: "e" },
       { type: "message", phase: "commentary", content: text },
-      { type: "function_call", call_id: "a", name: "get_time", arguments: "{}" },
+      { type: "function_call", call_id: "a", name: "scan", arguments: "{}" },
     ]),
     responsesStream([{ type: "message", content: text }]),
   ],
@@ -45,10 +49,11 @@ for (const [spec, [type, ...replies]] of Object.entries(FORMATS)) {
   test(`the request is a ${type}`, async (t) => {
     const { url, requests } = await serve(t, replies);
     const model = createModel(spec, { baseUrl: url, apiKey: "test-key", maxOutputTokens: 999 });
-    const harness = createHarness({ model, tools: builtinTools() });
-    await harness.run("one");
+    const harness = createHarness({ model, tools: [...builtinTools(), scan] });
+    await harness.run("one", { media: [picture] });
     await harness.run("two");
     const body = JSON.stringify(requests[2].body);
+    assert.equal(body.match(/AAAA"/g)?.length, 2, "both pictures are in the request");
     const source = `import type OpenAI from "openai"; import type Anthropic from "@anthropic-ai/sdk";
       export const ours: ${type} = ${body};
       // @ts-expect-error: the check can fail

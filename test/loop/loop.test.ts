@@ -67,6 +67,8 @@ test("a call written as text is not the answer, but talk of one is", async () =>
     '<tool_call>\n{"name":"a"}',
     '{"name": "a", "arguments": {}}',
     "<function=a>",
+    '{"name": "Invented", "arguments": {"city": "Oslo"}}',
+    'Now:\n[{"type": "function", "function": {"name": "Invented", "arguments": "{}"}}]',
     'Let me look.\n{"arguments": {}, "name": "a"}',
     "```\n<tool_call>a\n<arg_key>\n```",
   ]) {
@@ -75,11 +77,22 @@ test("a call written as text is not the answer, but talk of one is", async () =>
       "Done.",
     );
   }
-  for (const text of ["Write `<function=a>` there.", '{"name": "Ada", "input": 1}']) {
+  for (const text of [
+    "Write `<function=a>` there.",
+    '{"name": "Ada", "input": 1}',
+    '{"name": "Sorter", "about": "Sorts", "parameters": {}}',
+  ]) {
     assert.equal(
       (await setUp({ tools: [tool("a")], script: [{ text }] }).harness.run("go")).text,
       text,
     );
+  }
+});
+
+test("an answer in the shape of a call stands if it fits the output schema, or no tool exists", async () => {
+  const text = '{"name":"Invented","arguments":{}}';
+  for (const options of [{ tools: [tool("a")], outputSchema: { required: ["name"] } }, {}]) {
+    assert.equal((await setUp({ ...options, script: [{ text }] }).harness.run("go")).text, text);
   }
 });
 

@@ -198,3 +198,78 @@ test("when openai/ID fails at another address, the error suggests vllm/openai/ID
     /write/,
   );
 });
+
+const [PHOTO, SCAN] = ["AAAA", "BBBB"].map((data) => ({ mimeType: "image/png", data }));
+const WITH_PICTURES = {
+  system: "",
+  tools: [],
+  messages: [
+    { role: "user", text: "See.", media: [PHOTO] },
+    {
+      role: "assistant",
+      model: "m",
+      blocks: ["a", "b"].map((id) => ({ type: "call", id, name: "look", arguments: "{}" })),
+    },
+    {
+      role: "results",
+      results: [
+        { callId: "a", output: "One.", media: [SCAN] },
+        { callId: "b", output: "Two." },
+      ],
+    },
+    { role: "note", text: "Go on." },
+  ],
+};
+
+test("pictures go as each format wants them", async (t) => {
+  const sent = async (spec, reply) => {
+    const { model, requests } = await start(t, spec, [reply]);
+    await model.stream(WITH_PICTURES, () => {});
+    return requests[0].body.messages ?? requests[0].body.input;
+  };
+  const urls = ["AAAA", "BBBB"].map((data) => `data:image/png;base64,${data}`);
+  const chat = await sent("vllm/x", says("ok"));
+  assert.deepEqual(
+    chat.map(({ role }) => role),
+    ["user", "assistant", "tool", "tool", "user"],
+  );
+  assert.deepEqual(
+    [chat[0], chat[4]].map(({ content }) => content[1].image_url.url),
+    urls,
+  );
+  assert.deepEqual([chat[2].content, chat[4].content[2].text], ["One.", "Go on."]);
+  const [prompt, , results] = await sent("anthropic/x", OK);
+  assert.deepEqual(
+    [prompt, results.content[0]].map(({ content }) => content[1].source.data),
+    ["AAAA", "BBBB"],
+  );
+  const input = await sent("openai/x", responsesStream([]));
+  assert.deepEqual([input[0].content[1].image_url, input[3].output[1].image_url], urls);
+});
+
+test("pictures are left out for a model that takes none, and only once for a bad picture", async (t) => {
+  const rows = [
+    ["deepseek/x", says("ok"), [false, false]],
+    ["vllm/x", refusal(500, { message: "image input is not supported" }), [true, false, false]],
+    [
+      "vllm/x",
+      refusal(404, { message: "No endpoints found that support image input" }),
+      [true, false, false],
+    ],
+    ["vllm/x", refusal(400, { message: "Could not process image" }), [true, false, true]],
+    ["vllm/x-vision", refusal(503, { message: "Busy" }), [true, true, true]],
+  ];
+  for (const [spec, reply, expected] of rows) {
+    const { model, requests } = await start(t, spec, [reply, says("ok")]);
+    for (const _ of [1, 2]) await model.stream(WITH_PICTURES, () => {});
+    const bodies = requests.map(({ body }) => JSON.stringify(body));
+    assert.deepEqual(
+      bodies.map((body) => body.includes("image_url")),
+      expected,
+    );
+    assert.deepEqual(
+      bodies.map((body) => !/See.*Left out.*One.*Left out/.test(body)),
+      expected,
+    );
+  }
+});

@@ -44,6 +44,7 @@ const PROVIDER = only({
   tellsWindow: SWITCH,
   maxOutputTokens: COUNT,
   truncates: SWITCH,
+  textOnly: SWITCH,
   strict: SWITCH,
   foreignSignature: TEXT,
   capField: TEXT,

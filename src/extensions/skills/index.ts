@@ -62,6 +62,7 @@ function loader(offered: readonly Skill[], host: Surroundings): Tool {
       required: ["name"],
     },
     ...READING,
+    instructs: ({ file }) => !file,
     run({ name, file }, { fail, mayRead }) {
       const skill = offered.find((each) => each.name === name) as Skill;
       try {

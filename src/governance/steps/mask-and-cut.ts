@@ -4,9 +4,12 @@ import { cut } from "../../session/cut.ts";
 import type { Proposal } from "../../session/proposal.ts";
 
 /** Masks first, so that the cut cannot leave half a secret that no longer looks like one. */
-export function maskAndCut(limit: () => number): Step<Proposal> {
+export function maskAndCut(limit: (call: Proposal) => number): Step<Proposal> {
   return async (call, next) => {
     const outcome = await next(call);
-    return { ...outcome, output: cut(call.session.mask(outcome.output), limit()).toWellFormed() };
+    return {
+      ...outcome,
+      output: cut(call.session.mask(outcome.output), limit(call)).toWellFormed(),
+    };
   };
 }
