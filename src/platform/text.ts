@@ -26,6 +26,21 @@ export function encodingOf(bytes: Uint8Array): Encoding | undefined {
   return isAsciiAt(1) ? "utf-16be" : undefined;
 }
 
+/** Bytes that are not valid become replacement characters, so never write the result back. */
+export function decode(bytes: Uint8Array): string {
+  return new TextDecoder(encodingOf(bytes)).decode(bytes);
+}
+
+/** Whether `decode` loses nothing. */
+export function isText(bytes: Uint8Array): boolean {
+  try {
+    new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** A user names these on purpose, as in `--config <(…)`. No file of a workspace has such a path. */
 const STREAM = /^\/(dev\/(null|stdin)|(dev|proc\/self)\/fd\/\d+)$/;
 
@@ -47,13 +62,7 @@ export function readText(path: string): string {
   } catch (error) {
     throw new Error(`${path} cannot be read: ${describeFileError(error)}.`);
   }
-  const encoding = encodingOf(bytes);
-  try {
-    if (encoding) {
-      return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
-    }
-  } catch {
-    // Guessing at a legacy encoding could change a rule's path without anyone noticing.
-  }
+  // Guessing at a legacy encoding could change a rule's path without anyone noticing.
+  if (encodingOf(bytes) && isText(bytes)) return decode(bytes).replace(/\r\n?/g, "\n");
   throw new Error(`${path} is not UTF-8 or UTF-16 text. Save it as UTF-8.`);
 }

@@ -8,6 +8,7 @@ import { runCommand } from "./command.ts";
 import { readFile } from "./read.ts";
 import type { Backups } from "./restore.ts";
 import { listFiles, searchFiles } from "./search.ts";
+import { Seen } from "./seen.ts";
 import { writingTools } from "./write.ts";
 
 export interface BuiltinOptions {
@@ -22,13 +23,14 @@ export interface BuiltinOptions {
 
 export function builtinTools(options: BuiltinOptions = {}): Tool[] {
   const places = localPlaces(options.workspace);
+  const seen = new Seen(options.backups);
   return [
     echo,
     getTime,
-    readFile(places),
+    readFile(places, seen),
     listFiles(places),
     searchFiles(places),
-    ...writingTools(places, options.backups),
+    ...writingTools(places, seen, options.backups),
     runCommand(
       places.workspace,
       options.env ?? withoutKeys(process.env),

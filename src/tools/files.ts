@@ -1,12 +1,15 @@
 /** What the file tools share: reading lines in bounded memory, and failing in plain words. */
 
-import { statSync } from "node:fs";
+import { closeSync, constants, existsSync, openSync, readSync, statSync } from "node:fs";
 import { open, stat } from "node:fs/promises";
+import { join, relative } from "node:path";
+import type { Places } from "../governance/permissions/scope/places.ts";
 import { keyMask } from "../governance/private-keys.ts";
 import { ToolFailure } from "../kernel/outcome.ts";
+import type { Allowance } from "../kernel/tool.ts";
 import { codeOf, describeFileError } from "../platform/errors.ts";
 import { lineBatches } from "../platform/lines.ts";
-import { encodingOf, readBytes } from "../platform/text.ts";
+import { decode, encodingOf, readBytes } from "../platform/text.ts";
 import { CHANGING } from "./guards.ts";
 
 export const PATH = { type: "string", minLength: 1 } as const;
@@ -35,6 +38,25 @@ export async function onFile<T>(path: string, work: () => T | Promise<T>): Promi
 }
 
 /**
+ * The real path. Fails if it is missing and a name that looks the same exists. That name is only
+ * suggested, because the rules judged the call by the name that it gave.
+ */
+export function locate(places: Places, path: string, { mayRead }: Allowance): string {
+  const real = places.resolve(path);
+  const look = (name: string): string => name.normalize().replace(/\p{Zs}/gu, " ");
+  const twin = real.split("/").reduce((folder, name) => {
+    const others = existsSync(join(folder, name)) ? [] : places.list(folder);
+    return join(folder, others.find((other) => look(other) === look(name)) ?? name);
+  }, "/");
+  if (twin === real || !mayRead(twin)) return real;
+  const escaped = (unit: string): string =>
+    `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const spelt = JSON.stringify(relative(places.workspace, twin)).replace(/[^ -~]/g, escaped);
+  const problem = `${path} differs from an existing name in Unicode form or kind of space.`;
+  throw new ToolFailure("not_found", `${problem} Did you mean ${spelt}?`);
+}
+
+/**
  * Fails for a folder, a device or a pipe (which would never end), and for a binary file.
  * Private keys are masked here, because a line of one cannot be recognised once it stands alone.
  */
@@ -48,6 +70,24 @@ export async function* fileLines(
   const mask = keyMask();
   for await (const lines of lineBatches(textChunks(real, path, stats.size, signal), LONGEST_LINE)) {
     yield lines.map((line) => mask(line.length > LONGEST_LINE ? `${line}…` : line));
+  }
+}
+
+const shared = Buffer.allocUnsafe(CHUNK_BYTES);
+
+/** Waiting for a small file costs more than reading it. Any other file returns `undefined`. */
+export function smallText(real: string): string | undefined {
+  let file: number | undefined;
+  try {
+    file = openSync(real, constants.O_RDONLY | constants.O_NONBLOCK);
+    const bytes = shared.subarray(0, readSync(file, shared, 0, CHUNK_BYTES, null));
+    if (!encodingOf(bytes)) return "";
+    const text = decode(bytes);
+    return readSync(file, shared, 0, 1, null) === 0 ? text : undefined;
+  } catch {
+    return undefined;
+  } finally {
+    if (file !== undefined) closeSync(file);
   }
 }
 
@@ -89,12 +129,15 @@ async function* textChunks(
 /** A file is changed in memory, and a model has no business with a larger one. */
 export const LARGEST_EDIT = 64 * 1024 * 1024;
 
+export function refuseLarge(what: string, size: number): void {
+  if (size <= LARGEST_EDIT) return;
+  throw new ToolFailure("too_large", `${what} is over ${LARGEST_EDIT} bytes. Use a command.`);
+}
+
 /** Gives nothing if there is no such file. */
 export function bytesOf(real: string, path: string): Buffer | undefined {
   const stats = statSync(real, { throwIfNoEntry: false });
   if (stats && !stats.isFile()) throw notAFile(path, stats.isDirectory());
-  if (stats && stats.size > LARGEST_EDIT) {
-    throw new ToolFailure("too_large", `${path} is over ${LARGEST_EDIT} bytes. Use a command.`);
-  }
+  refuseLarge(path, stats?.size ?? 0);
   return stats && readBytes(real);
 }

@@ -8,8 +8,8 @@ import { keyMask } from "../governance/private-keys.ts";
 import { ToolFailure } from "../kernel/outcome.ts";
 import { editDistance } from "../kernel/suggest.ts";
 import { localMask } from "../platform/environment.ts";
-import { encodingOf } from "../platform/text.ts";
-import { binaryFile } from "./files.ts";
+import { decode, encodingOf } from "../platform/text.ts";
+import { binaryFile, refuseLarge } from "./files.ts";
 
 export interface Edit {
   readonly path: string;
@@ -21,17 +21,28 @@ export interface Edit {
 /** A file as a string with one character for each of its units, and the ways in and out of that. */
 interface View {
   readonly text: string;
+  readonly isLegacy?: boolean;
   encode(text: string): string;
   bytes(text: string): Buffer;
 }
+
+/** In Shift JIS, GBK, GB 18030 and Big5, such a pair of bytes can belong to one character. */
+const DOUBLE_BYTE = /^[\x81-\xfe][0-9@-~]/;
 
 /** Throws `ToolFailure` unless `old` is there once, or `all` is set. */
 export function replaceIn(bytes: Buffer, edit: Edit): { bytes: Buffer; count: number } {
   const view = viewOf(bytes, edit);
   const spans = find(view.text, view.encode(edit.old).replaceAll("\r\n", "\n"), edit.all);
   if (spans.length === 0) {
-    const hint = nearestLine(new TextDecoder(encodingOf(bytes)).decode(bytes), edit.old);
+    const hint = nearestLine(decode(bytes), edit.old);
     throw new ToolFailure("no_match", `"old" is not in ${edit.path}.${hint}`);
+  }
+  if (view.isLegacy && spans.some(([at]) => DOUBLE_BYTE.test(view.text.slice(at - 1, at + 1)))) {
+    const problem = `${edit.path} is not UTF-8, and "old" may begin in the middle of a character.`;
+    throw new ToolFailure(
+      "encoding",
+      `${problem} Begin it elsewhere, or convert the file to UTF-8.`,
+    );
   }
   if (spans.length > 1 && !edit.all) {
     const advice = 'Add the lines around it to "old", or set "all": true.';
@@ -39,6 +50,7 @@ export function replaceIn(bytes: Buffer, edit: Edit): { bytes: Buffer; count: nu
   }
 
   const replacement = view.encode(edit.new);
+  const unitBytes = bytes.length / view.text.length;
   let result = "";
   let done = 0;
   let newline = -1;
@@ -50,6 +62,7 @@ export function replaceIn(bytes: Buffer, edit: Edit): { bytes: Buffer; count: nu
     result += view.text.slice(done, start);
     result += isCrlf ? replacement.replace(/\r?\n/g, "\r\n") : replacement;
     done = end;
+    refuseLarge("The result", (result.length + view.text.length - done) * unitBytes);
   }
   return { bytes: view.bytes(result + view.text.slice(done)), count: spans.length };
 }
@@ -91,12 +104,14 @@ function viewOf(bytes: Buffer, edit: Edit): View {
       bytes: (result) => order(Buffer.from(result, "utf16le")),
     };
   }
-  if (!isUtf8(bytes) && /[^\0-~]/.test(edit.old + edit.new)) {
+  const isLegacy = !isUtf8(bytes);
+  if (isLegacy && /[^\0-~]/.test(edit.old + edit.new)) {
     const problem = `${edit.path} is in an unknown legacy encoding, so only ASCII can be edited in it.`;
     throw new ToolFailure("encoding", `${problem} Convert it to UTF-8 first.`);
   }
   return {
     text: bytes.toString("latin1"),
+    isLegacy,
     encode: (text) => Buffer.from(text).toString("latin1"),
     bytes: (text) => Buffer.from(text, "latin1"),
   };

@@ -8,11 +8,12 @@ import { writeAtomic } from "../platform/atomic.ts";
 import { sha256 } from "../platform/hash.ts";
 import { retrieve } from "../platform/vault.ts";
 import { bytesOf, onFile, PATH, WRITING } from "./files.ts";
+import type { Seen } from "./seen.ts";
 
 /** Gives the folder that holds a session's former contents. Without one, nothing can be undone. */
 export type Backups = (session: string) => string;
 
-export function restorer(undoFor: string, places: Places, backups: Backups): Tool {
+export function restorer(undoFor: string, places: Places, seen: Seen, backups: Backups): Tool {
   return defineTool({
     name: `undo_${undoFor}`,
     description: "Puts back what a file held, if nobody has changed it since.",
@@ -34,8 +35,10 @@ export function restorer(undoFor: string, places: Places, backups: Backups): Too
           const advice = 'It is left as it is. "undo skip" passes over this change.';
           return fail("changed", `${path} has changed since ${undoFor} wrote it. ${advice}`);
         }
-        if (!former) rmSync(real);
-        else writeAtomic(real, backup(backups(session), former));
+        const restored = former ? backup(backups(session), former) : undefined;
+        if (restored) writeAtomic(real, restored);
+        else rmSync(real);
+        seen.follow(session, real, now, restored);
         return former ? `Restored ${path}.` : `Removed ${path}, which ${undoFor} had created.`;
       }),
   });

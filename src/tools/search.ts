@@ -1,19 +1,15 @@
 /** Listing and searching. Both stop once they have found more than is useful to read. */
 
-import { relative } from "node:path";
-import {
-  expandBraces,
-  matchPath,
-  parsePattern,
-  segmentsOf,
-} from "../governance/permissions/scope/glob.ts";
+import { join } from "node:path";
+import { type Cursor, cursorOf } from "../governance/permissions/scope/cursor.ts";
+import { expandBraces, parsePattern, segmentTest } from "../governance/permissions/scope/glob.ts";
 import type { Places } from "../governance/permissions/scope/places.ts";
 import { messageOf, ToolFailure } from "../kernel/outcome.ts";
 import { defineTool, type Tool } from "../kernel/tool.ts";
 import { bounded } from "../platform/bounded.ts";
 import { localMask } from "../platform/environment.ts";
 import { toRegExp } from "../schema/keywords.ts";
-import { fileLines, onFile } from "./files.ts";
+import { fileLines, locate, onFile, smallText } from "./files.ts";
 import { READING } from "./guards.ts";
 import { Walk } from "./walk.ts";
 
@@ -23,6 +19,8 @@ const MAX_MATCHES = 200;
 const MAX_SLOW = 3;
 /** Of a minified file's one line, this much is shown around the match. */
 const SHOWN_LENGTH = 400;
+/** A batch of small files that takes longer is searched again, one file at a time. */
+const BATCH_MS = 200;
 
 const GLOB_HINT = "A glob, such as *.ts or src/**";
 const SEARCHING = {
@@ -46,20 +44,34 @@ export function listFiles(places: Places): Tool {
     ...SEARCHING,
     run: ({ path = ".", pattern }, context) =>
       onFile(path, async () => {
-        const globs = checked(() => expandBraces(pattern || "*").map(parsePattern));
+        const fits = checked(() => globTest(pattern || "*"));
         const walk = new Walk(places, context);
-        const start = places.resolve(path);
+        const start = locate(places, path, context);
+        const inStart = join(walk.shown(start), "/").length;
+        const isWanted = (name: string): boolean =>
+          fits(name) || (start !== places.workspace && fits(name.slice(inStart)));
         const found: string[] = [];
-        for await (const file of walk.files(start)) {
-          const names = [relative(start, file), walk.shown(file)].map(segmentsOf);
-          const fits = (name: string[]): boolean =>
-            globs.some((glob) => matchPath([...glob.segments, "**"], name));
-          if (!names.some(fits)) continue;
-          if (found.push(walk.shown(file)) > MAX_FILES) break;
+        for await (const files of walk.batches(start)) {
+          const names = files.map((file) => walk.shown(file));
+          if (found.push(...names.filter(isWanted)) > MAX_FILES) break;
         }
         return listing(found, MAX_FILES, "No files.", walk);
       }),
   });
+}
+
+/** A pattern that matches a folder matches all that is in it. */
+function globTest(pattern: string): (path: string) => boolean {
+  const top = cursorOf(
+    expandBraces(pattern).map((text, id) => {
+      const parts = parsePattern(text).segments.map((each) =>
+        each === "**" ? each : segmentTest(each),
+      );
+      return { id, text, negated: false, parts };
+    }),
+  );
+  const into = (cursor: Cursor, name: string): Cursor => (name ? cursor.into(name) : cursor);
+  return (path) => path.split("/").reduce(into, top).rule !== undefined;
 }
 
 export function searchFiles(places: Places): Tool {
@@ -77,9 +89,9 @@ export function searchFiles(places: Places): Tool {
         const regex = checked(() => regexOf(pattern));
         const slow: string[] = [];
         const walk = new Walk(places, context);
-        const start = places.resolve(path);
+        const start = locate(places, path, context);
         const found: string[] = [];
-        for await (const file of walk.files(start)) {
+        for await (const file of candidates(walk, start, regex)) {
           await searchFile(file, walk.shown(file), regex, found, context.signal).catch((error) => {
             // One binary, unreadable or minified file is no reason to give up on the others.
             if (error.code === "bad_pattern") slow.push(walk.shown(file));
@@ -93,6 +105,24 @@ export function searchFiles(places: Places): Tool {
         return listing(found, MAX_MATCHES, "No matches.", walk) + skipped.join("");
       }),
   });
+}
+
+/** Leaves out the small files with no match. They share one time limit, which is slow to set up. */
+async function* candidates(walk: Walk, start: string, regex: RegExp): AsyncGenerator<string> {
+  // What matches a line matches the whole text too, unless it looks ahead or behind.
+  const whole = new RegExp(regex, `${regex.flags}m`);
+  const mayMatch = /\(\?<?[=!]/.test(regex.source)
+    ? (text: string) => text.split(/\r?\n|\r$/).some((line) => regex.test(line))
+    : (text: string) => whole.test(text);
+  for await (const files of walk.batches(start)) {
+    const texts = files.map((file) => (file === start ? undefined : smallText(file)));
+    const isLeft = (_: string, n: number): boolean => texts[n] === undefined || mayMatch(texts[n]);
+    try {
+      yield* bounded(() => files.filter(isLeft), BATCH_MS);
+    } catch {
+      yield* files;
+    }
+  }
 }
 
 async function searchFile(

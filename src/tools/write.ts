@@ -10,14 +10,16 @@ import { defineTool, type Tool, type ToolContext } from "../kernel/tool.ts";
 import { writeAtomic } from "../platform/atomic.ts";
 import { localMask } from "../platform/environment.ts";
 import { sha256 } from "../platform/hash.ts";
-import { encodingOf } from "../platform/text.ts";
+import { decode } from "../platform/text.ts";
 import { keep } from "../platform/vault.ts";
 import { diff } from "./diff.ts";
-import { bytesOf, notAFile, onFile, PATH, WRITING } from "./files.ts";
+import { bytesOf, locate, notAFile, onFile, PATH, refuseLarge, WRITING } from "./files.ts";
 import { replaceIn } from "./replace.ts";
 import { type Backups, restorer } from "./restore.ts";
+import { rewrite } from "./rewrite.ts";
+import type { Seen } from "./seen.ts";
 
-export function writingTools(places: Places, backups?: Backups): Tool[] {
+export function writingTools(places: Places, seen: Seen, backups?: Backups): Tool[] {
   async function change(
     tool: string,
     path: string,
@@ -26,6 +28,7 @@ export function writingTools(places: Places, backups?: Backups): Tool[] {
     context: ToolContext,
   ): Promise<void> {
     const real = places.resolve(path);
+    refuseLarge("The result", after.length);
     if (before) refuseMasked(path, decode(before), decode(after));
     const former = backups && before && keep(backups(context.session), before);
     // Declared first, so that a kill during the write still leaves a way back.
@@ -40,15 +43,18 @@ export function writingTools(places: Places, backups?: Backups): Tool[] {
       );
     }
     writeAtomic(real, after);
+    seen.follow(context.session, real, before, after);
   }
-  const contentOf = (path: string): Buffer | undefined => bytesOf(places.resolve(path), path);
 
-  function preview(path: string, changed: (before: Buffer) => Buffer): string {
+  function preview(input: { path: string }, changed: (before: Buffer) => Buffer): string {
+    const { path } = input;
     try {
-      const before = contentOf(path) ?? Buffer.alloc(0);
+      const before = bytesOf(places.resolve(path), path) ?? Buffer.alloc(0);
       return diff(path, decode(before), decode(changed(before)));
     } catch (error) {
-      return `As things stand, this will fail: ${messageOf(error)}`;
+      // The file may change before the answer comes, and then the call does run.
+      const call = JSON.stringify(input, null, 2);
+      return `As things stand, this will fail: ${messageOf(error)}\n${call}`;
     }
   }
 
@@ -61,12 +67,18 @@ export function writingTools(places: Places, backups?: Backups): Tool[] {
       required: ["path", "content"],
     },
     ...WRITING,
-    preview: ({ path, content }) => preview(path, () => Buffer.from(content)),
+    preview: (input) => preview(input, (before) => rewrite(input.path, before, input.content)),
     run: ({ path, content }, context) =>
       onFile(path, async () => {
         if (path.endsWith("/")) throw notAFile(path, true);
-        const before = contentOf(path);
-        const after = Buffer.from(content);
+        const real = locate(places, path, context);
+        const before = bytesOf(real, path);
+        const known = seen.get(context.session, real);
+        if (before && known && known !== sha256(before)) {
+          const advice = "Read it again from its start, and keep those changes.";
+          return context.fail("changed", `${path} has changed since you read it. ${advice}`);
+        }
+        const after = rewrite(path, before ?? Buffer.alloc(0), content, known !== undefined);
         await change("write_file", path, before, after, context);
         return `${before ? "Replaced" : "Created"} ${path} (${after.length} bytes).`;
       }),
@@ -87,10 +99,10 @@ export function writingTools(places: Places, backups?: Backups): Tool[] {
       required: ["path", "old", "new"],
     },
     ...WRITING,
-    preview: (input) => preview(input.path, (before) => replaceIn(before, input).bytes),
+    preview: (input) => preview(input, (before) => replaceIn(before, input).bytes),
     run: (input, context) =>
       onFile(input.path, async () => {
-        const before = contentOf(input.path);
+        const before = bytesOf(locate(places, input.path, context), input.path);
         if (!before) return context.fail("not_found", `${input.path}: there is no such file.`);
         const { bytes, count } = replaceIn(before, input);
         await change("edit_file", input.path, before, bytes, context);
@@ -101,7 +113,7 @@ export function writingTools(places: Places, backups?: Backups): Tool[] {
   return [
     write,
     edit,
-    ...(backups ? [write, edit].map(({ name }) => restorer(name, places, backups)) : []),
+    ...(backups ? [write, edit].map(({ name }) => restorer(name, places, seen, backups)) : []),
   ];
 }
 
@@ -111,8 +123,4 @@ function refuseMasked(path: string, before: string, after: string): void {
   if (localMask()(before) === before) return;
   const problem = `${path} holds a secret that you were shown as ${MASK}, and this would overwrite it.`;
   throw new ToolFailure("masked", `${problem} Use edit_file on the text around it.`);
-}
-
-function decode(bytes: Buffer): string {
-  return new TextDecoder(encodingOf(bytes)).decode(bytes);
 }

@@ -12,5 +12,6 @@ node --expose-gc test/bench/turns.mjs
 node test/bench/start-up.mjs
 if [ -f "$data/calls.jsonl" ]; then node test/bench/schemas.mjs "$data"; else echo "No data in $data: its rows are left out." >&2; fi
 node test/bench/scale.mjs
+node test/bench/files.mjs
 if command -v bwrap >/dev/null; then node test/bench/sandbox.mjs; else echo "No bubblewrap: its row is left out." >&2; fi
 node --import tsx test/bench/growth.ts

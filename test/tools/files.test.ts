@@ -166,3 +166,108 @@ test("one file that is too slow for a pattern is named, and the others are searc
   const { say } = open(t, { a: `${"a".repeat(60)}!`, b: "aa" });
   assert.match(await say("search_files", { pattern: "^(a+)+$" }), /^b:1: aa\n\[Gave up on a/);
 });
+
+test("a write takes the BOM, encoding and line endings that the read hid", async (t) => {
+  const rows = [
+    ["\uFEFFa\r\nb\r\n", "\uFEFFa\r\nx\r\ny\r\n"],
+    ["a\nb\r\na\r\n\r\n", "a\nx\r\ny\r\na\r\n\r\n"],
+    ["a\r\nb", "a\r\nx\r\ny"],
+    ["b\n", "x\ny\n"],
+    ["a\rc\r", "a\rc\r"],
+    [utf16be("\uFEFFé\r\nb\r\n"), utf16be("\uFEFFé\r\nx\r\ny\r\n")],
+  ];
+  for (const [before, after] of rows) {
+    const { say, path } = open(t, { f: before });
+    const content = (await say("read_file", { path: "f" })).replace("b", "x\ny");
+    await say("write_file", { path: "f", content });
+    assert.deepEqual(fs.readFileSync(path("f")), Buffer.from(after));
+  }
+});
+
+test("a write does not erase a change that the session has not read", async (t) => {
+  const { say, code, put, get, session } = open(t, { f: "a\nb\n" });
+  const write = () => code("write_file", { path: "f", content: "a\nb\n" });
+  await say("read_file", { path: "f" });
+  await say("edit_file", { path: "f", old: "a", new: "c" });
+  assert.equal(await write(), undefined);
+  await session.undo();
+  assert.equal(await write(), undefined);
+  put("f", "theirs\nb\n");
+  await say("edit_file", { path: "f", old: "b", new: "c" });
+  await say("read_file", { path: "f", offset: 2 });
+  assert.deepEqual([await write(), get("f")], ["changed", "theirs\nc\n"]);
+  await say("read_file", { path: "f" });
+  assert.equal(await write(), undefined);
+});
+
+test("what a session read is kept with its backups, or else in memory", async (t) => {
+  const { dir: workspace, home, put } = scratch(t, {});
+  const shared = builtinTools({ workspace });
+  for (const tools of [() => builtinTools({ workspace, backups: () => home }), () => shared]) {
+    const call = (id, name, input) =>
+      createHarness({ workspace, tools: tools() }).session(id).call(name, input);
+    put("f", "a");
+    await call("one", "read_file", { path: "f" });
+    put("f", "b");
+    assert.equal((await call("one", "write_file", { path: "f", content: "c" })).code, "changed");
+    assert.equal((await call("two", "write_file", { path: "f", content: "c" })).status, "ok");
+  }
+});
+
+test("a file in a legacy encoding is named as such, and no character of it is damaged", async (t) => {
+  // In Shift JIS, the second byte of the first character is a backslash.
+  const bytes = Buffer.from("\x95\\ n = 1\n", "latin1");
+  const { say, code, path } = open(t, { f: bytes, sound: "\uFFFD" });
+  const content = await say("read_file", { path: "f" });
+  assert.match(content, /n = 1\n\[This file is not UTF-8/);
+  assert.equal(await code("write_file", { path: "f", content }), "encoding");
+  assert.equal(await code("edit_file", { path: "f", old: "\\", new: "/" }), "encoding");
+  assert.deepEqual(fs.readFileSync(path("f")), bytes);
+  assert.equal(await say("read_file", { path: "sound" }), "\uFFFD");
+});
+
+test("an edit whose result would be too large is refused", async (t) => {
+  const { code } = open(t, { f: "a".repeat(100_000) });
+  const edit = { path: "f", old: "a", new: "b".repeat(9_000), all: true };
+  assert.equal(await code("edit_file", edit), "too_large");
+});
+
+test("a name that looks the same is suggested, unless the rules withhold it", async (t) => {
+  const files = { "cafe\u0301/a\u202Fb": "", "x\u00A0y": "" };
+  const { say } = open(t, files, { permissions: { paths: { deny: ["x\u00A0y"] } } });
+  const path = "caf\u00E9/a b";
+  const hint = /Did you mean "cafe\\u0301\/a\\u202fb"/;
+  assert.match(await say("read_file", { path }), hint);
+  assert.match(await say("write_file", { path, content: "" }), hint);
+  assert.match(await say("read_file", { path: "x y" }), /no such file/);
+});
+
+test("the question about an edit that would fail shows its arguments", async (t) => {
+  const { session } = open(t, { f: "a" }, { mode: "careful" });
+  await session.call("edit_file", { path: "f", old: "b", new: "surprise" });
+  assert.match(session.pending()[0].preview, /will fail.*"new": "surprise"/s);
+});
+
+test("a .gitignore above the workspace counts, unless it ignores the workspace", async (t) => {
+  const files = { ".git/HEAD": "", "app/a.log": "", "app/b": "", "app/c": "" };
+  const { path, put } = scratch(t, files);
+  const workspace = path("app");
+  const harness = createHarness({ workspace, tools: builtinTools({ workspace }) });
+  put(".gitignore", "*.log\n/app/b\n");
+  assert.equal((await harness.call("list_files", {})).output, "c");
+  put(".gitignore", "*\n");
+  assert.equal((await harness.call("list_files", {})).output, "a.log\nb\nc");
+});
+
+test("a search matches by line in files of any size, and judges a symlink by its target", async (t) => {
+  const big = `${"x\n".repeat(40_000)}hit`;
+  const files = { "d/a": "x\r\nhit\r\nx", "d/big": big, ".env": "hit", "d/link": "-> ../.env" };
+  const { say } = open(t, files);
+  for (const pattern of ["^hit$", "(?<!\\s)hit(?!\\s)"]) {
+    assert.equal(
+      await say("search_files", { pattern, path: "d" }),
+      "d/a:2: hit\nd/big:40001: hit\n[1 withheld by the path rules.]",
+    );
+  }
+  assert.match(await say("list_files", { path: "d", pattern: "/big" }), /^d\/big\n\[/);
+});
