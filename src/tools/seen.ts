@@ -6,13 +6,14 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomic } from "../platform/atomic.ts";
 import { sha256 } from "../platform/hash.ts";
-import type { Backups } from "./restore.ts";
+
+type FolderOf = (session: string) => string;
 
 export class Seen {
-  readonly #backups: Backups | undefined;
+  readonly #backups: FolderOf | undefined;
   readonly #unsaved = new Map<string, string>();
 
-  constructor(backups?: Backups) {
+  constructor(backups?: FolderOf) {
     this.#backups = backups;
   }
 
