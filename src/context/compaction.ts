@@ -11,7 +11,7 @@ import { type Summariser, summarise } from "./summary.ts";
 import { estimateTokens, historyTokens, messageTokens } from "./tokens.ts";
 
 interface Compactor extends Summariser {
-  instructs(call: CallBlock): boolean;
+  instructs?(call: CallBlock): boolean;
 }
 
 /** Brings the messages before `upTo` down until the history is `target` tokens, or as near as it can. */
@@ -100,7 +100,7 @@ function instructionsToKeep(
     if (!turn || message?.role !== "results") continue;
     for (const [at, call] of callsIn(turn).entries()) {
       const { output = "", isError } = message.results[at] ?? {};
-      if (isError || !instructs(call) || spared.has(output)) continue;
+      if (isError || !instructs?.(call) || spared.has(output)) continue;
       const size = messageTokens(turn) + estimateTokens(output);
       if (size > room) continue;
       room -= size;

@@ -19,7 +19,7 @@ interface WindowOptions {
   /** The system prompt and the tools that a session is shown. */
   frame(session: SessionRecord): Omit<ModelInput, "messages">;
   model(): Model | undefined;
-  instructs(call: Pick<CallBlock, "name" | "arguments">): boolean;
+  instructs?(call: Pick<CallBlock, "name" | "arguments">): boolean;
   readonly contextWindow?: number;
 }
 
