@@ -302,8 +302,8 @@ export const MUTANTS = [
       name: "an answer that fits its schema is taken for a leaked call",
       seed: 25,
       file: "harness.ts",
-      text: "noLeakedCall(isTool, answer?.fits)",
-      replacement: "noLeakedCall(isTool)",
+      text: "noLeakedCall(() => registry.names(), answer?.fits)",
+      replacement: "noLeakedCall(() => registry.names())",
     },
     {
       name: "a step's second pass says that the call never ran",
