@@ -336,8 +336,8 @@ export const MUTANTS = [
   {
     name: "output is cut before it is masked",
     file: "governance/steps/mask-and-cut.ts",
-    text: "cut(call.session.mask(outcome.output), limit())",
-    replacement: "call.session.mask(cut(outcome.output, limit()))",
+    text: "cut(call.session.mask(outcome.output), limit(call))",
+    replacement: "call.session.mask(cut(outcome.output, limit(call)))",
     test: "governance/steps/mask-and-cut.test.ts",
   },
 ];
