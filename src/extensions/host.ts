@@ -6,6 +6,7 @@ import type { ToolContext } from "../kernel/tool.ts";
 import type { Model } from "../loop/model.ts";
 import type { Session } from "../loop/session.ts";
 import type { Schema } from "../schema/check.ts";
+import type { JsonObject } from "../schema/values.ts";
 
 /** An extension's folder has one file that exports these two. */
 export interface Module<Setting> {
@@ -34,6 +35,7 @@ export interface Host extends Pick<ToolContext, "mayRead"> {
   readonly mode: string;
   readonly roles: readonly string[];
   readonly toolNames: readonly string[];
+  readonly front?: Front;
   /** A path from the settings, made absolute. */
   locate(path: string): string;
   /** A private folder for this workspace's memory, say. */
@@ -45,6 +47,18 @@ export interface Host extends Pick<ToolContext, "mayRead"> {
   notify(text: string): void;
   /** Adds a layer for the extensions that load later. Rejects, adding nothing, if it does not fit. */
   addSettings(source: string, values: Readonly<Record<string, unknown>>): Promise<void>;
+}
+
+/** The MCP client in front of us, which hears what the servers behind us ask and announce. */
+export interface Front {
+  readonly capabilities: JsonObject;
+  request(
+    server: string,
+    method: string,
+    params: JsonObject,
+    signal?: AbortSignal,
+  ): Promise<JsonObject>;
+  notify(server: string, method: string, params: JsonObject): void;
 }
 
 export interface Loaded extends Extension {

@@ -10,8 +10,9 @@ import { oneAtATime } from "../../platform/queue.ts";
 import { fields, items } from "../../schema/loose.ts";
 import { type JsonObject, quote } from "../../schema/values.ts";
 import type { Host } from "../host.ts";
-import { LONGEST_MESSAGE, Peer, REVISIONS } from "./rpc.ts";
-import { idleSettings, type ServerSettings, toolFrom } from "./tools.ts";
+import { CODES, LONGEST_MESSAGE, Peer, REVISIONS, RpcError } from "./rpc.ts";
+import type { ServerSettings } from "./settings.ts";
+import { idleSettings, toolFrom } from "./tools.ts";
 import { TRANSPORTS, type Transport } from "./transports.ts";
 
 /** After this the session starts without the server, whose tools join when they come. */
@@ -20,11 +21,21 @@ const START_MS = 10_000;
 const MAX_PAGES = 100;
 
 export type Surroundings = Pick<Host, "notify"> &
-  Partial<Pick<Host, "places" | "version">> & { readonly clock?: Clock };
+  Partial<Pick<Host, "places" | "version" | "front">> & { readonly clock?: Clock };
+
+/** What a server says of itself. */
+export interface Hello {
+  readonly serverInfo?: JsonObject;
+  readonly capabilities: JsonObject;
+  readonly instructions?: string;
+}
 
 export class McpClient {
   readonly name: string;
   status = "starting";
+  hello: Hello = { capabilities: {} };
+  /** The definitions in force. */
+  listed: JsonObject[] = [];
   /** The names of the tools that it has in the registry. */
   registered: string[] = [];
   readonly #settings: ServerSettings;
@@ -32,7 +43,6 @@ export class McpClient {
   readonly #peer: Peer;
   #transport: Transport | undefined;
   #registry: Pick<Registry, "register" | "remove"> | undefined;
-  #listed: JsonObject[] = [];
   /** One listing at a time, so that an old answer cannot overwrite a newer. */
   readonly #inTurn = oneAtATime();
   #isOver = false;
@@ -42,7 +52,14 @@ export class McpClient {
     this.#settings = settings;
     this.#host = host;
     this.#peer = new Peer((message) => this.#transport?.send(JSON.stringify(message)), {
-      "notifications/tools/list_changed": () => this.#listAgain(),
+      "*": async (params, signal, method, id) => {
+        if (method === "notifications/tools/list_changed") await this.#listAgain();
+        if (id === undefined) return host.front?.notify(name, method, params);
+        if (host.front && ["elicitation/create", "roots/list"].includes(method)) {
+          return host.front.request(name, method, params, signal);
+        }
+        throw new RpcError(CODES.method, `There is no method ${method}.`);
+      },
     });
   }
 
@@ -53,6 +70,10 @@ export class McpClient {
     const connecting = this.#handshake().catch((error) => this.#lose(error));
     if ((await within(clock, patience, undefined, connecting)) !== "timeout") return;
     this.#notice(`has not answered in ${patience / 1000} s. Its tools will join when it does`);
+  }
+
+  request(method: string, params: JsonObject, signal?: AbortSignal): Promise<JsonObject> {
+    return this.#peer.request(method, params, signal);
   }
 
   attach(registry: Pick<Registry, "register" | "remove">): void {
@@ -73,12 +94,14 @@ export class McpClient {
     this.#listen(this.#transport).catch((error) => this.#lose(error));
 
     const clientInfo = { name: "bridle", version: this.#host.version ?? "0" };
-    const greeting = { protocolVersion: REVISIONS[0], capabilities: {}, clientInfo };
+    const capabilities = this.#host.front?.capabilities ?? {};
+    const greeting = { protocolVersion: REVISIONS[0], capabilities, clientInfo };
     const hello = await this.#peer.request("initialize", greeting);
     if (!REVISIONS.some((revision) => revision === hello.protocolVersion)) {
       const revision = quote(hello.protocolVersion);
       throw new Error(`it speaks the revision ${revision}, which Bridle does not`);
     }
+    this.hello = { ...hello, capabilities: fields(hello.capabilities) };
     this.#peer.notify("notifications/initialized");
     if (fields(hello.capabilities).tools) await this.#inTurn(() => this.#fetchTools());
     this.status = "connected";
@@ -110,8 +133,8 @@ export class McpClient {
       if (typeof cursor !== "string") break;
     }
     if (typeof cursor === "string") this.#notice(`is listed only up to page ${MAX_PAGES}`);
-    this.#listed = [...listed.values()];
-    for (const idle of idleSettings(this.#settings, this.#listed)) {
+    this.listed = [...listed.values()];
+    for (const idle of idleSettings(this.#settings, this.listed)) {
       this.#notice(`has ${idle}, which its settings name`);
     }
     this.#register();
@@ -123,7 +146,7 @@ export class McpClient {
     for (const name of this.registered.splice(0)) registry.remove(name);
     const { places } = this.#host;
     const server = { name: this.name, settings: this.#settings, peer: this.#peer, places };
-    for (const listed of this.#listed) {
+    for (const listed of this.listed) {
       // Such a tool fails on a plain call, which is the only kind that we make.
       if (fields(listed.execution).taskSupport === "required") continue;
       try {
@@ -142,7 +165,7 @@ export class McpClient {
     if (this.#isOver) return;
     this.status = `off: ${cause}`;
     this.#notice(`is left out: ${cause}`);
-    this.#listed = [];
+    this.listed = [];
     this.#register();
     void this.close();
   }

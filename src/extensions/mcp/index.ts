@@ -1,25 +1,28 @@
 /** The tools of MCP servers, governed like our own. */
 
 import { existsSync, statSync } from "node:fs";
-import { RISK } from "../../governance/settings.ts";
-import { COUNT, LIST, only, SWITCH, TEXT } from "../../schema/shapes.ts";
 import type { Host, Loaded, Module } from "../host.ts";
 import { McpClient, type Surroundings } from "./client.ts";
-import type { ServerSettings } from "./tools.ts";
+import { SERVER, type ServerSettings } from "./settings.ts";
 
 type Servers = Readonly<Record<string, ServerSettings>>;
+
+export interface LoadedServers extends Loaded {
+  readonly clients: readonly McpClient[];
+}
 
 export async function mcp(
   servers: Servers,
   host: Surroundings,
   sources = new Map<string, string>(),
-): Promise<Loaded> {
+): Promise<LoadedServers> {
   const enabled = Object.entries(servers).filter(([, settings]) => !settings.disabled);
   const clients = enabled.map(([name, settings]) => new McpClient(name, settings, host));
   await Promise.all(clients.map((client) => client.connect()));
   const line = ({ name, registered, status }: McpClient): string =>
     `${name}: ${registered.length} tools, ${status} (${sources.get(name)})`;
   return {
+    clients,
     start(harness) {
       for (const client of clients) client.attach(harness.tools);
     },
@@ -29,34 +32,6 @@ export async function mcp(
     describe: () => clients.map(line).join("\n"),
   };
 }
-
-const WORD = { type: ["string", "number", "boolean"] };
-const RATE = { ...only({ calls: COUNT, perMs: COUNT }), required: ["calls", "perMs"] };
-const TOOL = only({
-  risk: RISK,
-  idempotent: SWITCH,
-  maxConcurrent: COUNT,
-  rateLimit: RATE,
-  reads: LIST,
-  writes: LIST,
-  sends: LIST,
-  untrusted: SWITCH,
-  vouches: SWITCH,
-  command: TEXT,
-});
-const SERVER = only({
-  type: TEXT,
-  url: TEXT,
-  headers: {},
-  command: TEXT,
-  disabled: SWITCH,
-  timeout: COUNT,
-  args: { type: "array", items: WORD },
-  env: { type: "object", additionalProperties: WORD },
-  risk: RISK,
-  trustAnnotations: SWITCH,
-  tools: { type: "object", additionalProperties: TOOL },
-});
 
 export const { schema, load }: Module<Servers> = {
   // Other programs read `.mcp.json` too, and put keys of their own in its entries.

@@ -23,16 +23,21 @@ export const CODES = {
 
 export class RpcError extends Error {
   readonly code: number;
+  readonly data: unknown;
 
-  constructor(code: number, message: string) {
+  constructor(code: number, message: string, data?: unknown) {
     super(message);
     this.code = code;
+    this.data = data;
   }
 }
 
-/** By method, for requests and notifications alike. The signal fires if a request is cancelled. */
+/**
+ * By method, for requests and notifications alike, with "*" for all others. The signal fires if a
+ * request is cancelled. A notification has no `id`.
+ */
 export type Methods = Readonly<
-  Record<string, (params: JsonObject, signal: AbortSignal) => unknown>
+  Record<string, (params: JsonObject, signal: AbortSignal, method: string, id: unknown) => unknown>
 >;
 
 interface Asked {
@@ -115,16 +120,16 @@ export class Peer {
 
   /** Gives nothing for a request that was cancelled meanwhile. */
   async #answer(id: unknown, method: string, params: JsonObject): Promise<object | undefined> {
-    if (!Object.hasOwn(this.#methods, method)) {
-      return failure(id, CODES.method, `There is no method ${method}.`);
-    }
+    const handler = this.#methods[Object.hasOwn(this.#methods, method) ? method : "*"];
+    if (!handler) return failure(id, CODES.method, `There is no method ${method}.`);
     const cancel = new AbortController();
     if (id !== undefined) this.#answering.set(id, cancel);
     try {
-      const result = (await this.#methods[method]?.(params, cancel.signal)) ?? {};
+      const result = (await handler(params, cancel.signal, method, id)) ?? {};
       return cancel.signal.aborted ? undefined : { jsonrpc: "2.0", id, result };
     } catch (error) {
-      return failure(id, error instanceof RpcError ? error.code : CODES.internal, messageOf(error));
+      const { code = CODES.internal, data } = error instanceof RpcError ? error : {};
+      return failure(id, code, messageOf(error), data);
     } finally {
       this.#answering.delete(id);
     }
@@ -132,9 +137,13 @@ export class Peer {
 }
 
 function errorFrom(error: JsonObject): RpcError {
-  return new RpcError(typeof error.code === "number" ? error.code : 0, messageOf(error));
+  return new RpcError(
+    typeof error.code === "number" ? error.code : 0,
+    messageOf(error),
+    error.data,
+  );
 }
 
-function failure(id: unknown, code: number, message: string): object {
-  return { jsonrpc: "2.0", id, error: { code, message } };
+function failure(id: unknown, code: number, message: string, data?: unknown): object {
+  return { jsonrpc: "2.0", id, error: { code, message, ...(data !== undefined && { data }) } };
 }

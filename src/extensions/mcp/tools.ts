@@ -9,33 +9,7 @@ import type { Access, Risk, Tool } from "../../kernel/tool.ts";
 import { fields, items, text } from "../../schema/loose.ts";
 import type { JsonObject } from "../../schema/values.ts";
 import { CODES, type Peer, RpcError } from "./rpc.ts";
-
-export interface ServerSettings {
-  readonly type?: string;
-  readonly url?: string;
-  readonly command?: string;
-  readonly args?: readonly unknown[];
-  readonly env?: Readonly<JsonObject>;
-  readonly disabled?: boolean;
-  /** For a call, in milliseconds. */
-  readonly timeout?: number;
-  readonly risk?: Risk;
-  readonly trustAnnotations?: boolean;
-  /** By the server's name for a tool, or a pattern. A later entry adds to an earlier one. */
-  readonly tools?: Readonly<Record<string, ToolSettings>>;
-}
-
-interface ToolSettings
-  extends Pick<
-    Tool,
-    "risk" | "idempotent" | "maxConcurrent" | "rateLimit" | "untrusted" | "vouches"
-  > {
-  /** The names of the arguments that hold paths, destinations and a command line. */
-  readonly reads?: readonly string[];
-  readonly writes?: readonly string[];
-  readonly sends?: readonly string[];
-  readonly command?: string;
-}
+import type { ServerSettings, ToolSettings } from "./settings.ts";
 
 /** As long as the official client waits. */
 const CALL_MS = 60_000;
@@ -43,7 +17,7 @@ const CALL_MS = 60_000;
 export interface Server {
   readonly name: string;
   readonly settings: ServerSettings;
-  readonly peer: Peer;
+  readonly peer: Pick<Peer, "request">;
   readonly places?: Places;
 }
 

@@ -5,7 +5,7 @@ import { linesOf } from "../../platform/lines.ts";
 import { end, start } from "../../platform/processes.ts";
 import { expandVariables } from "../host.ts";
 import { LONGEST_MESSAGE } from "./rpc.ts";
-import type { ServerSettings } from "./tools.ts";
+import type { ServerSettings } from "./settings.ts";
 
 export interface Transport {
   send(line: string): void;
@@ -25,13 +25,19 @@ const SHUTDOWN_MS = 500;
 /** The last of a server's log usually says why it died. */
 const LOG_KEPT = 300;
 
-function stdio({ command, args = [], env = {} }: ServerSettings, cwd: string): Transport {
+function stdio(settings: ServerSettings, cwd: string): Transport {
+  const { command, args = [], env = {}, passThrough } = settings;
   if (!command) throw new Error('it has no "command"');
   const variables = [
-    ...INHERITED.map((name) => [name, process.env[name]]),
+    ...(passThrough ? Object.keys(process.env) : INHERITED).map((name) => [
+      name,
+      process.env[name],
+    ]),
     ...Object.entries(env).map(([name, value]) => [name, expandVariables(String(value))]),
   ];
-  const [program = "", ...words] = [command, ...args].map((word) => expandVariables(String(word)));
+  const [program = "", ...words] = [command, ...args]
+    .map(String)
+    .map((word) => (passThrough ? word : expandVariables(word)));
   const child = start(program, words, { cwd, env: Object.fromEntries(variables) });
   let log = "";
   child.stderr.setEncoding("utf8").on("data", (text) => {
