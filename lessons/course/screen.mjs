@@ -9,6 +9,9 @@ export const PROMPT_END = "\x1b]133;B\x07";
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it finds the control codes
 const PIECE = /\x1b\[([\d;?]*)([A-Za-z])|./gsu;
 
+/** Line wrapping and the marking of pastes. Turning them on or off shows nothing. */
+const MODES = ["?7", "?2004"];
+
 /** The text that `output` leaves on the screen, without colour. */
 export function screenAfter(output) {
   const rows = [[]];
@@ -20,13 +23,16 @@ export function screenAfter(output) {
       column = 0;
     } else if (piece === "\r") {
       column = 0;
+    } else if (letter === "A" && number === "" && row.length === 0) {
+      // The spinner erases each of its rows before it moves up.
+      rows.pop();
     } else if (letter === "G") {
       column = Number(number || 1) - 1;
     } else if ((letter === "K" || letter === "J") && Number(number) === 0) {
       row.splice(column);
     } else if (piece >= " " || piece === "\t") {
       row[column++] = piece;
-    } else if (letter !== "m") {
+    } else if (letter !== "m" && !MODES.includes(number)) {
       throw new Error(
         `screen.mjs does not know the control code ${JSON.stringify(piece)}. Add it.`,
       );

@@ -51,7 +51,7 @@ export function createApp(launch: Launch, runCommand: RunCommand): App {
   const { flags, version, inRepl } = launch;
   const screen = new Screen(flags.json === true);
   const ctrlC = ctrlCOn(screen);
-  const terminal = screen.live && process.stdin.isTTY ? new Terminal(ctrlC.press) : undefined;
+  const terminal = screen.live && process.stdin.isTTY ? new Terminal(ctrlC) : undefined;
   const ask = terminal && askOn({ terminal, screen, interrupt: ctrlC.press, runCommand });
   const renderer = new Renderer(screen);
   renderer.asks = ask !== undefined;
@@ -69,7 +69,16 @@ export function createApp(launch: Launch, runCommand: RunCommand): App {
       notify(`${problem}: ${waiting.join("; ")}. Read them, then run "trust".`);
     }
     const model = modelFrom(values, flags);
-    const made = await createRuntime({ config: config(), flags, ask, notify, version, model });
+    const work = screen.live ? renderer.work : undefined;
+    const made = await createRuntime({
+      config: config(),
+      flags,
+      ask,
+      notify,
+      version,
+      model,
+      work,
+    });
     made.harness.on("*", renderer.show);
     mentionInit(config(), made.harness, notify);
     return made;

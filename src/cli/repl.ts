@@ -2,15 +2,16 @@
 
 import type { Harness } from "../api.ts";
 import { LONGEST_ARGUMENTS } from "../governance/gate/gate.ts";
-import { type Line, parseLine } from "../kernel/input.ts";
+import type { Line } from "../kernel/input.ts";
 import { messageOf } from "../kernel/outcome.ts";
 import { linesOf } from "../platform/lines.ts";
 import type { App } from "./app.ts";
-import { describeWaiting } from "./commands/session.ts";
+import { describeResumed, describeWaiting } from "./commands/session.ts";
 import { COMMANDS, checkUse, commandNamed } from "./commands/table.ts";
 import { EXIT } from "./exit.ts";
 import { parseFlags } from "./settings/flags.ts";
 import { typedLines } from "./terminal/interactive.ts";
+import { meaningOf, typingHint } from "./typed.ts";
 
 /** Longer than the gate's limit on arguments, so that a line that is too long gets the gate's error. */
 const LONGEST_LINE = LONGEST_ARGUMENTS + 1_000;
@@ -19,17 +20,17 @@ export async function repl(app: App): Promise<number> {
   const { harness } = await app.runtime();
   const session = await app.sessions.begin();
   const lines = app.terminal
-    ? typedLines(app, app.terminal, harness)
+    ? typedLines(app, app.terminal, harness, session.mode)
     : linesOf(process.stdin.setEncoding("utf8"), LONGEST_LINE);
+  if (app.flags.continue) app.screen.aside(await describeResumed(app), "dim");
   if (session.pending().length > 0) {
     app.notify(`${describeWaiting(session)}\n/approve or /reject decides.`);
   } else if (session.unfinished) {
     app.notify("The last run was cut off. /resume carries it on.");
   }
 
-  const isTool = (name: string): boolean => harness.tools.get(name) !== undefined;
   for await (const text of lines) {
-    const line = parseLine(text, harness.model && isTool);
+    const line = meaningOf(text, harness);
     if (line.kind === "exit") break;
     try {
       await app.ctrlC.stops((signal) => act(line, app, harness, signal));
@@ -47,6 +48,9 @@ async function act(line: Line, app: App, harness: Harness, signal: AbortSignal):
   if (line.kind === "command") await runCommand(line.name, line.rest, app, { signal });
   if (line.kind !== "call") return;
   const { code } = await session.call(line.name, line.arguments || "{}", { signal });
+  const tool = code === "malformed_arguments" && harness.tools.get(line.name);
+  const howToType = tool && typingHint(tool, line.arguments);
+  if (howToType) app.screen.aside(howToType, "yellow");
   if (code === "unknown_tool" && !harness.model && /^[^{]/.test(line.arguments) && app.terminal) {
     const hint = "No model is set, so every line is a call. /model PROVIDER/ID sets one.";
     app.screen.aside(hint, "dim");

@@ -25,6 +25,7 @@ import { instructions } from "./settings/instructions.ts";
 import { loadExtensions } from "./settings/load-extensions.ts";
 import { namedModel } from "./settings/models.ts";
 import { scriptsNamed } from "./settings/scripts.ts";
+import { type Work, watched } from "./terminal/watch.ts";
 
 export interface RuntimeOptions extends Pick<Host, "notify" | "version"> {
   readonly config: Config;
@@ -36,9 +37,11 @@ export interface RuntimeOptions extends Pick<Host, "notify" | "version"> {
   readonly state?: string;
   /** For a harness that only judges calls, and keeps no journal. */
   readonly unrecorded?: boolean;
+  /** Where the built-in tools put their work, by call id, if a person is watching. */
+  readonly work?: Map<string, Work>;
 }
 
-export interface Runtime extends Pick<Host, "mayRead"> {
+export interface Runtime extends Pick<Host, "mayRead" | "mask"> {
   readonly harness: Harness;
   /** By settings key. */
   readonly extensions: ReadonlyMap<string, Loaded>;
@@ -59,6 +62,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
   );
   const env = withoutKeys(process.env, keyNames);
   const secrets = secretsIn(process.env, keyNames);
+  const mask = createMask(secrets);
   const sessions = sessionsFolder({ home: state });
   const tools = [
     ...builtinTools({
@@ -66,7 +70,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
       env,
       sandbox: config.values.sandbox,
       backups: (session) => sessionPaths(sessions, session).vault,
-    }),
+    }).map((tool) => (options.work ? watched(tool, options.work, mask) : tool)),
     ...(await Promise.all((flags.tools ?? []).map(importTools))).flat(),
   ];
   const schemaFile = flags["output-schema"];
@@ -74,7 +78,6 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     ? readJsonFile<Schema>(schemaFile, { type: "object", minProperties: 1 })
     : undefined;
 
-  const mask = createMask(secrets);
   const host: Omit<Host, "folders" | "addSettings"> = {
     places,
     env,
@@ -108,7 +111,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     journal: options.unrecorded ? undefined : fileJournal(sessions, { workspace }),
   });
   for (const text of idleRules(config, harness.tools.list())) host.notify(text);
-  return { harness, extensions, mayRead: host.mayRead };
+  return { harness, extensions, mayRead: host.mayRead, mask };
 }
 
 export function sessionsFolder({ home }: Pick<Config, "home">): string {

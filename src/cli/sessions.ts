@@ -1,4 +1,4 @@
-/** Which session a command means. The first choice holds until the process exits. */
+/** Which session a command means. The first choice holds until `/clear`. */
 
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
@@ -21,6 +21,8 @@ export interface Sessions {
   open(options?: { unattended?: boolean }): Promise<Session>;
   /** Opens it to work in it. The first time, it tells the extensions and recovers from a crash. */
   begin(options?: { unattended?: boolean }): Promise<Session>;
+  /** Closes the current session, and begins a new one in the same mode. */
+  renew(): Promise<void>;
 }
 
 export function sessionsOf(
@@ -74,7 +76,14 @@ export function sessionsOf(
 
   const choose: Sessions["choose"] = (name) => (chosen ??= name ?? own()[0]);
   const begin: Sessions["begin"] = (options) => (begun ??= open(options).then(prepare));
-  return { folder, own, choose, current, open, begin };
+  async function renew(): Promise<void> {
+    const old = await begin();
+    chosen = newName();
+    begun = undefined;
+    (await begin()).mode = old.mode;
+    await old.close();
+  }
+  return { folder, own, choose, current, open, begin, renew };
 }
 
 function newName(): string {

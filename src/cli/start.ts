@@ -2,8 +2,10 @@
 
 import { messageOf } from "../kernel/outcome.ts";
 import { type App, createApp, type Use } from "./app.ts";
+import { describeResumed } from "./commands/session.ts";
 import { checkUse, commandNamed } from "./commands/table.ts";
 import { EXIT, exitCodeOf } from "./exit.ts";
+import { pipedText } from "./piped.ts";
 import { repl, runCommand } from "./repl.ts";
 import type { Flags } from "./settings/flags.ts";
 
@@ -26,31 +28,46 @@ export async function start(
     runCommand(command, rest, app, { atQuestion: true }),
   );
   guardProcess(app);
+  let code: number;
   try {
-    if (flags.continue && !app.sessions.choose()) {
-      throw new Error("This workspace has no session to continue. Leave out --continue.");
-    }
-    if (inRepl) return await repl(app);
-    const run = name ? (await import("./commands/actions.ts")).actionOf(name) : runPrompt;
-    const use = { text: flags.prompt ?? text, flags };
-    const code = await app.ctrlC.stops((signal) => run(app, { ...use, signal }));
-    if (code === EXIT.waiting) app.screen.aside(`To decide: ${decisionHint(app)}`, "yellow");
-    return code;
+    code = await work(app, name, text);
   } finally {
-    await app
-      .close()
-      .catch((error) => app.notify(`The journal is incomplete: ${messageOf(error)}`));
+    await app.close().catch((error) => {
+      app.notify(`The journal is incomplete: ${messageOf(error)}`);
+      code = EXIT.failed;
+    });
   }
+  return code;
+}
+
+async function work(app: App, name: string | undefined, text: string): Promise<number> {
+  const { flags } = app;
+  if (flags.continue && !app.sessions.choose()) {
+    throw new Error("This workspace has no session to continue. Leave out --continue.");
+  }
+  if (app.inRepl) return repl(app);
+  const run = name ? (await import("./commands/actions.ts")).actionOf(name) : runPrompt;
+  const use = { text: flags.prompt ?? text, flags };
+  const code = await app.ctrlC.stops((signal) => run(app, { ...use, signal }));
+  if (code === EXIT.waiting) {
+    // On a terminal the command gets an indented line, which is not wrapped and so can be copied.
+    const gap = app.screen.live ? "\n    " : " ";
+    app.screen.aside(`To decide:${gap}${decisionHint(app)}`, "yellow");
+  }
+  return code;
 }
 
 async function runPrompt(app: App, { text, signal }: Use): Promise<number> {
-  const { harness } = await app.runtime();
+  const { harness, mask } = await app.runtime();
   if (!harness.model) {
     throw new Error("A prompt needs a model. Add --model PROVIDER/ID or --script FILE.");
   }
   app.renderer.answerOnly = !app.screen.live;
+  const attachment = mask(await pipedText(app.notify, signal)).trimEnd() || undefined;
   const session = await app.sessions.begin();
-  return exitCodeOf((await session.run(text, { signal })).reason);
+  if (app.flags.continue) app.screen.aside(await describeResumed(app), "dim");
+  const { reason, unstored } = await session.run(text, { signal, attachment });
+  return unstored ? EXIT.failed : exitCodeOf(reason);
 }
 
 /** A later process needs the same tools, model and rules, so the hint repeats the flags. */

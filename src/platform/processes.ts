@@ -13,12 +13,17 @@ export interface Launch {
 const running = new Set<Child>();
 
 /** The program has no terminal. Its group is ended when it exits, and when we do. */
-export function start(program: string, args: readonly string[], launch: Launch): Child {
+export function start(
+  program: string,
+  args: readonly string[],
+  launch: Launch,
+  onLeftovers?: () => void,
+): Child {
   const child = spawn(program, args, { ...launch, detached: true });
   if (running.size === 0) process.once("exit", endAll);
   running.add(child);
   const forget = (): void => {
-    end(child);
+    if (end(child)) onLeftovers?.();
     running.delete(child);
     if (running.size === 0) process.off("exit", endAll);
   };
@@ -28,11 +33,13 @@ export function start(program: string, args: readonly string[], launch: Launch):
   return child;
 }
 
-export function end(child: Child, signal: NodeJS.Signals = "SIGKILL"): void {
+/** Returns whether the group still had a process. */
+export function end(child: Child, signal: NodeJS.Signals = "SIGKILL"): boolean {
   try {
-    if (child.pid && running.has(child)) process.kill(-child.pid, signal);
+    return child.pid !== undefined && running.has(child) && process.kill(-child.pid, signal);
   } catch {
     // The group is gone already.
+    return false;
   }
 }
 
@@ -47,6 +54,8 @@ export interface Execution extends Launch {
   readonly input?: string;
   readonly signal?: AbortSignal;
   onOutput(chunk: Buffer, stream: "stdout" | "stderr"): void;
+  /** Called if the program left processes running, which were then ended. */
+  onLeftovers?(): void;
 }
 
 /** Runs a program to its end, and gives its exit code or the name of the signal that ended it. */
@@ -58,7 +67,7 @@ export function execute(
   const { cwd, env, input, signal, onOutput } = execution;
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
-    const child = start(program, args, { cwd, env });
+    const child = start(program, args, { cwd, env }, execution.onLeftovers);
     child.stdin.end(input);
     child.stdout.on("data", (chunk) => onOutput(chunk, "stdout"));
     child.stderr.on("data", (chunk) => onOutput(chunk, "stderr"));

@@ -20,6 +20,10 @@ const MOUNT_ERROR =
   /read-?only|EROFS|resource busy|EBUSY|cross-device|EXDEV|permission denied|not permitted/i;
 const NETWORK_ERROR =
   /network|resol(ve|ution)|connect|getaddrinfo|EAI_AGAIN|ENOTFOUND|ENETUNREACH|ECONNREFUSED|fetch failed/i;
+/** A sandbox ends its processes unseen, so there a background job is known only by its `&`. */
+const BACKGROUND = /(?<![&\\])&(?=[\s)]|$)(?!.*\bwait\b)/s;
+const JOB_ENDED =
+  "[What the command left running in the background was ended. Start and use a job in one command.]";
 
 export function runCommand(workspace: string, env: NodeJS.ProcessEnv, sandbox?: Sandbox): Tool {
   const isConfined = (input: object): boolean =>
@@ -58,11 +62,15 @@ export function runCommand(workspace: string, env: NodeJS.ProcessEnv, sandbox?: 
       soFar(() => output.text());
       // With one pipe for both streams, errors stay in their place among the output.
       const args = ["-c", 'exec /bin/sh -c -- "$0" 2>&1', input.command];
+      let hasLeftovers = false;
       const execution: Execution = {
         cwd: workspace,
         env: { ...env, CDPATH: undefined },
         signal,
         onOutput: (chunk) => output.add(chunk),
+        onLeftovers() {
+          hasLeftovers = true;
+        },
       };
       const within = isConfined(input) ? sandbox : undefined;
       const exit = within
@@ -73,13 +81,18 @@ export function runCommand(workspace: string, env: NodeJS.ProcessEnv, sandbox?: 
             context,
           )
         : await execute("/bin/sh", args, execution);
-      const text = output.text();
+      const hadJob = within ? BACKGROUND.test(input.command) : hasLeftovers;
+      const text = hadJob ? withLine(output.text(), JOB_ENDED) : output.text();
       if (exit === 0) return text;
       const how = typeof exit === "number" ? `Exit code ${exit}` : `Ended by ${exit}`;
       const ending = `[${how}.${within ? hintFor(text, within) : ""}]`;
-      return fail("exit_code", `${text}${text === "" || text.endsWith("\n") ? "" : "\n"}${ending}`);
+      return fail("exit_code", withLine(text, ending));
     },
   });
+}
+
+function withLine(text: string, line: string): string {
+  return `${text}${text === "" || text.endsWith("\n") ? "" : "\n"}${line}`;
 }
 
 function describe({ network }: Sandbox): string {

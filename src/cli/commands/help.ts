@@ -20,7 +20,7 @@ export function usage(): string {
     `Commands:\n${commandList("")}`,
     `Flags:\n${indent(table(flags))}`,
     "Exit codes: 0 done, 1 stopped or failed, 2 bad usage or settings, 3 awaiting approval,\n" +
-      "130 interrupted.",
+      "130 interrupted, 141 standard output was closed.",
   ].join("\n\n");
 }
 

@@ -45,9 +45,10 @@ function switchTool(app: App, { tools }: Harness, text: string): number {
 
 export const explain: Action = async (app, { text }) => {
   const [name, input] = splitName(text.trim());
-  const { step } = await (await app.sessions.open()).explain(name, input || "{}");
+  const session = await app.sessions.open();
+  const { step } = await session.explain(name, input || "{}");
   const layer = app.config().layers.findLast(({ values }) => values.mode);
-  if (step === "mode" && layer && !app.screen.json) {
+  if (step === "mode" && layer?.values.mode === session.mode && !app.screen.json) {
     app.screen.line(`The mode is set by ${layer.source}.`);
   }
   return EXIT.done;

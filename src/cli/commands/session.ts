@@ -1,4 +1,4 @@
-/** The commands that move a session on: decide, resume, undo, compact. */
+/** The commands that move a session on: decide, resume, undo, compact, clear. */
 
 import { MASK } from "../../governance/private-keys.ts";
 import { readSession } from "../../journal/catalogue.ts";
@@ -7,6 +7,7 @@ import type { Session } from "../../loop/session.ts";
 import { localMask } from "../../platform/environment.ts";
 import type { Event, Question } from "../../session/events.ts";
 import { revealed } from "../../session/invisible.ts";
+import { textOf } from "../../session/messages.ts";
 import { callNumber, State } from "../../session/state.ts";
 import type { Action, App } from "../app.ts";
 import { EXIT, exitCodeOf } from "../exit.ts";
@@ -58,6 +59,40 @@ export const usage: Action = async (app) => {
   const tokens = `${spent.input} tokens in and ${spent.output} out${caveat}`;
   return app.finish(`${spent.turns} turns, ${tokens}${budget}.`, { usage: spent });
 };
+
+export const clear: Action = async (app) => {
+  if (!app.inRepl) throw new Error("That is only for the REPL. Each start is a new session.");
+  const old = app.sessions.current();
+  await app.sessions.renew();
+  const wayBack = app.sessions.own().includes(old) ? ` --session ${old} reopens the last one.` : "";
+  return app.finish(`This is a new session.${wayBack}`);
+};
+
+export const output: Action = async (app, { text }) => {
+  const isEmpty = app.inRepl && !app.sessions.own().includes(app.sessions.current());
+  const call = (isEmpty ? [] : storedEvents(app))
+    .filter((event) => event.type === "call_finished")
+    .findLast(({ callId }) => ["", callId, String(callNumber(callId))].includes(text));
+  if (call) return app.finish(call.output.trimEnd());
+  return app.finish(`No call${text && ` ${text}`} has a result in this session.`, {}, false);
+};
+
+/** Which session this is, and where its conversation stopped. */
+export async function describeResumed(app: App): Promise<string> {
+  const events = storedEvents(app).filter(({ agent }) => !agent);
+  const asked = events.findLast((event) => event.type === "run_started");
+  const turn = events.findLast((event) => event.type === "turn_finished");
+  const lines = [
+    `Continuing the session ${app.sessions.current()}${turn ? `, last with ${turn.model}` : ""}.`,
+  ];
+  if (asked) lines.push(`  You: ${oneLine(asked.prompt, 300)}`);
+  if (asked && turn && events.indexOf(turn) > events.indexOf(asked)) {
+    lines.push(`  Model: ${oneLine(textOf(turn.blocks), 300) || "(calls, and no answer)"}`);
+  }
+  if (turn && !(await app.runtime()).harness.model)
+    lines.push("No model is set now. /model PROVIDER/ID sets one.");
+  return lines.join("\n");
+}
 
 export function describeWaiting(session: Session): string {
   const shown = (text: string): string => revealed(localMask()(text));

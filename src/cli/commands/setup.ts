@@ -5,6 +5,7 @@ import { MASK } from "../../governance/private-keys.ts";
 import { DEFAULT_MAX_TURNS } from "../../governance/settings.ts";
 import { localMask } from "../../platform/environment.ts";
 import { isObject } from "../../schema/values.ts";
+import type { Mode } from "../../session/events.ts";
 import type { Action } from "../app.ts";
 import { loadConfig } from "../settings/config.ts";
 import { namedModel } from "../settings/models.ts";
@@ -15,7 +16,9 @@ export const help: Action = async (app) => {
   const lines = table([
     ["NAME {json}", "call a tool; NAME alone if it takes no arguments"],
     ["anything else", "a prompt, if a model is set"],
-    ["exit", "leave; so does Ctrl-D. Ctrl-C stops a run"],
+    ["\\ then Enter", "go on typing on a new line"],
+    ["Esc or Ctrl-C", "stop a run"],
+    ["exit", "leave; so does Ctrl-D"],
   ]);
   return app.finish(app.inRepl ? `${indent(lines)}\n\n${commandList("/")}` : usage());
 };
@@ -30,6 +33,14 @@ export const model: Action = async (app, { text: spec }) => {
   const chain = harness.model && [harness.model.name, ...fallback].join(", then ");
   const text = chain ?? "No model is set. /model PROVIDER/ID sets one.";
   return app.finish(text, { model: harness.model?.name });
+};
+
+export const mode: Action = async (app, { text }) => {
+  if (!app.inRepl) throw new Error('Outside the REPL, use --mode or the "mode" setting.');
+  const session = await app.sessions.begin();
+  // The setter throws for a name that is no mode.
+  if (text !== "") session.mode = text as Mode;
+  return app.finish(`The mode is ${session.mode}.`, { mode: session.mode });
 };
 
 const DEFAULTS = { mode: "default", maxTurns: DEFAULT_MAX_TURNS, contextWindow: DEFAULT_WINDOW };

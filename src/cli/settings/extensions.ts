@@ -10,6 +10,8 @@ export interface Entry {
   /** Set if it has work to do with no setting. */
   readonly always?: boolean;
   readonly folders?: readonly string[];
+  /** Folders that count in the workspace, and in each folder above it in its repository. */
+  readonly inherited?: readonly string[];
   readonly command?: { readonly name: string; readonly usage?: string; readonly help: string };
   /** The folders in its setting that hold code or rules, which a tool must not write. */
   frozen?(setting: { readonly compliance?: unknown }): unknown;
@@ -34,14 +36,8 @@ export const EXTENSIONS: readonly Entry[] = [
   },
   {
     key: "skills",
-    folders: [
-      "~/.claude/skills",
-      "~/.agents/skills",
-      "$BRIDLE_HOME/skills",
-      ".claude/skills",
-      ".agents/skills",
-      ".bridle/skills",
-    ],
+    folders: ["~/.claude/skills", "~/.agents/skills", "$BRIDLE_HOME/skills"],
+    inherited: [".claude/skills", ".agents/skills", ".bridle/skills"],
     command: { name: "skills", help: "list the skills" },
     load: () => import("../../extensions/skills/index.ts"),
   },

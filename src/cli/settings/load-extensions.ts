@@ -1,7 +1,11 @@
 /** Loads the extensions that are configured. The code of the others is never imported. */
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Host, Loaded } from "../../extensions/host.ts";
+import { isInside } from "../../governance/permissions/scope/places.ts";
 import { parseJson } from "../../platform/json-file.ts";
+import { namesIn } from "../../platform/places.ts";
+import { foldersFromRoot } from "../../platform/repository.ts";
 import type { Config } from "./config.ts";
 import type { Layer } from "./config-schema.ts";
 import { EXTENSIONS } from "./extensions.ts";
@@ -24,7 +28,7 @@ export async function loadExtensions(
   for (const layer of layers) await checkLayer(layer);
 
   const loaded = new Map<string, Loaded>();
-  for (const { key, always, folders: places = [], load } of EXTENSIONS) {
+  for (const { key, always, folders: places = [], inherited = [], load } of EXTENSIONS) {
     const settings = layers.flatMap(({ source, values }) =>
       values[key] === undefined ? [] : [{ source, value: values[key] as never }],
     );
@@ -33,12 +37,32 @@ export async function loadExtensions(
     const located = allowed.map((place) =>
       shared.locate(place.replace("$BRIDLE_HOME", () => config.home)),
     );
+    located.push(...inRepository(inherited, config.workspace, shared));
     const folders = [...new Set(located)].filter((folder) => existsSync(folder));
     if (!always && settings.length + folders.length === 0) continue;
     const extension = await (await load()).load(settings, { ...shared, folders, addSettings });
     if (extension) loaded.set(key, extension);
   }
   return { extensions: loaded, layers };
+}
+
+/** The nearest last. A folder above the workspace is left out if a symlink in it leads elsewhere. */
+function inRepository(
+  names: readonly string[],
+  workspace: string,
+  { places, notify }: Pick<Host, "places" | "notify">,
+): string[] {
+  return foldersFromRoot(workspace).flatMap((parent) =>
+    names
+      .map((name) => join(parent, name))
+      .filter((folder) => {
+        const leaves = (name: string): boolean =>
+          !isInside(places, places.resolve(name, folder), places.resolve(parent));
+        const stray = parent !== workspace && namesIn(folder).find(leaves);
+        if (stray) notify(`${folder} is left out, because ${stray} leads outside ${parent}.`);
+        return !stray;
+      }),
+  );
 }
 
 /** Rejects if a layer's settings for some extension are wrong. Starts nothing. */

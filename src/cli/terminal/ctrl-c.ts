@@ -4,6 +4,8 @@ import type { Screen } from "./screen.ts";
 
 export interface CtrlC {
   press(): void;
+  /** Esc stops the action too, but never exits. */
+  escape(): void;
   /** Runs an action, with a signal that fires at Ctrl-C. */
   stops<T>(action: (signal: AbortSignal) => Promise<T>): Promise<T>;
 }
@@ -16,6 +18,7 @@ export function ctrlCOn(screen: Screen): CtrlC {
       if (!running || running.signal.aborted) process.exit(EXIT.interrupted);
       running.abort();
     },
+    escape: () => running?.abort(),
     stops(action) {
       running = new AbortController();
       return action(running.signal).finally(() => {

@@ -14,8 +14,13 @@ import type { Terminal } from "./terminal.ts";
 
 const HISTORY_LINES = 1_000;
 
-export function typedLines(app: App, terminal: Terminal, harness: Harness): AsyncIterable<string> {
-  const { mode = "default", role } = app.config().values;
+export function typedLines(
+  app: App,
+  terminal: Terminal,
+  harness: Harness,
+  mode: string,
+): AsyncIterable<string> {
+  const { role } = app.config().values;
   const facts = [
     harness.model?.name ?? "no model",
     `mode ${mode}`,
@@ -37,16 +42,19 @@ async function* readLines(app: App, terminal: Terminal, harness: Harness): Async
   const history = saved.slice(-HISTORY_LINES).reverse();
   const mask = localMask();
   const complete = (line: string): string[] => completions(line, harness);
+  const prompt = paint("> ", "cyan", process.stdout);
 
   for (let warned = false; ; ) {
-    const typed = await terminal.readLine(paint("> ", "cyan", process.stdout), {
-      history,
-      complete,
-    });
+    const early = terminal.forLater.shift();
+    if (early) app.screen.line(`> ${early}`);
+    const typed = early ?? (await terminal.readLine(prompt, { history, complete }));
     if (typeof typed === "string") {
       warned = false;
-      remember(path, mask(typed));
-      yield typed;
+      const flat = (text: string): string => text.trim().replaceAll("\n", " ");
+      if (flat(typed) !== "" && flat(typed) !== history[0]) history.unshift(flat(typed));
+      remember(path, flat(mask(typed)));
+      // Without a model there are no prompts, so each line is a call.
+      yield* harness.model ? [typed] : typed.split("\n");
     } else if (!typed.interrupted) {
       return;
     } else if (!typed.hadText) {

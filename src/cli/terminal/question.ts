@@ -7,7 +7,7 @@ import { messageOf } from "../../kernel/outcome.ts";
 import { oneAtATime } from "../../platform/queue.ts";
 import { callNumber } from "../../session/state.ts";
 import type { Screen } from "./screen.ts";
-import { type Colour, paint } from "./style.ts";
+import { diffColour, paint } from "./style.ts";
 import type { Terminal } from "./terminal.ts";
 
 const CHOICES = "[y]es, [a]lways in this session, [N]o, or no with a reason: ";
@@ -30,9 +30,9 @@ export function askOn(desk: Desk): Ask {
   const inTurn = oneAtATime();
   const ask: Ask = async ({ callId, tool, preview }, { signal }) => {
     screen.endLine();
-    await terminal.forgetKeys();
+    await finishTyping(desk, signal);
     while (!signal?.aborted) {
-      for (const line of preview.split("\n")) screen.line(`    ${line}`, colourOf(line, preview));
+      for (const line of preview.split("\n")) screen.line(`    ${line}`, diffColour(line, preview));
       screen.line(`  Run ${tool}?`, "bold");
       const prompt = paint(`  ${CHOICES}`, "bold", process.stdout);
       const typed = await terminal.readLine(prompt, { signal });
@@ -53,6 +53,20 @@ export function askOn(desk: Desk): Ask {
     return undefined;
   };
   return (question, context) => inTurn(async () => ask(question, context));
+}
+
+/** Keys that came before a question are no answer, and neither is the rest of their line. */
+async function finishTyping({ terminal, screen }: Desk, signal?: AbortSignal): Promise<void> {
+  while ((await terminal.hasKeys()) && !signal?.aborted) {
+    screen.line(
+      "  Your line is kept for later. End it with Enter, then answer [y]es or no.",
+      "dim",
+    );
+    const typed = await terminal.readLine("  > ", { signal });
+    // An answer that came too early would make no sense as a prompt.
+    const isPrompt = typeof typed === "string" && !/^(y|yes|a|always|n|no|)$/i.test(typed.trim());
+    if (isPrompt) terminal.forLater.push(typed);
+  }
 }
 
 function replyIn(text: string): Reply {
@@ -80,9 +94,4 @@ export function userName(): string {
     // A container's user may have no entry in the password file.
     return "user";
   }
-}
-
-function colourOf(line: string, preview: string): Colour | undefined {
-  if (!preview.startsWith("@@")) return undefined;
-  return ({ "+": "green", "-": "red", "@": "dim" } as const)[line.charAt(0)];
 }

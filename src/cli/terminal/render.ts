@@ -1,4 +1,4 @@
-/** Shows events to a person. It is a listener like any other, and knows only what events say. */
+/** Shows events to a person. It is a listener like any other, but for the `work` of running tools. */
 
 import { GATE_CODES } from "../../kernel/outcome.ts";
 import type { Event, EventOf, Explanation } from "../../session/events.ts";
@@ -6,7 +6,8 @@ import { revealed } from "../../session/invisible.ts";
 import { textOf } from "../../session/messages.ts";
 import { callNumber } from "../../session/state.ts";
 import type { Screen } from "./screen.ts";
-import { type Colour, indent, oneLine, table } from "./style.ts";
+import { type Colour, diffColour, indent, oneLine, table } from "./style.ts";
+import type { Work } from "./watch.ts";
 
 /** The step that a code comes from, so that the screen can say where a call was stopped. */
 const STEPS: Readonly<Record<string, string>> = {
@@ -16,8 +17,10 @@ const STEPS: Readonly<Record<string, string>> = {
   rate_limited: "limits",
   repeated: "limits",
 };
-/** The screen shows only the start of a tool's output. The model gets all of it. */
-const LINES_SHOWN = 4;
+/** The screen shows this much of each end of a tool's output. The model gets all of it. */
+const SHOWN = { lines: 3, characters: 150 };
+/** A longer diff, such as that of a new file, would push the conversation off the screen. */
+const DIFF_LINES = 40;
 const SUMMARISED = "(Older turns were summarised.)";
 const SHORTENED = "(Tool output was shortened to make room.)";
 
@@ -27,7 +30,10 @@ export class Renderer {
   /** With `-p` in a pipe, standard output gets the answer and nothing else. */
   answerOnly = false;
   silent = false;
+  readonly work = new Map<string, Work>();
   readonly #screen: Screen;
+  /** The calls whose diff a question has shown. */
+  readonly #asked = new Set<string>();
   readonly #calls = new Map<string, EventOf<"call_proposed">>();
   #announced = "";
   #hasStreamed = false;
@@ -101,13 +107,16 @@ export class Renderer {
 
   #showCall(event: Extract<Event, { callId: string }>): void {
     if (event.type === "call_proposed") this.#calls.set(event.callId, event);
-    if (event.type === "call_started") this.#screen.spin(`running ${event.tool}`);
+    if (event.type === "call_started") {
+      this.#screen.spin(`running ${event.tool}`, () => this.work.get(event.callId)?.soFar?.());
+    }
     if (event.type === "call_judged" && event.repairs.length > 0) {
       this.#under(event, `~ mended: ${oneLine(event.repairs.join(", "), 200)}`, "dim");
     }
     if (event.type === "call_retried") this.#under(event, `↻ [retry] ${event.reason}`, "yellow");
     if (event.type === "approval_requested") {
       this.#under(event, `? [approval] ${event.reason}`, "yellow");
+      this.#asked.add(event.callId);
       const hint = `${event.preview}\nIt waits as call ${callNumber(event.callId)}.`;
       if (!this.asks) this.#under(event, indent(hint));
     }
@@ -118,14 +127,20 @@ export class Renderer {
     const { status, code = "", output } = event;
     const by = this.#calls.get(event.callId)?.by;
     const isTyped = by === "user" || by === "undo";
-    const lines = output.trimEnd().split("\n");
-    const more = lines.length > LINES_SHOWN ? [`… ${lines.length - LINES_SHOWN} more lines`] : [];
-    const skimmed = [...lines.slice(0, LINES_SHOWN).map((line) => oneLine(line, 300)), ...more];
+    const skimmed = skim(output, `/output ${callNumber(event.callId)} shows all`);
     const text = isTyped ? output.replace(/\n$/, "") : skimmed.join("\n  ");
+    const { diff } = this.work.get(event.callId) ?? {};
+    const wasAsked = this.#asked.delete(event.callId);
 
     if (status !== "ok") this.#under(event, `✗ [${STEPS[code] ?? code}] ${text}`, "red");
     else if (isTyped) this.#screen.line(text);
     else this.#under(event, `✓ ${text}`.trimEnd(), "dim");
+    if (diff && status === "ok" && !wasAsked) {
+      for (const line of ends(diff.split("\n"), DIFF_LINES / 2, "")) {
+        this.#screen.line(`    ${line}`, diffColour(line, diff));
+      }
+    }
+    this.work.delete(event.callId);
     this.#calls.delete(event.callId);
     this.#screen.spin(isTyped ? undefined : "thinking");
   }
@@ -158,6 +173,22 @@ export class Renderer {
     if (this.answerOnly) this.#screen.aside(shown, colour);
     else this.#screen.line(shown, colour);
   }
+}
+
+/** A log says at the top what it is, and at the bottom how it went. So both ends are kept. */
+function skim(output: string, wayToAll: string): string[] {
+  const { lines, characters } = SHOWN;
+  return ends(output.trimEnd().split("\n"), lines, ` (${wayToAll})`).map((line) =>
+    line.length > 3 * characters
+      ? `${line.slice(0, characters)} … (${wayToAll}) … ${line.slice(-characters)}`
+      : line,
+  );
+}
+
+function ends(lines: string[], each: number, remark: string): string[] {
+  const hidden = lines.length - 2 * each;
+  if (hidden < 2) return lines;
+  return [...lines.slice(0, each), `… ${hidden} more lines${remark}`, ...lines.slice(-each)];
 }
 
 function explanation({ verdict, step, reason, links, skippedHooks }: Explanation): string {

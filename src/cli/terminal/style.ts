@@ -53,3 +53,25 @@ export function oneLine(text: string, most = 100): string {
 export function indent(text: string, by = "  "): string {
   return by + text.replaceAll("\n", `\n${by}`);
 }
+
+/** The colour of one line of `text`, if that is a diff. */
+export function diffColour(line: string, text: string): Colour | undefined {
+  if (!text.startsWith("@@")) return undefined;
+  return ({ "+": "green", "-": "red", "@": "dim" } as const)[line.charAt(0)];
+}
+
+/** Chinese, Japanese, Korean and emoji take two columns. */
+const WIDE = /[\u2e80-\ud7a3\uff01-\uff60\p{Emoji_Presentation}]/gu;
+
+/** Breaks lines between words. A line that is indented by four spaces is code, and stays whole. */
+export function wrap(text: string, columns: number): string {
+  const widthOf = (part: string): number => part.replace(WIDE, "  ").length;
+  return text.replace(/^(?! {4}|\t)( *)(.+)/gm, (_, margin: string, line: string) => {
+    const rows: string[] = [];
+    for (const word of line.split(/(?<= )(?! )/)) {
+      const fits = rows.length > 0 && widthOf(rows.at(-1) + word.trimEnd()) < columns;
+      rows.push((fits ? rows.pop() : margin) + word);
+    }
+    return rows.join("\n");
+  });
+}

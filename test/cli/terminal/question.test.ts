@@ -8,7 +8,7 @@ test("two questions that arrive together are put one at a time, each with its ow
   const prompts = [];
   const ask = askOn({
     screen: { endLine() {}, line: (text) => shown.push(text.trim()) },
-    terminal: { forgetKeys() {}, readLine: () => new Promise((type) => prompts.push(type)) },
+    terminal: { hasKeys: () => false, readLine: () => new Promise((type) => prompts.push(type)) },
   });
   const first = ask({ callId: "a-1", tool: "pay", preview: "$80" }, {});
   const second = ask({ callId: "a-2", tool: "pay", preview: "$800" }, {});

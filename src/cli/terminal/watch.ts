@@ -1,0 +1,29 @@
+/**
+ * Events say that a call started and how it ended, but not what it printed on the way or what it
+ * changed. A tool knows both, as its `soFar` and its `preview`. This keeps them for the screen.
+ */
+import type { Tool, ToolContext } from "../../kernel/tool.ts";
+import type { Mask } from "../../session/masked.ts";
+
+/** Both are masked. */
+export interface Work {
+  readonly diff?: string;
+  readonly soFar?: () => string;
+}
+
+/** The same tool, which also puts its work in `byCall`. */
+export function watched(tool: Tool, byCall: Map<string, Work>, mask: Mask): Tool {
+  return {
+    ...tool,
+    async run(input, context) {
+      const diff = await tool.preview?.(input);
+      if (diff) byCall.set(context.callId, { diff: mask(diff) });
+      const soFar: ToolContext["soFar"] = (output) => {
+        context.soFar(output);
+        // The output may stop in the middle of a secret. The mask knows such a start by its "…".
+        byCall.set(context.callId, { soFar: () => mask(`${output()}…`).slice(0, -1) });
+      };
+      return tool.run(input, { ...context, soFar });
+    },
+  };
+}
