@@ -21,7 +21,7 @@ const MOUNT_ERROR =
 const NETWORK_ERROR =
   /network|resol(ve|ution)|connect|getaddrinfo|EAI_AGAIN|ENOTFOUND|ENETUNREACH|ECONNREFUSED|fetch failed/i;
 /** A sandbox ends its processes unseen, so there a background job is known only by its `&`. */
-const BACKGROUND = /(?<![&\\])&(?=[\s)]|$)(?!.*\bwait\b)/s;
+const BACKGROUND = /(?<![&\\])&(?=[\s)]|$)/;
 const JOB_ENDED =
   "[What the command left running in the background was ended. Start and use a job in one command.]";
 
@@ -81,7 +81,8 @@ export function runCommand(workspace: string, env: NodeJS.ProcessEnv, sandbox?: 
             context,
           )
         : await execute("/bin/sh", args, execution);
-      const hadJob = within ? BACKGROUND.test(input.command) : hasLeftovers;
+      const unwaited = input.command.split(/\bwait\b/).at(-1) ?? "";
+      const hadJob = within ? BACKGROUND.test(unwaited) : hasLeftovers;
       const text = hadJob ? withLine(output.text(), JOB_ENDED) : output.text();
       if (exit === 0) return text;
       const how = typeof exit === "number" ? `Exit code ${exit}` : `Ended by ${exit}`;

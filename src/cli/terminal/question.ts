@@ -34,7 +34,7 @@ export function askOn(desk: Desk): Ask {
     while (!signal?.aborted) {
       for (const line of preview.split("\n")) screen.line(`    ${line}`, diffColour(line, preview));
       screen.line(`  Run ${tool}?`, "bold");
-      const prompt = paint(`  ${CHOICES}`, "bold", process.stdout);
+      const prompt = paint(screen.fit(`  ${CHOICES}`), "bold", process.stdout);
       const typed = await terminal.readLine(prompt, { signal });
       if (typeof typed !== "string" && typed.interrupted && !signal?.aborted) desk.interrupt();
 

@@ -127,8 +127,10 @@ export class Renderer {
     const { status, code = "", output } = event;
     const by = this.#calls.get(event.callId)?.by;
     const isTyped = by === "user" || by === "undo";
-    const skimmed = skim(output, `/output ${callNumber(event.callId)} shows all`);
-    const text = isTyped ? output.replace(/\n$/, "") : skimmed.join("\n  ");
+    const skimmed = skim(output, `/output ${callNumber(event.callId)} shows all`).join("\n");
+    const text = isTyped
+      ? output.replace(/\n$/, "")
+      : indent(this.#screen.fit(skimmed, 4)).slice(2);
     const { diff } = this.work.get(event.callId) ?? {};
     const wasAsked = this.#asked.delete(event.callId);
 

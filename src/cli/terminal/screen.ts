@@ -49,7 +49,7 @@ export class Screen {
     if (text === "") return;
     this.spin(undefined);
     const shown = this.#row + printable(text);
-    const wrapped = this.#wrap(shown, process.stdout);
+    const wrapped = this.fit(shown);
     // A word that arrives in pieces may turn out not to fit. Then its row is drawn again.
     const added = wrapped.startsWith(this.#row)
       ? wrapped.slice(this.#row.length)
@@ -62,7 +62,7 @@ export class Screen {
   aside(text: string, colour?: Colour): void {
     this.endLine();
     process.stderr.write(
-      `${paint(this.#wrap(printable(text), process.stderr), colour, process.stderr)}\n`,
+      `${paint(this.fit(printable(text), 0, process.stderr), colour, process.stderr)}\n`,
     );
   }
 
@@ -96,7 +96,10 @@ export class Screen {
     this.#spinnerRows = rows.length;
   }
 
-  #wrap(text: string, { columns }: NodeJS.WriteStream): string {
-    return this.live && columns && process.env.TERM !== "dumb" ? wrap(text, columns) : text;
+  /** Wraps a text for the window, less a `margin` that the caller will add. */
+  fit(text: string, margin = 0, { columns }: NodeJS.WriteStream = process.stdout): string {
+    return this.live && columns && process.env.TERM !== "dumb"
+      ? wrap(text, columns - margin)
+      : text;
   }
 }

@@ -7,7 +7,7 @@ test("two questions that arrive together are put one at a time, each with its ow
   const shown = [];
   const prompts = [];
   const ask = askOn({
-    screen: { endLine() {}, line: (text) => shown.push(text.trim()) },
+    screen: { endLine() {}, fit: String, line: (text) => shown.push(text.trim()) },
     terminal: { hasKeys: () => false, readLine: () => new Promise((type) => prompts.push(type)) },
   });
   const first = ask({ callId: "a-1", tool: "pay", preview: "$80" }, {});
