@@ -107,16 +107,14 @@ test("a plugin loads whole or not at all, and a workspace's waits for trust", as
   });
   const input = [
     'peek {"path":"a"}',
-    "poke {}",
+    "/explain poke {}",
     'load_skill {"name":"pdf"}',
     "/greet you",
     "/plugins",
   ];
   const { all, endings, err } = await bridle(folder, ["--json", "--script", "s"], { input });
-  assert.deepEqual(
-    [endings(), all("run_started")[0].prompt],
-    [["denied", "unknown_tool", "ok"], "Greet you."],
-  );
+  assert.match(all("explained")[0].reason, /no tool "poke"/);
+  assert.deepEqual([endings(), all("run_started")[0].prompt], [["denied", "ok"], "Greet you."]);
   assert.match(all("call_finished")[0].output, /not today/);
   assert.match(
     all("command_output")[0].text,
