@@ -16,7 +16,6 @@ import { explain } from "./governance/permissions/explain.ts";
 import { isUntrusted, untrustedSource } from "./governance/permissions/flow.ts";
 import { modeOf } from "./governance/permissions/mode.ts";
 import { Policy, settingsOf } from "./governance/permissions/policy.ts";
-import type { Reach } from "./governance/permissions/reach.ts";
 import { reachOf } from "./governance/permissions/reach.ts";
 import { createMask } from "./governance/secrets.ts";
 import { checkSettings, DEFAULT_MAX_TURNS } from "./governance/settings.ts";
@@ -34,6 +33,7 @@ import { rateLimit } from "./governance/steps/rate-limit.ts";
 import { repetition } from "./governance/steps/repetition.ts";
 import { report } from "./governance/steps/report.ts";
 import { retry } from "./governance/steps/retry.ts";
+import type { Standing } from "./governance/steps/run.ts";
 import { run } from "./governance/steps/run.ts";
 import { timeout } from "./governance/steps/timeout.ts";
 import { writeAhead } from "./governance/steps/write-ahead.ts";
@@ -42,7 +42,7 @@ import { Emitter } from "./kernel/emitter.ts";
 import type { Handler } from "./kernel/pipeline.ts";
 import { compose } from "./kernel/pipeline.ts";
 import { Registry } from "./kernel/registry.ts";
-import type { Allowance, Tool } from "./kernel/tool.ts";
+import type { Tool } from "./kernel/tool.ts";
 import type { Engine } from "./loop/session.ts";
 import { Sessions } from "./loop/sessions.ts";
 import { noLeakedCall, ofFinalAnswer, turnCap, wholeTurn } from "./loop/stops.ts";
@@ -82,9 +82,10 @@ export function createHarness(options: HarnessOptions = {}): Harness {
     instructs,
     contextWindow: settings.contextWindow,
   });
-  const allowanceOf = (session: SessionRecord): Reach & Allowance => ({
-    ...reachOf(settingsOf(session, settings), places, session.roles),
+  const standingOf = (session: SessionRecord): Standing => ({
     maxOutput: window.maxOutput,
+    untrustedSource: untrustedSource(session, policy.rulesOf(session), toolNamed),
+    ...reachOf(settingsOf(session, settings), places, session.roles),
   });
 
   const circles = repetition();
@@ -125,10 +126,7 @@ export function createHarness(options: HarnessOptions = {}): Harness {
       checkResult,
       timeout,
     ],
-    (call) => {
-      const source = untrustedSource(call.session, policy.rulesOf(call.session), toolNamed);
-      return run(call, { ...allowanceOf(call.session), untrustedSource: source });
-    },
+    (call) => run(call, standingOf(call.session)),
   );
 
   const engine: Engine = {
@@ -151,7 +149,7 @@ export function createHarness(options: HarnessOptions = {}): Harness {
       ),
     ],
     async brief(session, prompt) {
-      const allowance = allowanceOf(session);
+      const allowance = standingOf(session);
       const briefs = await Promise.all(extensions.map((each) => each.brief?.(prompt, allowance)));
       return briefs.flatMap((text) => (text ? [session.mask(text)] : []));
     },

@@ -11,7 +11,6 @@ import { urlsIn } from "../session/destinations.ts";
 import type { Proposal } from "../session/proposal.ts";
 import type { Compiled } from "./gate/compile.ts";
 
-/** The optional fields are what a step tells the steps after it. */
 export interface Call extends Proposal {
   readonly tool: Tool;
   readonly compiled: Compiled;
@@ -21,12 +20,36 @@ export interface Call extends Proposal {
   readonly parsed?: { readonly given: JsonObject; readonly value: unknown };
   readonly repairs: readonly string[];
   /** From the added steps, for the permission chain to weigh with its own. */
-  readonly verdicts?: readonly Verdict[];
+  readonly verdicts: readonly Verdict[];
   /** Whether a person has approved exactly this input. */
-  readonly approved?: boolean;
+  readonly approved: boolean;
   /** Whether the call may have waited since it was judged. */
-  readonly waited?: boolean;
-  readonly isRetry?: boolean;
+  readonly waited: boolean;
+  readonly isRetry: boolean;
+}
+
+/** A call as it leaves the gate. Later steps pass on copies with the last four fields changed. */
+export function callOf(
+  { id, name, arguments: text, by, session, signal, parent }: Proposal,
+  { tool, compiled, input, repairs }: Pick<Call, "tool" | "compiled" | "input" | "repairs">,
+): Call {
+  return {
+    id,
+    name,
+    arguments: text,
+    by,
+    session,
+    signal,
+    parent,
+    tool,
+    compiled,
+    input,
+    repairs,
+    verdicts: [],
+    approved: false,
+    waited: false,
+    isRetry: false,
+  };
 }
 
 /** The repair that is listed when an added step has changed the input. */

@@ -37,7 +37,8 @@ export async function judge<Call>(
     if (verdicts.some(({ verdict }) => verdict === "deny")) break;
     let answer: Omit<Verdict, "step"> | undefined;
     try {
-      answer = await link.answer(call);
+      const given = link.answer(call);
+      answer = given instanceof Promise ? await given : given;
     } catch (error) {
       answer = { verdict: "deny", reason: `the check broke (${messageOf(error)})`, broke: true };
     }

@@ -18,7 +18,7 @@ interface Runnable {
 /** What a tool is told about where it runs. */
 export type Surroundings = Omit<FullContext, "signal" | "fail" | "soFar">;
 
-export const NO_SESSION: Surroundings = {
+const NO_SESSION: Surroundings = {
   callId: "",
   session: "",
   agent: undefined,

@@ -27,8 +27,9 @@ export async function dispatch(
     isHeldUp ||= outcome.status === "waiting" || unstored !== undefined;
   }
 
-  for (const call of openCalls(session, signal)) {
-    const overlaps = mayOverlap?.(call.name);
+  const calls = openCalls(session, signal);
+  for (const call of calls) {
+    const overlaps = calls.length > 1 && mayOverlap?.(call.name);
     if (!overlaps) await Promise.all(running.splice(0));
     if (isHeldUp || session.state.open.get(call.id)?.stage === "waiting") break;
     const governing = (): Promise<void> => govern(call).then(note);

@@ -38,7 +38,9 @@ export async function firstStop(
 ): Promise<Ending | undefined> {
   for (const stop of stops) {
     if (signal?.aborted) break;
-    const waited = await until(signal, stop(session));
+    const ending = stop(session);
+    if (!ending) continue;
+    const waited = await until(signal, ending);
     if (waited !== "aborted" && waited.value) return waited.value;
   }
   return interruption(signal);

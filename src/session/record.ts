@@ -124,7 +124,11 @@ export class SessionRecord implements SessionView {
   #record(happening: Happening): void {
     const { root } = this;
     const seq = isRecorded(happening) ? root.state.lastSeq + 1 : undefined;
-    const event: Event = { ...happening, session: root.name, at: this.clock.now(), seq };
+    const event: Event = Object.assign({}, happening, {
+      session: root.name,
+      at: this.clock.now(),
+      seq,
+    });
     this.state.apply(event);
     const published = root === this ? event : { ...event, agent: this.name };
     if (root !== this) root.state.apply(published);

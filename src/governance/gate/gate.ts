@@ -11,6 +11,7 @@ import type { Tool } from "../../kernel/tool.ts";
 import { type JsonObject, quote } from "../../schema/values.ts";
 import type { Proposal } from "../../session/proposal.ts";
 import type { Call } from "../call.ts";
+import { callOf } from "../call.ts";
 import { advise, ISSUES_SHOWN, suggestionsFor } from "./advice.ts";
 import type { Compiled } from "./compile.ts";
 import { JsonError } from "./json-reader.ts";
@@ -41,7 +42,7 @@ export class Gate {
 
   readonly step: Step<Proposal, Call> = async (proposal, next) => {
     const checked = this.check(proposal);
-    return checked.ok ? next({ ...proposal, ...checked }) : refused(checked.code, checked.message);
+    return checked.ok ? next(callOf(proposal, checked)) : refused(checked.code, checked.message);
   };
 
   /** Someone may disable, remove or replace a tool while a call of it waits. */

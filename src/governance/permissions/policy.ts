@@ -3,7 +3,9 @@
  * sub-agent's call is put to its parents' chains as well as its own, so it can never do more.
  */
 
+import type { Heard } from "../../kernel/chain.ts";
 import { type Judgement, judge, type Link } from "../../kernel/chain.ts";
+import type { Verdict } from "../../kernel/outcome.ts";
 import type { Access, Risk } from "../../kernel/tool.ts";
 import { riskOf, type Tool } from "../../kernel/tool.ts";
 import type { JsonObject } from "../../schema/values.ts";
@@ -47,13 +49,15 @@ export class Policy {
   }
 
   async judge(call: Call): Promise<Judgement> {
-    const all: Judgement[] = [];
+    const verdicts: Verdict[] = [];
+    const heard: Heard[] = [];
     for (const name of call.session.roles) {
       // The path links remember what they find for each call object, so a new one looks afresh.
-      all.push(await judge(this.#chain(name).links, { ...call }, call.verdicts));
+      const judgement = await judge(this.#chain(name).links, { ...call }, call.verdicts);
+      verdicts.push(...judgement.verdicts);
+      heard.push(...judgement.heard);
     }
-    const verdicts = all.flatMap((each) => each.verdicts);
-    return { verdicts, heard: all.flatMap((each) => each.heard) };
+    return { verdicts, heard };
   }
 
   /** Those of `tools` of which some call could be allowed. A model is not offered the others. */
@@ -110,9 +114,10 @@ function chainFor(
   return { role, sets, links };
 }
 
-/** The settings, with the mode that is in force for this session. */
+/** The settings on permissions, with the mode that is in force for this session. */
 export function settingsOf(session: SessionRecord, settings: Settings): Settings {
-  return { ...settings, mode: modeOf(session, settings.mode) };
+  const { permissions, roles } = settings;
+  return { permissions, roles, mode: modeOf(session, settings.mode) };
 }
 
 function mayAllow({ role, sets }: Chain, tool: Tool): boolean {

@@ -1,12 +1,12 @@
 /** The path rules, for a tool that comes across files as it runs and must ask about each one. */
-import type { ToolContext } from "../../kernel/tool.ts";
+import type { FullContext } from "../../kernel/tool.ts";
 import type { Settings } from "../settings.ts";
 import { type Roles, roleNamed, rulesFor } from "./role.ts";
 import { type PathMap, strictest } from "./scope/path-map.ts";
 import { PathRules, type Target } from "./scope/paths.ts";
 import type { Places } from "./scope/places.ts";
 
-export interface Reach extends Pick<ToolContext, "mayRead" | "mayWrite"> {
+export interface Reach extends Pick<FullContext, "mayRead" | "mayWrite"> {
   /** For Bridle's own tools. It reaches their context, but is no part of the public type. */
   pathMap(): PathMap | undefined;
 }

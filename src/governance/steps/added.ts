@@ -67,7 +67,7 @@ async function again(earlier: Promise<Outcome>, start: () => Promise<Outcome>): 
 
 function viewOf(call: Call): CallView {
   const { id, name, by, tool, session, signal } = call;
-  const verdict = structuredClone(strictest(call.verdicts ?? []));
+  const verdict = structuredClone(strictest(call.verdicts));
   const view = { id, name, by, tool, session, signal, input: inputOf(call), verdict };
   return {
     ...view,
@@ -90,7 +90,7 @@ async function passOn(
   if (name !== call.name) throw new Error("a step cannot pass a call on to another tool");
   // Anything but a deny or an ask lets a call run, so a misspelt verdict must not get by.
   if (verdict !== undefined && !isAnswer(verdict)) throw new Error(VERDICT_SHAPE);
-  const verdicts = [...(call.verdicts ?? []), ...(verdict ? [{ ...verdict }] : [])];
+  const verdicts = [...call.verdicts, ...(verdict ? [{ ...verdict }] : [])];
 
   const text = argumentText(view.input);
   const checked = gate.check({ ...call, arguments: text });

@@ -2,37 +2,44 @@
 
 import type { Media, Outcome } from "../../kernel/outcome.ts";
 import type { Surroundings } from "../../kernel/run-tool.ts";
-import { NO_SESSION, runTool } from "../../kernel/run-tool.ts";
+import { runTool } from "../../kernel/run-tool.ts";
+import type { Allowance } from "../../kernel/tool.ts";
 import type { JsonObject } from "../../schema/values.ts";
 import { leftOut, mediaProblem } from "../../session/media.ts";
 import { type Call, inputOf } from "../call.ts";
 
-export async function run(call: Call, allowance: Partial<Surroundings> = {}): Promise<Outcome> {
+/** What the harness knows of a session's rights and of what it has read. */
+export type Standing = Allowance & Pick<Surroundings, "mayWrite" | "untrustedSource">;
+
+const UNLIMITED: Standing = {
+  maxOutput: Infinity,
+  mayRead: () => true,
+  mayWrite: () => true,
+  untrustedSource: undefined,
+};
+
+export async function run(call: Call, standing = UNLIMITED): Promise<Outcome> {
   const { id, tool, session, signal } = call;
   const media: Media[] = [];
   const remarks: string[] = [];
-  const ran = await runTool(
-    { tool, input: inputOf(call), signal },
-    {
-      ...NO_SESSION,
-      ...allowance,
-      callId: id,
-      session: session.root.name,
-      agent: session.root === session ? undefined : session.name,
-      principal: session.principal,
-      attach({ mimeType, data }) {
-        const problem = mediaProblem({ mimeType, data }, media.length);
-        if (problem) remarks.push(leftOut([{ mimeType, data }], `because ${problem}`));
-        else media.push({ mimeType, data });
-      },
-      markUntrusted(untrusted) {
-        if (session.state.open.has(id)) session.emit({ type: "flow_noted", untrusted });
-      },
-      undoWith: (name, input) => declareUndo(call, name, input),
+  const own: Omit<Surroundings, keyof Standing> = {
+    callId: id,
+    session: session.root.name,
+    agent: session.root === session ? undefined : session.name,
+    principal: session.principal,
+    attach({ mimeType, data }) {
+      const problem = mediaProblem({ mimeType, data }, media.length);
+      if (problem) remarks.push(leftOut([{ mimeType, data }], `because ${problem}`));
+      else media.push({ mimeType, data });
     },
-  );
-  const output = [ran.output, ...remarks].join("\n");
-  const outcome = { ...ran, output, ...(media.length > 0 && { media: [...media] }) };
+    markUntrusted(untrusted) {
+      if (session.state.open.has(id)) session.emit({ type: "flow_noted", untrusted });
+    },
+    undoWith: (name, input) => declareUndo(call, name, input),
+  };
+  let outcome = await runTool({ tool, input: inputOf(call), signal }, Object.assign(own, standing));
+  if (remarks.length > 0) outcome = { ...outcome, output: [outcome.output, ...remarks].join("\n") };
+  if (media.length > 0) outcome = { ...outcome, media: [...media] };
   const undo = session.state.open.get(id)?.undo;
   return outcome.status === "ok" && undo ? { ...outcome, undo } : outcome;
 }
