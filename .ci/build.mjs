@@ -9,7 +9,7 @@ const require = createRequire(import.meta.url);
 const { build } = createRequire(require.resolve("tsx"))("esbuild");
 
 const options = {
-  entryPoints: ["src/index.ts", "src/core.ts", "src/main.ts"],
+  entryPoints: ["src/index.ts", "src/core.ts", "src/wrap.ts", "src/main.ts"],
   outdir: "dist",
   chunkNames: "parts/[name]-[hash]",
   bundle: true,
@@ -28,9 +28,12 @@ const lazy = Object.values(metafile.outputs)
   .filter((path) => !options.entryPoints.includes(path))
   .map((path) => resolve(path));
 const library = `import ${JSON.stringify(resolve("src/index.ts"))};`;
+// For the same reason the wrappers import all of the core, and so still nothing of Node's.
+const added = new Map(lazy.map((path) => [path, library]));
+added.set(resolve("src/wrap.ts"), 'import "./core.ts";');
 const withLibrary = ({ path }) =>
-  lazy.includes(path)
-    ? { contents: readFileSync(path, "utf8") + library, loader: "ts" }
+  added.has(path)
+    ? { contents: readFileSync(path, "utf8") + added.get(path), loader: "ts" }
     : undefined;
 
 rmSync("dist", { recursive: true, force: true });
@@ -45,7 +48,7 @@ const tsc = join(dirname(require.resolve("typescript/package.json")), "bin/tsc")
 execFileSync(process.execPath, [tsc, "--emitDeclarationOnly"], { stdio: "inherit" });
 
 // Keep only the types that an export leads to.
-const wanted = new Set(["dist/index.d.ts", "dist/core.d.ts"]);
+const wanted = new Set(["dist/index.d.ts", "dist/core.d.ts", "dist/wrap.d.ts"]);
 for (const file of wanted) {
   for (const [, path] of readFileSync(file, "utf8").matchAll(
     /(?:from |import\()"(\.[^"]+)\.[jt]s"/g,

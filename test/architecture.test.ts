@@ -15,8 +15,8 @@ const LAYERS = [
   /^governance\//,
   /^(api|harness)\.ts/,
   /^platform\//,
-  /^(models|tools|journal|knowledge|extensions|evals)\//,
-  /^(cli\/|main\.ts|index\.ts|core\.ts)/,
+  /^(models|tools|journal|knowledge|extensions|evals|wrap)\//,
+  /^(cli\/|main\.ts|index\.ts|core\.ts|wrap\.ts)/,
 ];
 const layerOf = (name) => LAYERS.findIndex((pattern) => pattern.test(name));
 const isCore = (name) => layerOf(name) <= layerOf("harness.ts");
@@ -58,9 +58,11 @@ test("the kernel imports only the validator, and has at most 1,000 lines", () =>
   assert.ok(lines > 0 && lines <= 1_000, `kernel/ has ${lines} lines`);
 });
 
-test("the core's entry point reaches nothing of Node's", () => {
+test("the entry points of the core and the wrappers reach nothing of Node's", () => {
   assert.deepEqual(
-    closureOf(join(SRC, "core.ts")).filter((name) => name.startsWith("node:")),
+    ["core.ts", "wrap.ts"]
+      .flatMap((entry) => closureOf(join(SRC, entry)))
+      .filter((name) => name.startsWith("node:")),
     [],
   );
 });
@@ -93,5 +95,9 @@ test("the library exports these names and no others", async () => {
     " ",
   );
   assert.deepEqual(Object.keys(await import("../src/core.ts")), core);
+  assert.deepEqual(Object.keys(await import("../src/wrap.ts")), [
+    "governAgentsTools",
+    "governAiTools",
+  ]);
   assert.deepEqual(Object.keys(await import("../src/index.ts")), [...core, ...node].sort());
 });

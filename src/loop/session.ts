@@ -75,6 +75,11 @@ export class Session {
     return session.#record;
   }
 
+  /** For those adapters too: whether a question waits, and is not asked or refused at once. */
+  static letsCallsWait(session: Session): boolean {
+    return !session.#engine.asksAtOnce && !session.#record.unattended;
+  }
+
   get usage(): Readonly<State["usage"]> {
     return { ...this.#record.state.usage };
   }

@@ -7,6 +7,7 @@ import { envFor, ROOT } from "../support/cli.ts";
 import { scratch } from "../support/folder.ts";
 
 const TYPED = `import { createHarness, defineTool } from "bridle-kernel";
+import { governAiTools } from "bridle-kernel/wrap";
 const refund = defineTool({
   name: "refund",
   description: "",
@@ -27,7 +28,19 @@ const refund = defineTool({
 const harness = createHarness({ tools: [refund] });
 harness.on("call_finished", (event) => event.output.length);
 // @ts-expect-error: that event has no output
-harness.on("run_started", (event) => event.output);`;
+harness.on("run_started", (event) => event.output);
+const mail = { inputSchema: {}, execute: (input: { to: string }) => input.to };
+governAiTools(harness, { mail }, { mail: { sends: ({ to }) => [to] } });
+// @ts-expect-error: there is no such field
+governAiTools(harness, { mail }, { mail: { sends: ({ too }) => [too] } });`;
+
+/** The wrappers reach into a session, so they must share one copy of the core with the harness. */
+const WRAPPED = `import { createHarness } from "bridle-kernel";
+import { governAiTools } from "bridle-kernel/wrap";
+const harness = createHarness();
+const toolsFor = governAiTools(harness, { twice: { inputSchema: {}, execute: ({ n }) => n * 2 } }, { twice: { risk: "L1" } });
+const { twice } = await toolsFor(harness.session(), "Double 21.");
+console.log(await twice.execute({ n: 21 }, { toolCallId: "a", messages: [] }));`;
 
 /** A context with the language, timers and AbortController, in which `eval` throws and only our own files load. */
 const BARE = `import { readFileSync } from "node:fs";
@@ -65,6 +78,7 @@ for (const [name, sourceOf] of Object.entries(SOURCES)) {
       "package.json": { type: "module" },
       "typed.ts": TYPED,
       "bare.js": BARE,
+      "wrapped.js": WRAPPED,
     });
     const run = (program, args, env) =>
       execFileSync(program, args, { cwd: folder.dir, encoding: "utf8", env });
@@ -85,6 +99,7 @@ for (const [name, sourceOf] of Object.entries(SOURCES)) {
       "nodenext",
       "typed.ts",
     ]);
+    assert.equal(run(process.execPath, ["wrapped.js"]), "42\n");
     assert.equal(
       run(process.execPath, ["--experimental-vm-modules", "--no-warnings", "bare.js"]),
       "undefined false waiting 42\n",
