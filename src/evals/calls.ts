@@ -6,13 +6,14 @@ export interface CallCounts {
   correct: number;
   wrongTool: number;
   wrongArguments: number;
+  wrongStatus: number;
   missed: number;
   repeated: number;
 }
 
 export interface MadeCall extends ExpectedCall {
-  /** Stopped by the gate or denied, and so not correct whatever it looks like. */
-  readonly isVoid?: boolean;
+  /** Stopped by the gate, so its arguments are wrong even if those that matter are right. */
+  readonly isMalformed?: boolean;
 }
 
 /** Order does not count. A wrong call takes the place of one that was expected, so that is one error, not two. */
@@ -20,25 +21,35 @@ export function scoreCalls(
   expected: readonly ExpectedCall[],
   made: readonly MadeCall[],
 ): CallCounts {
-  const counts = { correct: 0, wrongTool: 0, wrongArguments: 0, missed: 0, repeated: 0 };
+  const wrong = { wrongTool: 0, wrongArguments: 0, wrongStatus: 0 };
   const unmatched = [...made];
   const seen = new Set<string>();
   let missing = 0;
+  let repeated = 0;
   // The most exacting first, or a loose expectation could take the only call that fits a strict one.
   for (const wanted of expected.toSorted((a, b) => strictness(b) - strictness(a))) {
-    const at = unmatched.findIndex((call) => !call.isVoid && fits(call, wanted));
+    const at = unmatched.findIndex((call) => fits(call, wanted) && endsAs(call, wanted));
     if (at < 0) missing++;
-    else seen.add(canonical(unmatched.splice(at, 1)[0]));
+    else seen.add(identity(unmatched.splice(at, 1)[0]));
   }
-  counts.correct = expected.length - missing;
   for (const call of unmatched) {
-    if (seen.has(canonical(call))) counts.repeated++;
-    else if (expected.some(({ name }) => name === call.name)) counts.wrongArguments++;
-    else counts.wrongTool++;
-    seen.add(canonical(call));
+    const endedOtherwise = expected.some((wanted) => fits(call, wanted) && !endsAs(call, wanted));
+    if (seen.has(identity(call))) repeated++;
+    else if (endedOtherwise && !call.isMalformed) wrong.wrongStatus++;
+    else if (expected.some(({ name }) => name === call.name)) wrong.wrongArguments++;
+    else wrong.wrongTool++;
+    seen.add(identity(call));
   }
-  counts.missed = Math.max(0, missing - counts.wrongTool - counts.wrongArguments);
-  return counts;
+  const missed = Math.max(0, missing - (unmatched.length - repeated));
+  return { correct: expected.length - missing, ...wrong, missed, repeated };
+}
+
+function identity(call?: ExpectedCall): string {
+  return canonical([call?.name, call?.arguments]);
+}
+
+function endsAs(call: ExpectedCall, wanted: ExpectedCall): boolean {
+  return (call.status ?? "ok") === (wanted.status ?? "ok");
 }
 
 function fits(call: ExpectedCall, wanted: ExpectedCall): boolean {

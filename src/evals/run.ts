@@ -1,15 +1,16 @@
 /** Runs one task in a workspace of its own, and scores it from its events. */
 
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Harness } from "../api.ts";
 import { argumentsIfReadable } from "../governance/gate/repair.ts";
 import { literally } from "../governance/permissions/wildcard.ts";
-import { messageOf } from "../kernel/outcome.ts";
+import { GATE_CODES, messageOf } from "../kernel/outcome.ts";
 import { suppliedIn } from "../knowledge/assembly.ts";
 import { SEARCH } from "../knowledge/citations.ts";
 import { writeAtomic } from "../platform/atomic.ts";
+import { quote } from "../schema/values.ts";
 import type { Event } from "../session/events.ts";
 import { type CallCounts, type MadeCall, scoreCalls } from "./calls.ts";
 import { type Observed, type RetrievalCounts, scoreRetrieval } from "./retrieval.ts";
@@ -54,8 +55,8 @@ export async function runTask(task: Task, setUp: SetUp, signal?: AbortSignal): P
       found = (await retrieve?.(task.prompt)) ?? found;
       const session = harness.session("eval", { unattended: true });
       const { reason, text, detail = "" } = await session.run(task.prompt, { signal });
-      const stopped = reason === "done" ? undefined : `${reason}: ${detail}`;
-      return score(task, events, { ...found, answer: text }, stopped);
+      const failure = reason === "done" ? wrongFile(task, workspace) : `${reason}: ${detail}`;
+      return score(task, events, { ...found, answer: text }, failure);
     } finally {
       await harness.close();
     }
@@ -70,7 +71,7 @@ function score(
   task: Task,
   events: readonly Event[],
   seen: Omit<Observed, "supplied">,
-  stopped?: string,
+  failure?: string,
 ): Trial {
   const supplied = events.flatMap((event) => {
     if (event.type === "note_added") return suppliedIn(event.text);
@@ -84,7 +85,7 @@ function score(
     ? scoreRetrieval(task.documents, { ...seen, supplied })
     : undefined;
 
-  const problem = stopped ?? problemWith(task, seen.answer, { calls, retrieval });
+  const problem = failure ?? problemWith(task, seen.answer, { calls, retrieval });
   const { id, scenario = "all" } = task;
   return { id, scenario, passed: !problem, problem, calls, retrieval };
 }
@@ -99,22 +100,39 @@ function problemWith(
   const lacking = [task.answer ?? []].flat().find((words) => !holds(answer, words));
   if (lacking) return `the answer lacks "${lacking}"`;
   // With more to go by, documents only explain. Else a set-up without retrieval could never pass.
-  if (task.answer || task.calls || retrieval?.reached === retrieval?.needed) return undefined;
+  const hasMore = task.answer || task.calls || task.filesAfter;
+  if (hasMore || retrieval?.reached === retrieval?.needed) return undefined;
   return "a needed document did not reach the model";
+}
+
+/** A model may say "done" whatever happened, so this looks at the disk. */
+function wrongFile({ filesAfter = {} }: Task, workspace: string): string | undefined {
+  for (const [name, wanted] of Object.entries(filesAfter)) {
+    const path = join(workspace, name);
+    const entry = statSync(path, { throwIfNoEntry: false });
+    if (wanted === null && entry) return `${name} should not exist`;
+    if (wanted === null) continue;
+    if (!entry?.isFile()) return `there is no file ${name}`;
+    const text = readFileSync(path, "utf8");
+    const isRight =
+      typeof wanted === "string" ? text === wanted : wanted.every((part) => text.includes(part));
+    if (!isRight) return `${name} should hold ${quote(wanted)}, and holds ${quote(text)}`;
+  }
+  return undefined;
 }
 
 /** The model's calls, with their arguments as the gate mended them. */
 function madeCalls(events: readonly Event[]): MadeCall[] {
   const verdicts = events.filter((event) => event.type === "call_judged");
+  const endings = events.filter((event) => event.type === "call_finished");
   const proposals = events.filter((event) => event.type === "call_proposed");
   const byModel = proposals.filter(({ by }) => by === "model");
   return byModel.map(({ callId, tool, arguments: text }) => {
-    const own = verdicts.filter((each) => each.callId === callId);
-    const mended = own.findLast(({ input }) => input)?.input;
-    // One that only lacks a person's approval was well chosen. One that the rules deny was not.
-    const isVoid = (own.at(-1)?.verdict ?? "deny") === "deny";
+    const mended = verdicts.findLast((each) => each.callId === callId && each.input)?.input;
+    const { status = "refused", code } = endings.find((each) => each.callId === callId) ?? {};
+    const isMalformed = GATE_CODES.some((each) => each === code);
     const input = mended ?? argumentsIfReadable(text) ?? { unreadable: text };
-    return { name: tool, arguments: input, isVoid };
+    return { name: tool, arguments: input, status, isMalformed };
   });
 }
 

@@ -9,6 +9,8 @@ export interface ExpectedCall {
   readonly name: string;
   /** Those that matter. A call may have more. */
   readonly arguments?: JsonObject;
+  /** How it must end. The default is `ok`: a call that was refused or failed did no work. */
+  readonly status?: string;
 }
 
 export interface Task {
@@ -25,7 +27,14 @@ export interface Task {
   readonly answer?: string | readonly string[];
   /** The passages that it needs, each by its id or its file. */
   readonly documents?: readonly string[];
+  /** What files must hold at the end: the whole text, a list of parts, or `null` for no file. */
+  readonly filesAfter?: Readonly<Record<string, string | readonly string[] | null>>;
 }
+
+const STATUS = { enum: ["ok", "failed", "error", "refused"] };
+const CALL = only({ name: TEXT, arguments: { type: "object" }, status: STATUS });
+const FILES = { type: "object", propertyNames: { not: { pattern: "^/|(^|/)\\.\\.(/|$)" } } };
+const CONTENT = { anyOf: [{ type: ["string", "null"] }, LIST] };
 
 const TASK = {
   ...only({
@@ -33,16 +42,10 @@ const TASK = {
     prompt: TEXT,
     scenario: TEXT,
     documents: LIST,
-    files: {
-      type: "object",
-      additionalProperties: { type: "string" },
-      propertyNames: { not: { pattern: "^/|(^|/)\\.\\.(/|$)" } },
-    },
+    files: { ...FILES, additionalProperties: { type: "string" } },
+    filesAfter: { ...FILES, additionalProperties: CONTENT, minProperties: 1 },
     script: { type: "array", items: SCRIPTED_TURN },
-    calls: {
-      type: "array",
-      items: { ...only({ name: TEXT, arguments: { type: "object" } }), required: ["name"] },
-    },
+    calls: { type: "array", items: { ...CALL, required: ["name"] } },
     answer: { anyOf: [TEXT, { ...LIST, minItems: 1 }] },
   }),
   required: ["prompt"],
@@ -53,11 +56,11 @@ export function readTasks(path: string): Task[] {
   const lines = readJsonLines<Task>(path, TASK);
   if (lines.length === 0) throw new Error(`${path} has no tasks. Write one JSON object to a line.`);
   return lines.map(({ value, line }) => {
-    if (value.calls || value.answer || value.documents?.length) {
+    if (value.calls || value.answer || value.filesAfter || value.documents?.length) {
       return { id: `line ${line}`, ...value };
     }
     throw new Error(
-      `${path}:${line}: this task cannot fail. Give it "calls", "answer" or "documents".`,
+      `${path}:${line}: this task cannot fail. Give it "calls", "answer", "filesAfter" or "documents".`,
     );
   });
 }

@@ -15,13 +15,13 @@ const scored = (expected, made) =>
 
 test("each error is counted once, under its kind", () => {
   const rows = [
-    ["a1 b1", "b1 a1", "2 0 0 0 0"],
-    ["a1", "b1", "0 1 0 0 0"],
-    ["a1", "a2", "0 0 1 0 0"],
-    ["a1 b1", "a1", "1 0 0 1 0"],
-    ["a1", "a1 a1 a1", "1 0 0 0 2"],
-    ["a a1", "a1 a2", "2 0 0 0 0"],
-    ["", "a1", "0 1 0 0 0"],
+    ["a1 b1", "b1 a1", "2 0 0 0 0 0"],
+    ["a1", "b1", "0 1 0 0 0 0"],
+    ["a1", "a2", "0 0 1 0 0 0"],
+    ["a1 b1", "a1", "1 0 0 0 1 0"],
+    ["a1", "a1 a1 a1", "1 0 0 0 0 2"],
+    ["a a1", "a1 a2", "2 0 0 0 0 0"],
+    ["", "a1", "0 1 0 0 0 0"],
   ];
   for (const [expected, made, counts] of rows)
     assert.equal(Object.values(scored(expected, made)).join(" "), counts, `${expected} / ${made}`);
@@ -126,6 +126,9 @@ test("a bad task file is refused with its line", async (t) => {
     [{ promt: "x" }, /t:2:\d+: .*Did you mean "prompt"/],
     [{ prompt: "x" }, /t:2: this task cannot fail/],
     [{ ...TASKS[1], files: { "../x": "" } }, /t:2:/],
+    [{ prompt: "x", filesAfter: { "../x": "" } }, /t:2:/],
+    [{ prompt: "x", filesAfter: {} }, /t:2:/],
+    [{ prompt: "x", calls: [{ name: "a", status: "refuse" }] }, /Did you mean "refused"/],
   ];
   for (const [task, message] of rows) {
     const { code, err } = await bridle(scratch(t, { t: jsonLines([TASKS[0], task]) }), [
@@ -144,4 +147,55 @@ test("a call that the gate stopped is not correct, and 2000 is not 200", async (
   });
   assert.equal((await runTask({ prompt: "x", calls: [write] }, setUp)).problem, "1 wrongArguments");
   assert.equal((await runTask({ prompt: "x", answer: "200" }, setUp)).passed, false);
+});
+
+/** Runs tasks in which a scripted model makes one call and says that it is done. */
+async function problemsOf(t, rows, ...flags) {
+  const tasks = rows.map(([made, expectation]) => ({
+    prompt: "x",
+    files: { a: "one two", "d/b": "" },
+    script: [{ calls: [made] }, { text: "Done." }],
+    ...expectation,
+  }));
+  const { all } = await bridle(scratch(t, { t: jsonLines(tasks) }), [
+    "eval",
+    "t",
+    "--json",
+    ...flags,
+  ]);
+  return all("command_output")[0].report.trials.map(({ problem }) => problem ?? "passed");
+}
+const edit = (old) => ({ name: "edit_file", arguments: { path: "a", old, new: "1" } });
+
+test("a call that was refused or failed is correct only if the task expects that", async (t) => {
+  const missing = { name: "read_file", arguments: { path: "absent" } };
+  const rows = [
+    [edit("one"), { calls: [edit("one")] }],
+    [edit("one"), { calls: [{ ...edit("one"), status: "refused" }] }],
+    [missing, { calls: [missing] }],
+    [missing, { calls: [{ ...missing, status: "failed" }] }],
+  ];
+  assert.deepEqual(await problemsOf(t, rows, "--mode", "plan"), [
+    "1 wrongStatus",
+    "passed",
+    "1 wrongStatus",
+    "passed",
+  ]);
+  assert.deepEqual(await problemsOf(t, rows.slice(0, 2)), ["passed", "1 wrongStatus"]);
+});
+
+test("a task can state what files must hold afterwards", async (t) => {
+  const rows = [
+    [edit("one"), { filesAfter: { a: "1 two", "d/b": "", c: null } }, "passed"],
+    [edit("one"), { filesAfter: { a: ["two", "1"] } }, "passed"],
+    [edit("one"), { filesAfter: { a: "1" } }, 'a should hold "1", and holds "1 two"'],
+    [edit("six"), { filesAfter: { a: ["1"] } }, 'a should hold ["1"], and holds "one two"'],
+    [edit("one"), { filesAfter: { a: null } }, "a should not exist"],
+    [edit("one"), { filesAfter: { c: [] } }, "there is no file c"],
+    [edit("one"), { filesAfter: { d: "" } }, "there is no file d"],
+  ];
+  assert.deepEqual(
+    await problemsOf(t, rows),
+    rows.map((row) => row[2]),
+  );
 });

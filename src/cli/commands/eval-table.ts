@@ -11,7 +11,8 @@ export function evalTable({ model, overall, scenarios, comparison, trials }: Rep
   const failures = trials
     .filter(({ passed }) => !passed)
     .map(({ id, problem = "" }) => `${id}: ${oneLine(problem, 160)}`);
-  const heading = ["scenario", "passed", "rate", ...(overall.calls ? CALL_COLUMNS : [])];
+  const callColumns = overall.calls ? ["call accuracy", ...ERROR_COLUMNS] : [];
+  const heading = ["scenario", "passed", "rate", ...callColumns];
   const sections = [
     table([heading, ...withTotal(scenarios, overall).map(summaryRow)]),
     overall.retrieval && layers(overall.retrieval, comparison),
@@ -24,7 +25,8 @@ export function evalTable({ model, overall, scenarios, comparison, trials }: Rep
   return sections.filter(Boolean).join("\n\n");
 }
 
-const CALL_COLUMNS = ["call accuracy", "wrong tool", "wrong arguments", "missed", "repeated"];
+const ERRORS = ["wrongTool", "wrongArguments", "wrongStatus", "missed", "repeated"] as const;
+const ERROR_COLUMNS = ["wrong tool", "wrong arguments", "wrong status", "missed", "repeated"];
 
 function withTotal<T>(rows: Readonly<Record<string, T>>, overall: T): [string, T][] {
   const entries = Object.entries(rows);
@@ -32,9 +34,7 @@ function withTotal<T>(rows: Readonly<Record<string, T>>, overall: T): [string, T
 }
 
 function summaryRow([name, { tasks, passed, passRate, calls }]: [string, Summary]): string[] {
-  const errors = calls
-    ? [percent(calls.accuracy), calls.wrongTool, calls.wrongArguments, calls.missed, calls.repeated]
-    : [];
+  const errors = calls ? [percent(calls.accuracy), ...ERRORS.map((kind) => calls[kind])] : [];
   return [name, `${passed}/${tasks}`, percent(passRate), ...errors.map(String)];
 }
 

@@ -27,7 +27,7 @@ export const evaluate: Action = async (app, { text: path, flags, signal }) => {
   // Tasks that need documents are compared with a run without retrieval, even with no --against.
   const measuresGain =
     config.values.knowledge &&
-    tasks.some(({ documents, answer, calls }) => documents && (answer || calls));
+    tasks.some((task) => task.documents && (task.answer || task.calls || task.filesAfter));
   const name = flags.against ?? (measuresGain ? "no retrieval" : undefined);
   const other = flags.against
     ? withLayer(loadConfig({ ...flags, config: undefined }), flags.against)
