@@ -8,7 +8,6 @@ import { COUNT, only, SWITCH } from "../schema/shapes.ts";
 import { callsIn, type Message } from "../session/messages.ts";
 import { READING } from "../tools/guards.ts";
 import { Bm25 } from "./bm25.ts";
-import { termsOf } from "./terms.ts";
 
 type Described = Pick<Tool, "name" | "description" | "inputSchema">;
 
@@ -16,40 +15,16 @@ type Described = Pick<Tool, "name" | "description" | "inputSchema">;
 export function createShortlist<T extends Described>(
   tools: readonly T[],
 ): (query: string, limit?: number) => T[] {
-  const index = new Bm25<T>(termsAndBeginnings);
+  const index = new Bm25<T>();
   for (const tool of tools) {
-    // What a tool is for says more than what it takes, so it counts twice.
-    const purpose = `${tool.name} ${tool.description ?? ""}`;
-    index.add(tool, [purpose, purpose, ...wordsIn(tool.inputSchema)].join(" "));
+    // JSON Schema's own words are in every tool, so BM25 gives them almost no weight.
+    index.add(tool, `${tool.name} ${tool.description ?? ""} ${JSON.stringify(tool.inputSchema)}`);
   }
   return (query, limit = DEFAULTS.size) =>
     index
       .search(query)
       .slice(0, limit)
       .map(({ item }) => item);
-}
-
-const BEGINNING = 4;
-
-/** Tools are full of short forms: by their beginnings, `calc_temp` meets "calculate the temperature". */
-function termsAndBeginnings(text: string): string[] {
-  return termsOf(text).flatMap((term) =>
-    term.length < BEGINNING ? term : [term, `${term.slice(0, BEGINNING)}…`],
-  );
-}
-
-/** The names, descriptions and choices of a schema's arguments, without JSON Schema's own words. */
-function wordsIn(schema: unknown): string[] {
-  if (typeof schema !== "object" || schema === null) return [];
-  return Object.entries(schema).flatMap(([key, value]) => {
-    if (key === "properties") {
-      return [...Object.keys(value ?? {}), ...wordsIn(Object.values(value ?? {}))];
-    }
-    if (key === "description" || key === "enum") {
-      return [value].flat().filter((word) => typeof word === "string");
-    }
-    return wordsIn(value);
-  });
 }
 
 export interface ShortlistOptions {
