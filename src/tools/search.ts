@@ -30,6 +30,9 @@ const SEARCHING = {
   access: ({ path }: { path?: string }) => ({ reads: [path ?? "."] }),
 } as const;
 
+/** A small model that is not told this makes a path up. */
+const START = { type: "string", description: "Leave it out for the whole workspace." } as const;
+
 export function listFiles(places: Places): Tool {
   return defineTool({
     name: "list_files",
@@ -37,7 +40,7 @@ export function listFiles(places: Places): Tool {
     inputSchema: {
       type: "object",
       properties: {
-        path: { type: "string" },
+        path: START,
         pattern: { type: "string", maxLength: 1_000, description: GLOB_HINT },
       },
     },
@@ -80,7 +83,7 @@ export function searchFiles(places: Places): Tool {
     description: "Finds the lines that match a regular expression, in a file or below a folder.",
     inputSchema: {
       type: "object",
-      properties: { pattern: { type: "string", minLength: 1 }, path: { type: "string" } },
+      properties: { pattern: { type: "string", minLength: 1 }, path: START },
       required: ["pattern"],
     },
     ...SEARCHING,

@@ -38,7 +38,8 @@ export function repetition(): { step: Step<Proposal>; stop: Stop } {
     seenByRun.set(run, seen);
     const times = count(seen, call, outcome.output);
     if (times < WARN_AT) return outcome;
-    const warning = `[This call has given this same result ${times} times. Try something else.]`;
+    const advice = outcome.status === "ok" ? "Use it, or do something else" : "Try something else";
+    const warning = `[This call has given this same result ${times} times. ${advice}.]`;
     return { ...outcome, output: `${outcome.output}\n${warning}` };
   };
 

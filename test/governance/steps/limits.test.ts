@@ -65,7 +65,7 @@ test("a repeated call and result is warned of at the third time, and stops the r
   const { reason, outputs } = await play(() => calls(["t"]));
   assert.deepEqual([reason, outputs.length], ["stuck", 6]);
   assert.equal(
-    outputs.findIndex((output) => output.includes("Try something else")),
+    outputs.findIndex((output) => output.includes("something else")),
     2,
   );
 });

@@ -55,7 +55,7 @@ export class PathRules {
       }
     }
     if ((use !== "read" && use !== "write") || this.isInRoots(target)) return undefined;
-    return `${path} is outside the workspace. To reach it, add its folder to paths.roots`;
+    return `${path} is outside the workspace. Use a path inside, or add its folder to paths.roots`;
   }
 
   isInRoots({ path, from }: Target): boolean {
