@@ -4,6 +4,7 @@
  * ago or read from last week's journal.
  */
 
+import { until } from "../kernel/clock.ts";
 import type { Explanation, Mode, Proposer, Question, RunResult } from "../session/events.ts";
 import { MODE_NAMES } from "../session/events.ts";
 import { mediaProblem } from "../session/media.ts";
@@ -51,6 +52,7 @@ export class Session {
   readonly #release: () => Promise<void>;
   readonly #activity: Activity;
   readonly #traffic: Traffic;
+  readonly #root: Session;
   #closing: Promise<void> | undefined;
 
   constructor(record: SessionRecord, engine: Engine, { ready, parent, release }: Lifetime) {
@@ -59,7 +61,13 @@ export class Session {
     this.#record = record;
     this.#engine = engine;
     this.#release = release;
-    this.#traffic = new Traffic(record, engine.govern, engine.asksAtOnce);
+    this.#root = parent ? parent.#root : this;
+    this.#traffic = new Traffic(
+      record,
+      engine.govern,
+      engine.asksAtOnce,
+      parent ? parent.#traffic : undefined,
+    );
     const recovery = (signal?: AbortSignal): Promise<void> =>
       ready.then(() => recover(record, this.#traffic.govern, signal));
     this.#activity = new Activity(
@@ -202,6 +210,10 @@ export class Session {
   }
 
   async #call(call: Proposal): Promise<CallResult> {
+    // A sub-agent may repeat an id that a crash left open, and only the root's recovery ends that.
+    if (this.#root !== this && this.#record.root.leftOpen.some(({ id }) => id === call.id)) {
+      await until(call.signal, this.#root.recover());
+    }
     const outcome = await (call.ownId
       ? this.#traffic.governOnce(call)
       : this.#traffic.govern(call));

@@ -15,9 +15,16 @@ export class Traffic {
   readonly #record: SessionRecord;
   readonly #pipeline: Handler<Proposal>;
   readonly #asksAtOnce: boolean;
-  readonly #inside = new Map<string, Promise<Outcome>>();
+  readonly #inside: Map<string, Promise<Outcome>>;
 
-  constructor(record: SessionRecord, pipeline: Handler<Proposal>, asksAtOnce: boolean) {
+  /** A sub-agent shares its parent's ids, so each must know what the other has in the pipeline. */
+  constructor(
+    record: SessionRecord,
+    pipeline: Handler<Proposal>,
+    asksAtOnce: boolean,
+    parent?: Traffic,
+  ) {
+    this.#inside = parent ? parent.#inside : new Map();
     this.#record = record;
     this.#pipeline = pipeline;
     this.#asksAtOnce = asksAtOnce;

@@ -167,6 +167,49 @@ test("the same id never runs twice: at once, while it waits, or after a restart"
   assert.match((await open().call("refund")).callId, /-1$/);
 });
 
+test("the same id runs once when a session and its sub-agent use it together", async () => {
+  const lookUp = tool("look_up");
+  const { harness } = setUp({ tools: [lookUp] });
+  const chats = [harness.session("main"), harness.session("child", { parent: "main" })];
+  const results = await Promise.all(chats.map((chat) => chat.call("look_up", {}, { id: "x" })));
+  assert.deepEqual([results.map(ending), lookUp.ran.length], [["ok", "ok"], 1]);
+});
+
+test("a read with its own id does not run again after a power cut", async () => {
+  const stored = [];
+  let synced = [];
+  let atStart = null;
+  const journal = {
+    open: () => [],
+    append: (_, event) => void stored.push(event),
+    sync() {
+      synced = [...stored];
+    },
+  };
+  const take = tool("take_next", {
+    run() {
+      atStart ??= synced;
+    },
+  });
+  const call = (each) =>
+    setUp({ journal: each, tools: [take] }).harness.call("take_next", {}, { id: "x" });
+  await call(journal);
+  const again = await call({ open: () => atStart, append() {} });
+  assert.deepEqual([again.code, take.ran.length], ["outcome_unknown", 1]);
+});
+
+test("a sub-agent that repeats an id after a crash is told that the outcome is unknown", async () => {
+  const [journal, pay] = [memoryJournal(), tool("pay", { risk: "L2", run: never })];
+  function call() {
+    const { harness } = setUp({ journal, tools: [pay], clock: manualClock() });
+    harness.session("main");
+    return harness.session("child", { parent: "main" }).call("pay", {}, { id: "x" });
+  }
+  call();
+  await idle();
+  assert.deepEqual([(await call()).code, pay.ran.length], ["outcome_unknown", 1]);
+});
+
 test("onEvent hears one action of one session, and mistakes in using a session get a notice", async () => {
   const journal = { open: async () => [], append() {} };
   const { harness, all } = setUp({ journal, script: [done, done] });

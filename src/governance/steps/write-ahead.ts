@@ -20,8 +20,9 @@ export const writeAhead: Step<Call> = async (call, next) => {
 
   session.emit({ type: "call_started", callId, tool, risk, idempotent });
   // A read need not wait for the disk, unless a crash could then make it run twice when it must not.
-  // A fallback can come back with the call that it serves.
-  const mayComeBack = isResumable(open) || call.by === "fallback";
+  // A fallback can come back with the call that it serves, and a caller can repeat its own id.
+  const isNamed = session.root.state.named.has(callId);
+  const mayComeBack = isResumable(open) || call.by === "fallback" || isNamed;
   if (risk === "L1" && (idempotent || !mayComeBack)) return next(call);
   try {
     await session.flush(signal);
