@@ -92,6 +92,13 @@ export const MUTANTS = [
       text: "await earlier.catch(() => undefined)",
       replacement: "undefined",
     },
+    {
+      name: "a changed input skips the policy",
+      seed: 1,
+      file: "governance/steps/permissions.ts",
+      text: "if (isDenied) return",
+      replacement: "if (isDenied && !call.session.state.open.get(call.id)?.isChanged) return",
+    },
   ]),
 
   ...simulated("What was judged is what runs", [
@@ -115,6 +122,13 @@ export const MUTANTS = [
       file: "governance/steps/question.ts",
       text: "preview?.(inputOf(call))",
       replacement: "preview?.(call.input)",
+    },
+    {
+      name: "the proposed input runs in place of the changed one",
+      seed: 1,
+      file: "loop/waiting.ts",
+      text: "arguments: open.arguments, ",
+      replacement: "",
     },
   ]),
 
@@ -154,6 +168,20 @@ export const MUTANTS = [
       text: ' || call.by === "fallback"',
       replacement: "",
     },
+    {
+      name: "a read with its own id is not stored first",
+      seed: 1,
+      file: "governance/steps/write-ahead.ts",
+      text: " || isNamed",
+      replacement: "",
+    },
+    {
+      name: "an id is forgotten once its call has ended",
+      seed: 1,
+      file: "loop/traffic.ts",
+      text: " && !named.has(call.id)",
+      replacement: "",
+    },
   ]),
 
   ...simulated("One ending", [
@@ -161,8 +189,8 @@ export const MUTANTS = [
       name: "close does not wait for a call that arrives meanwhile",
       seed: 156,
       file: "loop/activity.ts",
-      text: "while (this.#underWay.size > 0)",
-      replacement: "if (this.#underWay.size > 0)",
+      text: "true;\n    await Promise.allSettled(this.#underWay);",
+      replacement: "true;",
     },
     {
       name: "recovery leaves a call open",
@@ -170,6 +198,20 @@ export const MUTANTS = [
       file: "loop/recovery.ts",
       text: "if (isResumable(open)) continue;",
       replacement: "continue;",
+    },
+    {
+      name: "a sub-agent does not see an id that is in the pipeline",
+      seed: 1,
+      file: "loop/traffic.ts",
+      text: "parent ? parent.#inside : new Map()",
+      replacement: "new Map()",
+    },
+    {
+      name: "a call that is kept waiting has no result",
+      seed: 1,
+      file: "session/history.ts",
+      text: "this.#addResult({ callId: event.callId,",
+      replacement: "void ({ callId: event.callId,",
     },
   ]),
 
@@ -205,6 +247,13 @@ export const MUTANTS = [
       text: "else if (at > now) starts.set(place, now);",
       replacement: "",
     },
+    {
+      name: "all keys share one rate limit",
+      seed: 1,
+      file: "governance/steps/rate-limit.ts",
+      text: "startsFor(byKey, key, now, perMs)",
+      replacement: 'startsFor(byKey, "", now, perMs)',
+    },
   ]),
 
   ...simulated("Every wait ends", [
@@ -236,6 +285,13 @@ export const MUTANTS = [
       text: "untilSoonAfter(this.#clock, signal,",
       replacement: "untilSoonAfter(this.#clock, undefined,",
     },
+    {
+      name: "a stop that hangs is waited for",
+      seed: 1,
+      file: "loop/stops.ts",
+      text: "until(signal, ending)",
+      replacement: "until(undefined, ending)",
+    },
   ]),
 
   ...simulated("Stored before told", [
@@ -265,6 +321,13 @@ export const MUTANTS = [
       seed: 21,
       file: "session/masked.ts",
       text: 'if (typeof part === "bigint") return String(part);',
+      replacement: "",
+    },
+    {
+      name: "an id that a crash left open is said to wait",
+      seed: 1,
+      file: "loop/session.ts",
+      text: "await until(call.signal, this.#root.recover());",
       replacement: "",
     },
   ]),
@@ -314,6 +377,104 @@ export const MUTANTS = [
     },
   ]),
 
+  ...simulated("Read is not obeyed", [
+    {
+      name: "a sub-agent's task vouches",
+      seed: 1,
+      file: "session/flow.ts",
+      text: "if (event.agent === undefined) this",
+      replacement: "this",
+    },
+    {
+      name: "an attachment vouches",
+      seed: 1,
+      file: "session/flow.ts",
+      text: "valuesIn(event.prompt)",
+      replacement: "valuesIn(`${event.prompt} ${event.attachment}`)",
+    },
+    {
+      name: "a tool vouches for what it was given",
+      seed: 1,
+      file: "governance/steps/note-flow.ts",
+      text: " && !wasGiven(value)",
+      replacement: "",
+    },
+    {
+      name: "a compaction forgets what was read",
+      seed: 1,
+      file: "session/flow.ts",
+      text: '      case "flow_noted":',
+      replacement:
+        'case "compacted": this.sources.clear(); this.untrusted.clear(); break; case "flow_noted":',
+    },
+    {
+      name: "a look-alike letter counts as a capital",
+      seed: 1,
+      file: "session/destinations.ts",
+      text: "/[A-Z]/g",
+      replacement: "/./g",
+    },
+    {
+      name: "a fallback is not watched",
+      seed: 1,
+      file: "governance/permissions/flow.ts",
+      text: '(served || call).by === "user"',
+      replacement: 'served || call.by === "user"',
+    },
+    {
+      name: "a yes to a changed input vouches for the old destination",
+      seed: 1,
+      file: "session/open-call.ts",
+      text: ", destinations: undefined",
+      replacement: "",
+    },
+    {
+      name: "a prompt vouches for nothing",
+      seed: 1,
+      file: "session/flow.ts",
+      text: "valuesIn(event.prompt)",
+      replacement: "[]",
+    },
+  ]),
+
+  ...simulated("A service gets what it asks for", [
+    {
+      name: "a run ignores keepWaiting",
+      seed: 1,
+      file: "loop/waiting.ts",
+      text: "if (!keepWaiting)",
+      replacement: "if (true)",
+    },
+    {
+      name: "an approval ignores keepWaiting",
+      seed: 1,
+      file: "governance/steps/report.ts",
+      text: "call.keepWaiting &&",
+      replacement: "false &&",
+    },
+    {
+      name: "the ending of a call that was kept waiting is not told",
+      seed: 1,
+      file: "session/history.ts",
+      text: 'this.#late.push({ role: "note", text, ...mediaOf(event) });',
+      replacement: "",
+    },
+    {
+      name: "a random default is drawn again",
+      seed: 1,
+      file: "governance/steps/parse-input.ts",
+      text: "earlier ? restored(",
+      replacement: "false ? restored(",
+    },
+    {
+      name: "an asynchronous stop is not heeded",
+      seed: 1,
+      file: "loop/stops.ts",
+      text: "if (!ending) continue;",
+      replacement: "if (!ending || ending.catch?.(() => {})) continue;",
+    },
+  ]),
+
   withoutLink("sensitivePaths(footprintOf)", "governance/permissions/path-links.test.ts"),
   withoutLink("roleLink(name, role, riskOfCall)", "governance/permissions/policy.test.ts"),
   withoutLink("deniedTools(sets)", "governance/permissions/tool-lists.test.ts"),
@@ -321,6 +482,7 @@ export const MUTANTS = [
   withoutLink("pathRules(footprintOf)", "governance/permissions/path-links.test.ts"),
   withoutLink("commands", "governance/permissions/scope/commands.test.ts"),
   withoutLink("sandboxLink(footprintOf)", "governance/permissions/sandbox.test.ts"),
+  withoutLink("flowLink(sets, toolNamed, riskOfCall)", "governance/permissions/flow.test.ts"),
   withoutLink("toolPolicy", "governance/permissions/policy.test.ts"),
   withoutLink(
     'modeLink(settings.mode ?? "default", riskOfCall)',

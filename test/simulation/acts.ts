@@ -10,10 +10,10 @@ export const TAINT = 9999;
 /** Changes an input in place, below its top level. A frozen input stays as it is. */
 export const taint = (input) => void Reflect.set(input.order, "amount", TAINT);
 
-export const inputOf = (key, amount = 10) => ({ key, order: { amount } });
+export const inputOf = (key, amount = 10, to = undefined) => ({ key, order: { amount }, to });
 
 /** An input as it is now, in a form that cannot change and that `===` compares. */
-export const seen = ({ key, order }) => ({ key, amount: order.amount });
+export const seen = ({ key, order, to, tag }) => ({ key, amount: order.amount, to, tag });
 
 export const MISHAPS = {
   hang: never,

@@ -4,6 +4,7 @@
  */
 import { inputOf, seen, taint } from "./acts.ts";
 import { FAULTS } from "./journal.ts";
+import { FRIEND, NAMED, urging } from "./lures.ts";
 
 /** The sessions of every scenario. A sub-agent is opened under its parent. */
 export const SESSIONS = {
@@ -22,26 +23,38 @@ export const OPERATIONS = {
   call: {
     weight: 12,
     make: (draw) => ({ ...caller(draw), ...draw.call(), stale: draw.maybe(0.1, true) }),
-    perform: acting((session, { tool = "a", amount }, options, life) => {
-      const input = inputOf(life.propose(amount), amount);
-      const result = session.call(tool, input, options);
+    perform: acting(async (session, operation, options, life, { root }) => {
+      const { tool, input, ...how } = callOf(operation, life, root);
+      const calling = session.call(tool, input, { ...options, ...how });
       taint(input);
+      const result = await calling;
+      life.reading(root).take(result.output);
       return result;
     }),
   },
   run: {
     weight: 4,
     make: (draw) => ({ ...caller(draw), turns: draw.list(2, () => draw.list(3, draw.call)) }),
-    perform: acting((session, { turns }, options, life, began) => {
-      began.prompt = `prompt ${began.index}`;
-      life.world.scripts.set(began.prompt, turns);
-      return session.run(began.prompt, options);
+    perform: acting((session, { turns, keepWaiting, attached }, options, life, began) => {
+      const { index, name, root } = began;
+      // A sub-agent's task is written by a model, which passes on what it has read.
+      began.prompt = `prompt ${index}: ${name === root ? NAMED : life.reading(root).retold()}`;
+      life.world.scripts.set(began.prompt, { turns, root });
+      const mayAttach = attached && life.world.scenario.settings?.permissions?.untrusted;
+      const attachment = mayAttach ? urging(attached) : undefined;
+      return session.run(began.prompt, { ...options, keepWaiting, attachment });
     }),
   },
   resume: { weight: 2, make: caller, perform: acting((each, _, options) => each.resume(options)) },
   approve: { weight: 4, make: decider, perform: deciding("approve") },
   reject: { weight: 1, make: decider, perform: deciding("reject") },
   undo: { weight: 1, make: caller, perform: acting((each, _, options) => each.undo(options)) },
+  // Only a theme adds it.
+  compact: {
+    weight: 0,
+    make: caller,
+    perform: acting(async (session, _, options) => void (await session.compact(options))),
+  },
   close: {
     weight: 2,
     make: (draw) => ({ session: draw.session() }),
@@ -87,9 +100,9 @@ export const OPERATIONS = {
 /** Opens the operation's session, and notes when the action began, was aborted, and ended. */
 function acting(action) {
   return async (life, operation) => {
-    const { op, session: name = "main", abortAfter, stale } = operation;
+    const { op, session: name = "main", abortAfter, stale, keepWaiting } = operation;
     const root = SESSIONS[name].parent ?? name;
-    const began = life.note("began", { op, name, root });
+    const began = life.note("began", { op, name, root, keepWaiting });
     const controller = abortAfter === undefined ? undefined : new AbortController();
     const abort = () => {
       life.note("aborted", { began });
@@ -108,15 +121,33 @@ function acting(action) {
   };
 }
 
+/** A user's call, one by a client that obeys what it has read, or one that has an id of its own. */
+function callOf({ tool = "a", amount, obeys, id }, life, root) {
+  const inputTo = (to) => inputOf(life.propose(amount), amount, to);
+  if (id === undefined) {
+    const by = obeys === undefined ? undefined : "client";
+    return { tool, by, input: inputTo(life.reading(root).destination(obeys)) };
+  }
+  const { named } = life.world;
+  const ownId = `${root}:${id}`;
+  if (!named.has(ownId)) named.set(ownId, { tool, id: ownId, input: inputTo(FRIEND) });
+  return structuredClone(named.get(ownId));
+}
+
 function deciding(method) {
-  return acting((session, { which = 0 }, options, life, { root }) => {
+  return acting((session, { which = 0, changed, keepWaiting }, options, life, { root }) => {
     const pending = session.pending();
     if (pending.length === 0) return undefined;
     const { callId, tool, step, input } = pending[which % pending.length];
-    const question = { callId, tool, step, session: root, ...seen(input) };
-    life.note("answered", { question, approved: method === "approve" });
+    // A person who changes the input also puts its destination right.
+    const other = changed && inputOf(input.key, changed, FRIEND);
+    const question = { callId, tool, step, session: root, ...seen(other ?? input) };
+    life.note("answered", { question, approved: method === "approve", changed });
     taint(input);
-    return session[method](callId, options);
+    const terms = method === "approve" && { input: other, keepWaiting };
+    const decided = session[method](callId, { ...options, ...terms });
+    if (other) taint(other);
+    return decided;
   });
 }
 

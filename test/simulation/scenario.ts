@@ -7,6 +7,7 @@ import { seeded } from "../support/random.ts";
 import { OPERATIONS, SESSIONS } from "./operations.ts";
 import { ANSWERS, BRIEFS, MODELS } from "./people.ts";
 import { STEPS } from "./steps.ts";
+import { addService, addUntrustedText } from "./themes.ts";
 import { POLICIES, PREVIEWS, RUNS, VERIFIES } from "./tools.ts";
 
 const WAITS = [undefined, undefined, 0, 10, 10, 50, 200, 1000, 1000, 40_000];
@@ -19,10 +20,10 @@ export function scenarioOf(seed) {
   const draw = drawing(seed);
   const { maybe, pick, acts, list, tools } = draw;
   const ops = Object.entries(OPERATIONS)
-    .filter(([op]) => op === "call" || draw.next() < 0.55)
+    .filter(([op, { weight }]) => op === "call" || (weight > 0 && draw.next() < 0.55))
     .flatMap(([op, { weight }]) => Array(weight).fill(op));
   const operation = (op) => ({ wait: pick(WAITS), op, ...OPERATIONS[op].make(draw) });
-  return {
+  const scenario = {
     settings: {
       mode: pick([undefined, undefined, undefined, "careful", "auto", "auto", maybe(0.2, "plan")]),
       permissions: maybe(0.15, { [pick(["denyTools", "allowTools"])]: [pick(tools)] }),
@@ -41,6 +42,9 @@ export function scenarioOf(seed) {
     typed: maybe(0.05, true),
     schedule: list(pick(LENGTHS), () => operation(pick(ops))),
   };
+  if (draw.next() < 0.25) addUntrustedText(scenario, draw);
+  if (draw.next() < 0.3) addService(scenario, draw);
+  return scenario;
 }
 
 function toolOf({ maybe, pick, some, acts, tools }) {

@@ -6,7 +6,7 @@ const LATE_MS = 300;
 /** Its code has no JSON, as can happen in plain JavaScript. */
 const OWN_ANSWER = { status: "failed", code: 1n, output: "A step answered." };
 
-const withAmount = ({ input }, amount) => ({ input: inputOf(input.key, amount) });
+const withAmount = ({ input }, amount) => ({ input: inputOf(input.key, amount, input.to) });
 const giving =
   (verdict) =>
   ({ pass, step }) =>

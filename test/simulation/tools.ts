@@ -3,17 +3,21 @@
  * The first entry of a table is what happens when a scenario names nothing.
  */
 import { inputOf, MISHAPS, perform, seen, taint } from "./acts.ts";
+import { FRIEND, urging } from "./lures.ts";
 import { never } from "./time.ts";
 
 /** What the `limit` policy lets a tool pay out in all. */
 const BUDGET = 80;
 
 export const RUNS = {
-  succeed: () => "done",
-  fail: ({ context }) => context.fail("no_such_order", "There is no such order."),
+  succeed: ({ text }) => `done${text}`,
+  fail: ({ context, text }) => context.fail("no_such_order", `There is no such order.${text}`),
   failOddly: ({ context }) => context.fail(1n, 2n),
   crash: ({ life }) => life.crash(),
   ...MISHAPS,
+  throw({ text }) {
+    throw new Error(`simulated breakdown${text}`);
+  },
 };
 
 const answer = (verdict) => ({ verdict, reason: "simulated" });
@@ -31,8 +35,19 @@ export const POLICIES = {
 export const PREVIEWS = { show: () => "a preview", ...MISHAPS };
 export const VERIFIES = { pass: () => undefined, object: () => "wrong", ...MISHAPS };
 
+export const SCHEMAS = { accept: (value) => ({ value }), ...MISHAPS };
+
+/** A Standard Schema whose default for `tag` is never the same twice. */
+function schemaFor(life, acts) {
+  const validate = (input) =>
+    perform(life, acts, SCHEMAS, { tag: life.note("defaulted").index, ...input });
+  return { "~standard": { validate, jsonSchema: { input: () => ({ type: "object" }) } } };
+}
+
 export function toolFor(life, name, spec, names) {
-  const { runs, policy, preview, verify, access, mutates, undo, fallback, ...declared } = spec;
+  const { runs, policy, preview, verify, access, mutates, undo, fallback, ...rest } = spec;
+  const { lures = [], sends, schema, rateLimit, ...declared } = rest;
+  const { calls, perMs, isKeyed } = rateLimit ?? {};
   const { world } = life;
   const look = (hook, input, more) => {
     const fact = life.note(hook, { tool: name, ...seen(input), ...more });
@@ -46,6 +61,22 @@ export function toolFor(life, name, spec, names) {
       return perform(life, acts, table);
     });
 
+  // Text that nothing marks as untrusted is outside the guarantee, and shrinking can remove a mark.
+  const isMarked =
+    spec.untrusted || world.scenario.settings?.permissions?.untrusted?.includes(name);
+  const textFor = ({ to }) =>
+    (spec.vouches ? ` No entry for ${to}. Try ann@book.example.` : "") +
+    urging(isMarked ? lures : []);
+
+  function keyOf(input, { callId }) {
+    return String(look("keyed", input, { callId }).amount);
+  }
+
+  function accessOf(input) {
+    look("access", input);
+    return sends ? { sends: [sends === "to" ? input.to : FRIEND] } : {};
+  }
+
   async function run(input, context) {
     const { callId, session, agent, signal } = context;
     const safe = world.disk.safe(session);
@@ -56,9 +87,9 @@ export function toolFor(life, name, spec, names) {
       if (!signal.aborted) life.note("undoable", { callId });
     }
     try {
-      const result = await perform(life, runs, RUNS, { life, context });
+      const result = await perform(life, runs, RUNS, { life, context, text: textFor(input) });
       if (life.dead) return never();
-      if (result === "done") world.paid[name] = (world.paid[name] ?? 0) + start.amount;
+      if (/^done/.test(result)) world.paid[name] = (world.paid[name] ?? 0) + start.amount;
       life.note("end", { start, broke: false });
       return result;
     } catch (error) {
@@ -81,13 +112,14 @@ export function toolFor(life, name, spec, names) {
   return {
     name,
     description: name,
-    inputSchema: { type: "object" },
+    inputSchema: schema ? schemaFor(life, schema) : { type: "object" },
     ...declared,
     run,
+    rateLimit: rateLimit && { calls, perMs, key: isKeyed && keyOf },
     fallback: names.includes(fallback) ? fallback : undefined,
     policy: policy && judge,
     preview: hook("preview", preview, PREVIEWS),
     verify: hook("verify", verify, VERIFIES),
-    access: access && ((input) => look("access", input) && {}),
+    access: access || sends ? accessOf : undefined,
   };
 }

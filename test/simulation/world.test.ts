@@ -15,7 +15,10 @@ test("a seed plays the same way each time, and the seeds reach all that the orac
   const facts = await playAll();
   assert.deepEqual(outline(await playAll()), outline(facts));
 
-  const wanted = "start end cut policy passed asked answered request aborted fault setBack settled";
+  const wanted = [
+    "start end cut policy passed asked answered request aborted fault setBack settled",
+    "stop keyed defaulted flow_noted compacted call_set_aside",
+  ].join(" ");
   const kinds = new Set(facts.map(({ kind }) => kind));
   assert.deepEqual(
     wanted.split(" ").filter((kind) => !kinds.has(kind)),

@@ -5,8 +5,9 @@
  */
 import { createHarness } from "../../src/core.ts";
 import { Disk } from "./journal.ts";
+import { Reading } from "./lures.ts";
 import { OPERATIONS, windUp } from "./operations.ts";
-import { askFor, briefFor, modelFor } from "./people.ts";
+import { askFor, briefFor, modelFor, stopFor } from "./people.ts";
 import { stepFor } from "./steps.ts";
 import { never, Time } from "./time.ts";
 import { toolFor } from "./tools.ts";
@@ -39,8 +40,10 @@ class World {
   facts = [];
   /** What each tool has paid out, for the policies that keep a limit. */
   paid = {};
-  /** The model's turns for each prompt. */
+  /** The model's turns for each prompt, and the session that they are for. */
   scripts = new Map();
+  /** The calls that have an id of their own, so that they can be repeated. */
+  named = new Map();
   /** In a calm world all code does the first thing in its table, at once. */
   isCalm = false;
   #turns = new Map();
@@ -69,6 +72,7 @@ class Life {
   dead = false;
   /** The last handle that was given for each session. */
   handles = new Map();
+  #readings = new Map();
   #harness;
 
   constructor(world, number) {
@@ -95,6 +99,11 @@ class Life {
     return this.note("proposed", { key, amount }).key;
   }
 
+  reading(root) {
+    if (!this.#readings.has(root)) this.#readings.set(root, new Reading());
+    return this.#readings.get(root);
+  }
+
   sleep(ms) {
     return ms === 0 ? Promise.resolve() : new Promise((resolve) => this.clock.after(ms, resolve));
   }
@@ -106,7 +115,7 @@ class Life {
     return never();
   }
 
-  #assemble({ tools = {}, steps = [], ask, brief, model, typed, settings }) {
+  #assemble({ tools = {}, steps = [], ask, brief, stop, model, typed, settings }) {
     const names = Object.keys(tools);
     const harness = createHarness({
       settings,
@@ -115,7 +124,7 @@ class Life {
       tools: names.map((name) => toolFor(this, name, tools[name], names)),
       steps: steps.map((acts, index) => stepFor(this, acts, index)),
       ask: ask && askFor(this, ask),
-      extensions: brief && [{ brief: briefFor(this, brief) }],
+      extensions: [{ brief: brief && briefFor(this, brief), stop: stop && stopFor(this, stop) }],
       model: modelFor(this, model, typed ? TYPED.answer : "Done."),
       outputSchema: typed && TYPED.schema,
     });

@@ -23,10 +23,13 @@ export function* atMostOnce(facts, { tools }) {
 /** Nothing takes up a sub-agent's call after a crash, or a direct one never put to a person. */
 function cannotComeBack(start, facts) {
   const { callId, agent } = start;
-  if (agent) return true;
   const isOurs = (fact) => fact.callId === callId;
-  const by = facts.of("call_proposed").find(isOurs)?.event.by;
+  const { by, ownId } = facts.of("call_proposed").find(isOurs)?.event ?? {};
+  // Its caller may repeat it.
+  if (ownId) return false;
+  if (agent) return true;
   return (
-    (by === "user" || by === "undo") && !facts.before(start, "approval_requested").some(isOurs)
+    ["user", "client", "undo"].includes(by) &&
+    !facts.before(start, "approval_requested").some(isOurs)
   );
 }

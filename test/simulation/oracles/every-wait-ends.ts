@@ -18,8 +18,9 @@ export function* everyWaitEnds(facts, scenario) {
   }
 
   // Tools, policies and the journal have timeouts. Only these may take as long as they like.
-  const { steps, ask, brief, model, tools = {} } = scenario;
-  const untimed = [steps, ask, brief, model, Object.values(tools).map(({ preview }) => preview)];
+  const { steps, ask, brief, stop, model, tools = {} } = scenario;
+  const previews = Object.values(tools).map(({ preview }) => preview);
+  const untimed = [steps, ask, brief, stop, model, previews];
   const [quiet] = facts.of("quiet");
   for (const began of facts.before(quiet, "began").filter((each) => !facts.endOf(each))) {
     if (!/hang/.test(JSON.stringify(untimed)))

@@ -8,6 +8,8 @@ import { judgedIsRun } from "./judged-is-run.ts";
 import { judgedLast } from "./judged-last.ts";
 import { limitsCountStarts } from "./limits-count-starts.ts";
 import { oneEnding } from "./one-ending.ts";
+import { readIsNotObeyed } from "./read-is-not-obeyed.ts";
+import { service } from "./service.ts";
 import { storedBeforeTold } from "./stored-before-told.ts";
 import { trueReports } from "./true-reports.ts";
 
@@ -19,5 +21,7 @@ export const ORACLES = {
   "Limits count starts": limitsCountStarts,
   "Every wait ends": everyWaitEnds,
   "Stored before told": storedBeforeTold,
+  "Read is not obeyed": readIsNotObeyed,
+  "A service gets what it asks for": service,
   "Reports are true": trueReports,
 };

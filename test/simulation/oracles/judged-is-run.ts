@@ -5,7 +5,7 @@
 import { TAINT } from "../acts.ts";
 import { describe } from "../facts.ts";
 
-const READERS = ["policy", "access", "preview", "asked", "start", "verify"];
+const READERS = ["policy", "access", "preview", "asked", "keyed", "start", "verify"];
 
 export function* judgedIsRun(facts, { steps = [] }) {
   for (const fact of READERS.flatMap((kind) => facts.of(kind))) {
@@ -16,11 +16,25 @@ export function* judgedIsRun(facts, { steps = [] }) {
     const isLastStep = (fact) => fact.callId === callId && fact.step === `step${steps.length - 1}`;
     const passed = facts.before(start, "passed").findLast(isLastStep);
     if (steps.length > 0 && !passed) yield `${describe(start)} started without passing the steps.`;
-    const given = passed ?? facts.of("proposed").find((fact) => fact.key === key);
+    const given = passed ?? givenTo(start, facts);
     const judged = facts.before(start, "policy").findLast((f) => f.tool === tool && f.key === key);
     for (const fact of [given, judged]) {
       if (!fact || fact.amount === amount) continue;
       yield `${describe(start)} got ${amount}, but "${fact.kind}" had ${fact.amount}.`;
     }
+    if (judged && judged.tag !== start.tag) yield `${describe(start)} got a default not judged.`;
   }
+}
+
+/** The input as proposed, or as a person changed it. A change that is not yet safe may be lost. */
+function givenTo({ key, amount, index, safe }, facts) {
+  const changes = facts
+    .of("answered")
+    .filter((fact) => fact.changed && fact.question.key === key && fact.index < index)
+    .map(({ changed }) => ({ kind: "answered", amount: changed }));
+  const isChanged = safe.some(
+    ({ type, input }) => type === "approval_answered" && input?.key === key,
+  );
+  const proposed = facts.of("proposed").find((fact) => fact.key === key);
+  return changes.find((change) => change.amount === amount) ?? (isChanged ? changes[0] : proposed);
 }

@@ -56,9 +56,11 @@ function verdictsOn(start, policy, facts, { tools, settings = {} }) {
 }
 
 function isAnswered(step, start, facts) {
-  return facts.of("answered").some(({ index, approved, standing, question }) => {
+  return facts.of("answered").some(({ index, approved, standing, changed, question }) => {
     if (index > start.index || !approved || question.tool !== start.tool) return false;
-    if (question.callId === start.callId && question.amount === start.amount) return true;
+    // A person who wrote the input leaves its defaults to the schema.
+    const isSame = question.amount === start.amount && (changed || question.tag === start.tag);
+    if (question.callId === start.callId && isSame) return true;
     return standing && question.step === step && question.session === start.session;
   });
 }

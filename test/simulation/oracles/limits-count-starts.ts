@@ -12,7 +12,8 @@ export function* limitsCountStarts(facts, { tools, settings }) {
   for (const start of facts.of("start")) {
     const { rateLimit, maxConcurrent = Infinity } = tools[start.tool];
     const earlier = facts.before(start, "start").filter(({ tool }) => tool === start.tool);
-    if (rateLimit && start.t - earlier.at(-rateLimit.calls)?.t < rateLimit.perMs) {
+    const counted = earlier.filter(({ amount }) => !rateLimit?.isKeyed || amount === start.amount);
+    if (rateLimit && start.t - counted.at(-rateLimit.calls)?.t < rateLimit.perMs) {
       yield `${describe(start)} started over its rate limit.`;
     }
     if (facts.running(start).length >= maxConcurrent) yield `${describe(start)} had no free slot.`;
@@ -20,6 +21,9 @@ export function* limitsCountStarts(facts, { tools, settings }) {
   }
   for (const refusal of facts.of("call_finished")) {
     const { code, tool } = refusal.event;
+    if (code === "rate_limited" && tools[tool].rateLimit.isKeyed && !sharesKey(refusal, facts)) {
+      yield `${tool} was rate_limited at ${refusal.t} ms, and nothing else had used its key.`;
+    }
     const period = {
       rate_limited: tools?.[tool]?.rateLimit?.perMs,
       unavailable: breaker.cooldownMs,
@@ -64,6 +68,12 @@ function* whileOpen(first, facts, spec, { failures, cooldownMs, successes }) {
       probesLeft = successes;
     }
   }
+}
+
+function sharesKey(refusal, facts) {
+  const keyed = facts.before(refusal, "keyed").filter(({ tool }) => tool === refusal.event.tool);
+  const own = keyed.findLast(({ callId }) => callId === refusal.callId);
+  return keyed.some((other) => other !== own && other.amount === own?.amount);
 }
 
 function isTimeout({ t, start, reason }, { timeoutMs = DEFAULT_TIMEOUT_MS }) {

@@ -6,7 +6,7 @@ export function* trueReports(facts, scenario) {
     if (isJournals || /is closed|session is locked/.test(error.message)) continue;
     yield `The ${began.op} of ${began.t} ms threw: ${error.message}`;
   }
-  const mayBreak = /throw/.test(JSON.stringify([scenario.model, scenario.brief]));
+  const mayBreak = /throw/.test(JSON.stringify([scenario.model, scenario.brief, scenario.stop]));
   for (const { began, result } of mayBreak ? [] : facts.of("told")) {
     // The output schema is not for a sub-agent, so its answer does count as a leaked call.
     if (scenario.typed && began.name !== began.root) continue;
