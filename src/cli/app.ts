@@ -5,7 +5,7 @@
 import type { Ask } from "../governance/steps/approval.ts";
 import type { Session } from "../loop/session.ts";
 import { EXIT } from "./exit.ts";
-import { createRuntime, type Runtime } from "./runtime.ts";
+import { createRuntime, type Runtime, type RuntimeOptions } from "./runtime.ts";
 import { type Sessions, sessionsOf } from "./sessions.ts";
 import { type Config, loadConfig } from "./settings/config.ts";
 import type { Flags } from "./settings/flags.ts";
@@ -35,7 +35,8 @@ export interface App extends Launch {
   /** The session of `/demo`, while it waits for `/approve`. */
   guest?: Session;
   config(): Config;
-  runtime(): Promise<Runtime>;
+  /** Only the first use builds it, so only that one can give `options`. */
+  runtime(options?: Partial<RuntimeOptions>): Promise<Runtime>;
   notify(text: string): void;
   /** Shows a command's result, and returns the exit code for it. */
   finish(text: string, data?: object, succeeded?: boolean): number;
@@ -44,7 +45,12 @@ export interface App extends Launch {
 
 /** A command. `text` is what followed its name, and `signal` fires at Ctrl-C. Returns the exit code. */
 export type Action = (app: App, use: Use) => Promise<number>;
-export type Use = { readonly text: string; readonly flags: Flags; readonly signal?: AbortSignal };
+export type Use = {
+  readonly text: string;
+  readonly flags: Flags;
+  readonly signal?: AbortSignal;
+  readonly words?: readonly string[];
+};
 
 /** `runCommand` runs a command that is typed at a question. */
 export function createApp(launch: Launch, runCommand: RunCommand): App {
@@ -59,10 +65,10 @@ export function createApp(launch: Launch, runCommand: RunCommand): App {
   let loaded: Config | undefined;
   let started: Promise<Runtime> | undefined;
   const config = (): Config => (loaded ??= loadConfig(flags));
-  const runtime = (): Promise<Runtime> => (started ??= startRuntime());
+  const runtime: App["runtime"] = (options) => (started ??= startRuntime(options));
   const sessions = sessionsOf(flags, config, runtime, notify);
 
-  async function startRuntime(): Promise<Runtime> {
+  async function startRuntime(options?: Partial<RuntimeOptions>): Promise<Runtime> {
     const { waiting, values } = config();
     if (waiting.length > 0) {
       const problem = "This workspace is not trusted, so these are not in force";
@@ -78,6 +84,7 @@ export function createApp(launch: Launch, runCommand: RunCommand): App {
       version,
       model,
       work,
+      ...options,
     });
     made.harness.on("*", renderer.show);
     mentionInit(config(), made.harness, notify);

@@ -27,7 +27,7 @@ import { namedModel } from "./settings/models.ts";
 import { scriptsNamed } from "./settings/scripts.ts";
 import { type Work, watched } from "./terminal/watch.ts";
 
-export interface RuntimeOptions extends Pick<Host, "notify" | "version"> {
+export interface RuntimeOptions extends Pick<Host, "notify" | "version" | "front"> {
   readonly config: Config;
   readonly flags: Flags;
   readonly model?: Model;
@@ -84,6 +84,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     mask,
     home: config.home,
     version: options.version,
+    front: options.front,
     mode: settings.mode ?? "default",
     roles: Object.keys({ ...ROLES, ...settings.roles }),
     toolNames: tools.map((tool) => tool?.name),

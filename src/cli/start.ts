@@ -30,7 +30,7 @@ export async function start(
   guardProcess(app);
   let code: number;
   try {
-    code = await work(app, name, text);
+    code = await work(app, name, words);
   } finally {
     await app.close().catch((error) => {
       app.notify(`The journal is incomplete: ${messageOf(error)}`);
@@ -40,14 +40,14 @@ export async function start(
   return code;
 }
 
-async function work(app: App, name: string | undefined, text: string): Promise<number> {
+async function work(app: App, name: string | undefined, words: readonly string[]): Promise<number> {
   const { flags } = app;
   if (flags.continue && !app.sessions.choose()) {
     throw new Error("This workspace has no session to continue. Leave out --continue.");
   }
   if (app.inRepl) return repl(app);
   const run = name ? (await import("./commands/actions.ts")).actionOf(name) : runPrompt;
-  const use = { text: flags.prompt ?? text, flags };
+  const use = { text: flags.prompt ?? words.join(" "), flags, words };
   const code = await app.ctrlC.stops((signal) => run(app, { ...use, signal }));
   if (code === EXIT.waiting) {
     // On a terminal the command gets an indented line, which is not wrapped and so can be copied.

@@ -2,6 +2,7 @@
 
 import type { Extension, Harness } from "../api.ts";
 import type { Places } from "../governance/permissions/scope/places.ts";
+import type { Ask } from "../governance/steps/approval.ts";
 import type { ToolContext } from "../kernel/tool.ts";
 import type { Model } from "../loop/model.ts";
 import type { Session } from "../loop/session.ts";
@@ -72,12 +73,20 @@ export interface Loaded extends Extension {
 
 /** What a command gets that takes over standard input and output. */
 export interface Service {
-  readonly harness: Harness;
-  /** Nobody can be asked in it. */
-  readonly session: Session;
+  /** The name of the one server to stand in for, if any. */
+  readonly proxied?: string;
   readonly input: AsyncIterable<string>;
   readonly version: string;
   send(message: object): void;
+  start(client: { ask: Ask; front: Host["front"] }): Promise<Served>;
+}
+
+export interface Served extends Pick<Host, "mask" | "mayRead"> {
+  readonly harness: Harness;
+  /** A call in it cannot wait for a later answer. */
+  readonly session: Session;
+  /** The extension that serves, if it has loaded. */
+  readonly extension?: Loaded;
 }
 
 /** A prompt from a template: `text` takes the place of `$ARGUMENTS`, or else follows. */

@@ -28,30 +28,6 @@ export interface Call extends Proposal {
   readonly isRetry: boolean;
 }
 
-/** A call as it leaves the gate. Later steps pass on copies with the last four fields changed. */
-export function callOf(
-  { id, name, arguments: text, by, session, signal, parent }: Proposal,
-  { tool, compiled, input, repairs }: Pick<Call, "tool" | "compiled" | "input" | "repairs">,
-): Call {
-  return {
-    id,
-    name,
-    arguments: text,
-    by,
-    session,
-    signal,
-    parent,
-    tool,
-    compiled,
-    input,
-    repairs,
-    verdicts: [],
-    approved: false,
-    waited: false,
-    isRetry: false,
-  };
-}
-
 /** The repair that is listed when an added step has changed the input. */
 export const REWRITTEN = "rewritten by a step";
 

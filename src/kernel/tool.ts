@@ -66,6 +66,8 @@ export interface Access {
   readonly reads?: readonly string[];
   readonly writes?: readonly string[];
   readonly command?: string;
+  /** Texts that may or may not be paths. A rule that forbids one still denies the call. */
+  readonly mentions?: readonly string[];
   /** Where the call sends data or money: addresses, accounts, URLs. */
   readonly sends?: readonly string[];
   /** Set by a tool that has a sandbox for its command. */

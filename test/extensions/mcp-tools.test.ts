@@ -47,11 +47,12 @@ test("texts are joined by lines, and what is not text is named", async () => {
   assert.equal(await outputOf({ content }), "a\nb\n[image: image/png]\n[resource_link: file:///c]");
 });
 
-test("the structured value is used only when there is no content", async () => {
+test("the structured value is added, unless the text repeats it", async () => {
+  const withText = (text, structuredContent) =>
+    outputOf({ content: [{ type: "text", text }], structuredContent });
   assert.equal(await outputOf({ content: [], structuredContent: { n: 1 } }), '{"n":1}');
-  assert.equal(
-    await outputOf({ content: [{ type: "text", text: "a" }], structuredContent: {} }),
-    "a",
-  );
+  assert.equal(await withText("Found 1.", { n: 1 }), 'Found 1.\n{"n":1}');
+  assert.equal(await withText('{ "n": 1 }', { n: 1 }), '{ "n": 1 }');
+  assert.equal(await withText("a", { content: "a" }), "a");
   assert.equal(await outputOf({}), "");
 });

@@ -36,7 +36,11 @@ const TABLE = {
   log: { usage: "[SESSION]", help: "show a session and verify its journal", takesFlags: true },
   replay: { usage: "[SESSION]", help: "put a session's calls to today's rules", takesFlags: true },
   eval: { usage: "FILE", help: "score a set of tasks", takesFlags: true, startsWork: true },
-  serve: { help: "be an MCP server for the governed tools", startsWork: true },
+  serve: {
+    usage: "[-- COMMAND…]",
+    help: "be an MCP server, or govern the one that COMMAND starts",
+    startsWork: true,
+  },
 } satisfies Record<string, Command>;
 
 export type CommandName = keyof typeof TABLE;

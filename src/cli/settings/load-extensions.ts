@@ -66,7 +66,8 @@ function inRepository(
 }
 
 /** Rejects if a layer's settings for some extension are wrong. Starts nothing. */
-export async function checkLayer({ source, values, text }: Layer): Promise<void> {
+export async function checkLayer({ source, values, text, isOurs }: Layer): Promise<void> {
+  if (isOurs) return;
   for (const { key, load } of EXTENSIONS) {
     if (values[key] === undefined) continue;
     const { schema, verify } = await load();

@@ -5,9 +5,13 @@
 
 import type { Places } from "../../governance/permissions/scope/places.ts";
 import { matchName } from "../../governance/permissions/wildcard.ts";
-import type { Access, Risk, Tool } from "../../kernel/tool.ts";
-import { fields, items, text } from "../../schema/loose.ts";
+import type { Media } from "../../kernel/outcome.ts";
+import type { Risk, Tool } from "../../kernel/tool.ts";
+import { fields, items, jsonIn, text } from "../../schema/loose.ts";
 import type { JsonObject } from "../../schema/values.ts";
+import { canonical, isObject, isStringList } from "../../schema/values.ts";
+import { accessFor, foldersAmong, withRealPaths } from "./arguments.ts";
+import { exchanges, withProgress } from "./exchange.ts";
 import { CODES, type Peer, RpcError } from "./rpc.ts";
 import type { ServerSettings, ToolSettings } from "./settings.ts";
 
@@ -21,52 +25,65 @@ export interface Server {
   readonly places?: Places;
 }
 
+export function toolName(server: string, tool: string): string {
+  return `mcp__${server}__${tool}`.replace(/[\s{}]/g, "_");
+}
+
 export function toolFrom(listed: JsonObject, server: Server): Tool {
   const { settings, peer, places } = server;
   const name = text(listed.name);
-  const { reads = [], writes = [], sends, command, ...limits } = settingsFor(name, settings);
+  const { reads, writes, sends, text: plain, command, ...facts } = settingsFor(name, settings);
+  const map = { reads, writes, sends, text: plain, command };
+  const folders = foldersAmong([fields(settings).cwd ?? ".", ...(settings.args ?? [])], places);
   const hints = settings.trustAnnotations ? fields(listed.annotations) : {};
-  const pathKeys = [...reads, ...writes];
-  const access = (input: JsonObject): Access => ({
-    reads: reads.flatMap((key) => input[key] ?? []).map(String),
-    writes: writes.flatMap((key) => input[key] ?? []).map(String),
-    sends: sends?.flatMap((key) => input[key] ?? []).map(String),
-    command: command && text(input[command]),
-  });
 
   return {
-    name: `mcp__${server.name}__${name}`.replace(/[\s{}]/g, "_"),
+    name: toolName(server.name, name),
     description: text(listed.description) || text(listed.title),
-    inputSchema: listed.inputSchema as JsonObject,
+    inputSchema: withDefaultsOptional(listed.inputSchema) as JsonObject,
     risk: settings.risk ?? riskFrom(hints),
     idempotent: hints.readOnlyHint === true || hints.idempotentHint === true,
     timeoutMs: settings.timeout ?? CALL_MS,
-    ...limits,
-    access: pathKeys.length > 0 || command || sends ? access : undefined,
-    async run(input, { signal, fail }) {
-      const params = { name, arguments: withRealPaths(input, pathKeys, places) };
-      try {
-        const result = await peer.request("tools/call", params, signal);
-        return result.isError ? fail("tool_error", outputOf(result)) : outputOf(result);
-      } catch (error) {
+    ...facts,
+    access: (input) => accessFor(map, folders, input),
+    async run(input, { signal, fail, attach, maxOutput }) {
+      const exchange = exchanges.getStore();
+      if (exchange) exchange.answered = undefined;
+      const params = withProgress({ name, arguments: withRealPaths(input, map, places) });
+      const result = await peer.request("tools/call", params, signal).catch((error) => {
         const isOurMistake = error instanceof RpcError && error.code === CODES.params;
         throw isOurMistake ? fail("tool_error", error.message) : error;
-      }
+      });
+      const output = outputOf(result);
+      if (exchange) exchange.answered = { result, output, maxOutput };
+      // A client that we serve gets the server's result itself, pictures and all.
+      else for (const picture of picturesIn(result)) attach?.(picture);
+      return result.isError ? fail("tool_error", output) : output;
     },
   };
+}
+
+/** Some servers mark a property as required although it has a default, and take calls without it. */
+function withDefaultsOptional(schema: unknown): unknown {
+  if (!isObject(schema) || !isObject(schema.properties)) return schema;
+  const entries = Object.entries(schema.properties).map(([key, each]) => [
+    key,
+    withDefaultsOptional(each),
+  ]);
+  const properties: JsonObject = Object.fromEntries(entries);
+  if (!isStringList(schema.required)) return { ...schema, properties };
+  const required = schema.required.filter((key) => !("default" in fields(properties[key])));
+  return { ...schema, properties, required };
+}
+
+function picturesIn({ content }: JsonObject): Media[] {
+  const images = items(content).filter(({ type }) => type === "image");
+  return images.map(({ mimeType, data }) => ({ mimeType: text(mimeType), data: text(data) }));
 }
 
 function settingsFor(name: string, { tools = {} }: ServerSettings): ToolSettings {
   const patterns = Object.keys(tools).filter((pattern) => matchName(pattern, name));
   return Object.assign({}, ...patterns.map((pattern) => tools[pattern]));
-}
-
-/** A server has its own idea of where a relative path starts, so it gets the one that we judged. */
-function withRealPaths(input: JsonObject, keys: readonly string[], places?: Places): JsonObject {
-  const real = (path: unknown): unknown =>
-    Array.isArray(path) ? path.map(real) : (places?.resolve(String(path)) ?? path);
-  const given = keys.filter((key) => input[key] !== undefined && input[key] !== null);
-  return { ...input, ...Object.fromEntries(given.map((key) => [key, real(input[key])])) };
 }
 
 /** A hint that is absent counts as the worse answer, as the protocol says. */
@@ -81,7 +98,18 @@ function outputOf({ content, structuredContent }: JsonObject): string {
     if (typeof words === "string") return words;
     return `[${text(item.type)}: ${text(uri) || text(mimeType)}]`;
   });
-  return parts.join("\n") || (JSON.stringify(structuredContent) ?? "");
+  // The text may be only a summary. If it repeats the structured value, once is enough.
+  const isRepeated = parts.some((part) => repeats(part, structuredContent));
+  return [
+    ...parts,
+    ...(structuredContent === undefined || isRepeated ? [] : [JSON.stringify(structuredContent)]),
+  ].join("\n");
+}
+
+/** Whether `part` is the value as JSON, or is all that the value holds. */
+function repeats(part: string, value: unknown): boolean {
+  const isAllOfIt = isObject(value) && Object.values(value).every((field) => field === part);
+  return isAllOfIt || canonical(jsonIn(part)) === canonical(value);
 }
 
 /** The settings that apply to nothing, each of which may be a rule that its author believes in. */

@@ -11,7 +11,6 @@ import type { Tool } from "../../kernel/tool.ts";
 import { type JsonObject, quote } from "../../schema/values.ts";
 import type { Proposal } from "../../session/proposal.ts";
 import type { Call } from "../call.ts";
-import { callOf } from "../call.ts";
 import { advise, ISSUES_SHOWN, suggestionsFor } from "./advice.ts";
 import type { Compiled } from "./compile.ts";
 import { JsonError } from "./json-reader.ts";
@@ -104,6 +103,30 @@ export class Gate {
     const hint = didYouMean(name, names) || ` The tools are: ${list(names)}.`;
     return stop("unknown_tool", `There is no tool ${quote(name)}.${hint}`, suggest(name, names));
   }
+}
+
+/** A call as it leaves the gate. Later steps pass on copies with the last four fields changed. */
+function callOf(
+  { id, name, arguments: text, by, session, signal, parent }: Proposal,
+  { tool, compiled, input, repairs }: Checked,
+): Call {
+  return {
+    id,
+    name,
+    arguments: text,
+    by,
+    session,
+    signal,
+    parent,
+    tool,
+    compiled,
+    input,
+    repairs,
+    verdicts: [],
+    approved: false,
+    waited: false,
+    isRetry: false,
+  };
 }
 
 function disabled(name: string): string {

@@ -4,11 +4,13 @@
  */
 
 import type { Access } from "../../../kernel/tool.ts";
+import { riskOf } from "../../../kernel/tool.ts";
 import { accessOf, type Call } from "../../call.ts";
 import type { Permissions } from "../rules.ts";
 import { type CommandLine, readCommandLine } from "./command-line.ts";
 import { type CommandPaths, pathsOf } from "./command-paths.ts";
 import { matchSegment } from "./glob.ts";
+import { mentionedPaths } from "./mentions.ts";
 import { PathRules, type Target } from "./paths.ts";
 import { isInside, type Places } from "./places.ts";
 
@@ -34,10 +36,19 @@ export function footprints(sets: readonly Permissions[], places?: Places): Footp
 function measure(call: Call, sets: readonly Permissions[], places?: Places): Footprint | undefined {
   const access = accessOf(call);
   if (access instanceof Promise) throw new Error("access() must not be async");
-  const { reads = [], writes = [], command, sandbox, sends: _, ...others } = access ?? {};
+  const {
+    reads = [],
+    writes = [],
+    mentions = [],
+    command,
+    sandbox,
+    sends: _,
+    ...others
+  } = access ?? {};
   const [stray] = Object.keys(others);
   if (stray) throw new Error(`access() gives reads, writes, command and sends, but not "${stray}"`);
-  if (reads.length + writes.length === 0 && command === undefined) return undefined;
+  if (reads.length + writes.length + mentions.length === 0 && command === undefined)
+    return undefined;
   if (!places) throw new Error('this harness was given no "places" to look paths up in');
 
   const rules = new PathRules(places, sets);
@@ -51,6 +62,7 @@ function measure(call: Call, sets: readonly Permissions[], places?: Places): Foo
   const targets = [
     ...reads.map((path): Target => ({ path, use: "read" })),
     ...writes.map((path): Target => ({ path, use: "write" })),
+    ...mentionedPaths(mentions, riskOf(call.tool) !== "L1", places),
     ...named.filter((target) => !isScratch(target)),
   ];
   return { ...facts, rules, line: line && withHiddenOptions(line, named), sandbox, targets };

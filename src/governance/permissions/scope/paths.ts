@@ -14,6 +14,8 @@ export interface Target {
    * or `removed`. It may be no path at all, so it is not held to the workspace.
    */
   readonly use: "read" | "write" | "named" | "altered" | "removed";
+  /** It is probably no path, so it need not be within `paths.writable`. */
+  readonly mayBeText?: boolean;
 }
 
 /** Each method gives the reason to deny, or nothing. It is good for one call: links change. */
@@ -50,7 +52,7 @@ export class PathRules {
       if (!isChanged(target)) continue;
       const fixed = this.#match(readOnly, names, target);
       if (fixed) return `${path} matches ${cite("paths.readOnly", fixed, set)}`;
-      if (writable?.length && !this.#match(writable, names.slice(0, 1))) {
+      if (writable?.length && !target.mayBeText && !this.#match(writable, names.slice(0, 1))) {
         return `${path} is not within ${cite("paths.writable", writable.join('", "'), set)}`;
       }
     }
