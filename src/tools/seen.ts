@@ -25,7 +25,7 @@ export class Seen {
     return existsSync(path) ? readFileSync(path, "utf8") : undefined;
   }
 
-  set(session: string, real: string, bytes: Buffer | undefined): void {
+  set(session: string, real: string, bytes: Uint8Array | undefined): void {
     const hash = bytes ? sha256(bytes) : "none";
     if (this.get(session, real) === hash) return;
     const name = nameFor(session, real);
@@ -40,7 +40,7 @@ export class Seen {
   }
 
   /** Follows the session's own change, unless that was made on top of one that it has not seen. */
-  follow(session: string, real: string, before?: Buffer, after?: Buffer): void {
+  follow(session: string, real: string, before?: Uint8Array, after?: Uint8Array): void {
     const known = this.get(session, real);
     if (known && (!before || known === sha256(before))) this.set(session, real, after);
   }
