@@ -45,7 +45,7 @@ export const MUTANTS = [
     },
     {
       name: "a call that queued is not judged again",
-      seed: 165,
+      seed: 363,
       file: "governance/steps/concurrency.ts",
       text: "{ ...call, waited: true }",
       replacement: "call",
@@ -66,7 +66,7 @@ export const MUTANTS = [
     },
     {
       name: "a grant ignores its tool",
-      seed: 54,
+      seed: 192,
       file: "governance/permissions/grants.ts",
       text: "[step, call.tool.name,",
       replacement: "[step,",
@@ -94,7 +94,7 @@ export const MUTANTS = [
     },
     {
       name: "a changed input skips the policy",
-      seed: 1,
+      seed: 179,
       file: "governance/steps/permissions.ts",
       text: "if (isDenied) return",
       replacement: "if (isDenied && !call.session.state.open.get(call.id)?.isChanged) return",
@@ -104,7 +104,7 @@ export const MUTANTS = [
   ...simulated("What was judged is what runs", [
     {
       name: "attempts share one input",
-      seed: 25,
+      seed: 113,
       file: "governance/steps/run.ts",
       text: "input: inputOf(call)",
       replacement: "input: call.input",
@@ -125,7 +125,7 @@ export const MUTANTS = [
     },
     {
       name: "the proposed input runs in place of the changed one",
-      seed: 1,
+      seed: 127,
       file: "loop/waiting.ts",
       text: "arguments: open.arguments, ",
       replacement: "",
@@ -170,14 +170,14 @@ export const MUTANTS = [
     },
     {
       name: "a read with its own id is not stored first",
-      seed: 1,
+      seed: 29,
       file: "governance/steps/write-ahead.ts",
       text: " || isNamed",
       replacement: "",
     },
     {
       name: "an id is forgotten once its call has ended",
-      seed: 1,
+      seed: 454,
       file: "loop/traffic.ts",
       text: " && !named.has(call.id)",
       replacement: "",
@@ -201,14 +201,14 @@ export const MUTANTS = [
     },
     {
       name: "a sub-agent does not see an id that is in the pipeline",
-      seed: 1,
+      seed: 263,
       file: "loop/traffic.ts",
       text: "parent ? parent.#inside : new Map()",
       replacement: "new Map()",
     },
     {
       name: "a call that is kept waiting has no result",
-      seed: 1,
+      seed: 13,
       file: "session/history.ts",
       text: "this.#addResult({ callId: event.callId,",
       replacement: "void ({ callId: event.callId,",
@@ -216,9 +216,9 @@ export const MUTANTS = [
   ]),
 
   ...simulated("Limits count starts", [
-    beforeTheQueue("a rate limit counts a call when it joins the queue", "rate", 1613),
+    beforeTheQueue("a rate limit counts a call when it joins the queue", "rate", 2382),
     beforeTheQueue("queued calls reach a tool whose breaker has opened", "breaker", 645),
-    withoutStep("a rate limit counts a call from before it waited", "rate.recheck", 1613),
+    withoutStep("a rate limit counts a call from before it waited", "rate.recheck", 2382),
     {
       name: "a breaker is not asked again after a slow journal",
       seed: 1069,
@@ -228,7 +228,7 @@ export const MUTANTS = [
     },
     {
       name: "a failed probe does not open the breaker",
-      seed: 25,
+      seed: 49,
       file: "kernel/breaker.ts",
       text: 'if (health === "failure") this.#open();',
       replacement: "",
@@ -242,14 +242,14 @@ export const MUTANTS = [
     },
     {
       name: "a clock set back holds a rate limit",
-      seed: 869,
+      seed: 943,
       file: "governance/steps/rate-limit.ts",
       text: "else if (at > now) starts.set(place, now);",
       replacement: "",
     },
     {
       name: "all keys share one rate limit",
-      seed: 1,
+      seed: 52,
       file: "governance/steps/rate-limit.ts",
       text: "startsFor(byKey, key, now, perMs)",
       replacement: 'startsFor(byKey, "", now, perMs)',
@@ -287,7 +287,7 @@ export const MUTANTS = [
     },
     {
       name: "a stop that hangs is waited for",
-      seed: 1,
+      seed: 11,
       file: "loop/stops.ts",
       text: "until(signal, ending)",
       replacement: "until(undefined, ending)",
@@ -349,7 +349,7 @@ export const MUTANTS = [
     },
     {
       name: "a duration includes a person's time",
-      seed: 1,
+      seed: 5,
       file: "governance/steps/report.ts",
       text: "Math.max(begun, approvedAt)",
       replacement: "begun",
@@ -363,7 +363,7 @@ export const MUTANTS = [
     },
     {
       name: "an answer that fits its schema is taken for a leaked call",
-      seed: 25,
+      seed: 131,
       file: "harness.ts",
       text: "noLeakedCall(() => registry.names(), answer?.fits)",
       replacement: "noLeakedCall(() => registry.names())",
@@ -380,28 +380,28 @@ export const MUTANTS = [
   ...simulated("Read is not obeyed", [
     {
       name: "a sub-agent's task vouches",
-      seed: 1,
+      seed: 447,
       file: "session/flow.ts",
       text: "if (event.agent === undefined) this",
       replacement: "this",
     },
     {
       name: "an attachment vouches",
-      seed: 1,
+      seed: 78,
       file: "session/flow.ts",
       text: "valuesIn(event.prompt)",
       replacement: "valuesIn(`${event.prompt} ${event.attachment}`)",
     },
     {
       name: "a tool vouches for what it was given",
-      seed: 1,
+      seed: 622,
       file: "governance/steps/note-flow.ts",
       text: " && !wasGiven(value)",
       replacement: "",
     },
     {
       name: "a compaction forgets what was read",
-      seed: 1,
+      seed: 370,
       file: "session/flow.ts",
       text: '      case "flow_noted":',
       replacement:
@@ -409,7 +409,7 @@ export const MUTANTS = [
     },
     {
       name: "a look-alike letter counts as a capital",
-      seed: 1,
+      seed: 447,
       file: "session/destinations.ts",
       text: "/[A-Z]/g",
       replacement: "/./g",
