@@ -11,6 +11,7 @@ export type { Settings } from "./governance/settings.ts";
 export type { AddedStep, CallView } from "./governance/steps/added.ts";
 export type { Ask } from "./governance/steps/approval.ts";
 export { createHarness } from "./harness.ts";
+export { postgresJournal } from "./journal/postgres.ts";
 export type { Clock } from "./kernel/clock.ts";
 export type { Answer, Media, Outcome, Verdict } from "./kernel/outcome.ts";
 export {

@@ -90,7 +90,9 @@ test("every module opens with why it exists", () => {
 
 test("the library exports these names and no others", async () => {
   const core =
-    "ModelError compileSchema complete createHarness defineTool failover scriptedModel".split(" ");
+    "ModelError compileSchema complete createHarness defineTool failover postgresJournal scriptedModel".split(
+      " ",
+    );
   const node = "builtinTools createModel createShortlist fileJournal knowledge shortlist".split(
     " ",
   );

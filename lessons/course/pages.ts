@@ -3,6 +3,7 @@
  * works the content out afresh: `npm run pages` writes it, and a test compares it.
  *
  *   <!-- excerpt FILE NAME… -->      declarations from a source file
+ *   <!-- source FILE -->             a whole source file
  *   <!-- change -->                  how this lesson's main.ts differs from the last
  *   <!-- transcript N ARGUMENTS -->  the block's "> " lines, typed into lesson N
  *   <!-- session FOLDER FLAGS -->    the same, typed into Bridle on a terminal, in a copy of FOLDER
@@ -68,6 +69,7 @@ async function contentOf(
     lessons[Number(first) - 1],
   ];
   if (kind === "excerpt") return rest.map((name) => excerpt(first, name)).join("\n\n");
+  if (kind === "source") return readFileSync(join(ROOT, first), "utf8").trimEnd();
   if (kind === "change" && before && lesson) return change(before, lesson);
   if (kind === "transcript" && numbered) return transcribe([numbered.main, ...rest], inputsOf(old));
   if (kind === "session") return transcribeSession(first, rest, old);

@@ -41,9 +41,12 @@ export function fileJournal(folder: string, { workspace = process.cwd() } = {}):
     },
     append(session, event, exact) {
       const file = fileOf(session);
+      // A second copy would have another `prev`, and so would not be seen as a repeat.
+      if (event.seq !== undefined && event.seq === file.lastSeq) return;
       const header = file.size === 0 && { version: FORMAT_VERSION, workspace };
       const kept = exact && keep(file.paths.vault, JSON.stringify(exact));
       appendLine(file, JSON.stringify({ ...event, ...header, exact: kept, prev: file.lastHash }));
+      file.lastSeq = event.seq;
     },
     sync(session) {
       const file = fileOf(session);
@@ -82,6 +85,7 @@ interface OpenFile {
   handle?: number;
   size: number;
   lastHash: string;
+  lastSeq?: number;
   isSynced: boolean;
 }
 

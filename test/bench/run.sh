@@ -10,6 +10,7 @@ echo "| Measure | Bridle | Beside | Ratio | Bar |"
 echo "|---|---|---|---|---|"
 node --expose-gc test/bench/turns.mjs
 node test/bench/other-loops.mjs
+if command -v micromamba >/dev/null; then node test/bench/postgres.mjs; else echo "No micromamba: PostgreSQL's row is left out." >&2; fi
 node test/bench/start-up.mjs
 if [ -f "$data/calls.jsonl" ]; then node test/bench/schemas.mjs "$data"; else echo "No data in $data: its rows are left out." >&2; fi
 node test/bench/scale.mjs

@@ -87,3 +87,16 @@ test("a call that had started is never recorded as one that did not run", async 
   await harness.session().recover();
   assert.deepEqual(endings(), ["outcome_unknown"]);
 });
+
+test("with keepWaiting, an approval is not spent while the journal is down", async () => {
+  const journal = database();
+  let paid = 0;
+  const pay = tool("pay", { risk: "L3", run: () => ++paid });
+  const chat = setUp({ journal, tools: [pay] }).harness.session();
+  const { callId } = await chat.call("pay", {}, { by: "client" });
+  journal.isFull = true;
+  const early = await chat.approve(callId, { keepWaiting: true });
+  assert.deepEqual([early.status, Boolean(early.unstored), paid], ["waiting", true, 0]);
+  journal.isFull = false;
+  assert.deepEqual([(await chat.approve(callId)).status, paid], ["ok", 1]);
+});

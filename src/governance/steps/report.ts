@@ -18,8 +18,9 @@ export const report: Step<Proposal> = async (call, next) => {
   } catch (error) {
     outcome = stepBroke(call, session.mask(messageOf(error)));
   }
+  // A postponed call's question is in the journal already, so it can wait while that is down.
   if (call.keepWaiting && !started && isPassing(outcome)) outcome = postpone(call, outcome);
-  if (outcome.status === "waiting") outcome = await onceStored(call, outcome);
+  else if (outcome.status === "waiting") outcome = await onceStored(call, outcome);
   if (started) outcome = afterCrash(call, outcome);
   finish(call, outcome, durationSince(begun, call));
   return outcome;
