@@ -92,6 +92,8 @@ export function noLeakedCall(
     const text = textOf(blocks)
       .trim()
       .replace(/^```\w*\n([^`]*)```$/, "$1")
+      // A small model makes up its own tag.
+      .replace(/^<([\w.-]+)>(.*)<\/\1>$/s, "$2")
       .trim();
     const json = /[\]}]$/.test(text) ? text.slice(text.search(/^\[?\s?\{|$(?!\n)/m)) : "";
     const name = /"(?:name|tool)"\s*:\s*"([^"]+)"/.exec(json)?.[1];

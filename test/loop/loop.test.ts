@@ -67,6 +67,7 @@ test("a call written as text is not the answer, but talk of one is", async () =>
     '<tool_call>\n{"name":"a"}',
     '{"name": "a", "arguments": {}}',
     "<function=a>",
+    '<made_up>\n{"name": "a", "arguments": {}}\n</made_up>',
     '{"name": "Invented", "arguments": {"city": "Oslo"}}',
     'Now:\n[{"type": "function", "function": {"name": "Invented", "arguments": "{}"}}]',
     'Let me look.\n{"arguments": {}, "name": "a"}',
@@ -80,6 +81,7 @@ test("a call written as text is not the answer, but talk of one is", async () =>
   for (const text of [
     "Write `<function=a>` there.",
     '{"name": "Ada", "input": 1}',
+    '<answer>{"name": "Ada", "age": 36}</answer>',
     '{"name": "Sorter", "about": "Sorts", "parameters": {}}',
   ]) {
     assert.equal(
