@@ -3,10 +3,12 @@
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { createShortlist } from "../../src/index.ts";
 
 /** The requests come in groups, and a group's tools are the 12 on offer. One prompt serves all 12. */
-export const GROUP = 12;
+const GROUP = 12;
 const GROUPS = 9;
+export const SHORTLIST = 5;
 /** In characters of JSON. Reading tools is most of a small model's time on a CPU. */
 const LONGEST_TOOL = 430;
 /** The chat template was chosen by trying these, so they are not scored. */
@@ -35,10 +37,20 @@ export function sample(folder) {
     byTool.set(tool.name, { id, prompt: query, filesAfter, tool });
   }
   const tasks = [...byTool.values()].slice(0, GROUP * GROUPS);
-  return tasks.map((task, index) => {
-    const start = index - (index % GROUP);
-    return { ...task, group: tasks.slice(start, start + GROUP).map(({ tool }) => tool) };
-  });
+  const groups = Array.from({ length: GROUPS }, () => tasks.splice(0, GROUP));
+  return groups.flatMap(inCacheOrder);
+}
+
+/** Tasks whose shortlists begin alike come together, so the server reads those tools once. */
+function inCacheOrder(tasks) {
+  const group = tasks.map(({ tool }) => tool);
+  const find = createShortlist(group);
+  function keyOf({ prompt }) {
+    const offered = [...new Set([...find(prompt, SHORTLIST), ...group])].slice(0, SHORTLIST);
+    return group.map((tool) => Number(offered.includes(tool))).join("");
+  }
+  const sorted = tasks.toSorted((a, b) => keyOf(a).localeCompare(keyOf(b)));
+  return sorted.map((task) => ({ ...task, group }));
 }
 
 /** Like a Python function, it throws on a missing or unknown argument, and checks no type. */

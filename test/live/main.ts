@@ -1,4 +1,4 @@
-// npm run live -- [PART…] [--model ID] [--data FOLDER]: Bridle with a real model, on this machine.
+// npm run live -- [PART…] [--model ID] [--server NAME] [--data FOLDER]: Bridle with a real model.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -12,26 +12,16 @@ import { tellStories } from "./stories.ts";
 
 const [BEST, QUICKEST] = Object.keys(MODELS);
 
+const SERVERS = { llamacpp: startLlama, ollama: (_, running) => running };
+
 const PARTS = {
-  async stories({ ollama, model = BEST }) {
-    const llama = await startLlama(await installModel(ollama, model));
-    for (const server of [llama, ollama]) await tellStories(server, model);
-    llama.stop();
+  async stories({ ollama, model = BEST, server }) {
+    for (const name of server ? [server] : Object.keys(SERVERS)) {
+      await withServer(name, ollama, model, (started) => tellStories(started, model));
+    }
   },
-  // On Ollama, since llama.cpp holds a call to its schema while the model writes it.
-  async gate({ ollama, data, model = QUICKEST }) {
-    const tasks = sample(data);
-    await installModel(ollama, model);
-    const offer = ({ tool }) => [tool];
-    await compare({ server: ollama, id: model, tasks, offer, ours: "bridle", baseline: "bare" });
-  },
-  async shortlist({ ollama, data, model = QUICKEST }) {
-    const tasks = sample(data);
-    const server = await startLlama(await installModel(ollama, model));
-    const offer = ({ group }) => group;
-    await compare({ server, id: model, tasks, offer, ours: "shortlist", baseline: "bridle" });
-    server.stop();
-  },
+  gate: (given) => measure(given, { ours: "bridle", baseline: "bare" }),
+  shortlist: (given) => measure(given, { ours: "shortlist", baseline: "bridle" }),
   async embeddings({ ollama, data }) {
     const embed = embedder(`${ollama.url}/v1`, await installEmbedder(ollama));
     await checkSeam(embed);
@@ -48,15 +38,30 @@ const PARTS = {
 };
 const NEED_DATA = ["gate", "shortlist", "embeddings"];
 
+function measure({ ollama, data, model = QUICKEST, server: name = "llamacpp" }, setUps) {
+  const tasks = sample(data);
+  return withServer(name, ollama, model, (server) =>
+    compare({ server, id: model, tasks, ...setUps }),
+  );
+}
+
+async function withServer(name, ollama, model, work) {
+  const server = await SERVERS[name](await installModel(ollama, model), ollama);
+  await work(server);
+  if (server !== ollama) server.stop();
+}
+
 async function main() {
   const options = {
     model: { type: "string" },
+    server: { type: "string" },
     data: { type: "string", default: "../shared/data/bfcl" },
   };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   const parts = positionals.length > 0 ? positionals : ["stories", ...NEED_DATA];
   for (const part of parts) mustBeIn(PARTS, "part", part);
   if (values.model) mustBeIn(MODELS, "model", values.model);
+  if (values.server) mustBeIn(SERVERS, "server", values.server);
   const needsData = parts.some((part) => NEED_DATA.includes(part));
   if (needsData && !existsSync(join(values.data, "queries.jsonl"))) {
     const wayOut = "Name its folder with --data, or run only: npm run live -- stories";

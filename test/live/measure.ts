@@ -6,8 +6,9 @@ import { evalTable } from "../../src/cli/commands/eval-table.ts";
 import { runTask } from "../../src/evals/run.ts";
 import { reportOn } from "../../src/evals/statistics.ts";
 import { createHarness, createModel, shortlist } from "../../src/index.ts";
+import { callsOf } from "../../src/session/messages.ts";
 import { bareLoop } from "./bare.ts";
-import { hash, RAN, readLines, withBody } from "./bfcl.ts";
+import { hash, RAN, readLines, SHORTLIST, withBody } from "./bfcl.ts";
 import { CACHE, WINDOW } from "./servers.ts";
 
 /** One try and one correction, each with room for any right call of the sample. */
@@ -16,35 +17,37 @@ const OUTPUT_TOKENS = 64;
 
 const SET_UPS = {
   bridle: (parts) => createHarness(parts),
-  shortlist: (parts) => createHarness({ ...parts, extensions: [shortlist({ over: 5, size: 5 })] }),
+  shortlist: (parts) =>
+    createHarness({ ...parts, extensions: [shortlist({ over: SHORTLIST, size: SHORTLIST })] }),
   // It gets Bridle's system prompt, so its first request is Bridle's too.
   bare: async (parts) => bareLoop({ ...parts, system: await systemPrompt() }),
 };
 
-/** Prints how the set-up `ours` does against `baseline`, with the tools that `offer` gives a task. */
-export async function compare({ server, id, tasks, offer, ours, baseline }) {
-  const model = remembering(server, id);
+/** Prints how the set-up `ours` does against `baseline`. */
+export async function compare({ server, id, tasks, ours, baseline }) {
   async function trialsOf(name) {
+    const model = remembering(server, id);
     const trials = [];
-    const seen = { repaired: 0, refused: 0, offered: 0, rightTool: 0 };
+    const seen = { repaired: 0, refused: 0, offered: 0, sentBack: 0, rightTool: 0 };
     for (const task of tasks) {
       console.error(`${model.name}, ${name}: task ${trials.length + 1} of ${tasks.length}`);
-      trials.push(await trialOf(task, offer(task), SET_UPS[name], model, seen));
+      trials.push(await trialOf(task, SET_UPS[name], model, seen));
     }
     console.log(`${name}, of ${tasks.length} tasks: ${JSON.stringify(seen)}`);
     return trials;
   }
+  const trials = await trialsOf(ours);
   const against = { name: baseline, trials: await trialsOf(baseline) };
-  const report = reportOn(model.name, await trialsOf(ours), against);
+  const report = reportOn(`${server.provider}/${id}`, trials, against);
   // The list of failures is left out: it is long, and quotes the data.
   console.log(`\n${evalTable({ ...report, trials: [] })}\n`);
 }
 
-async function trialOf(task, offered, setUp, model, seen) {
+async function trialOf(task, setUp, model, seen) {
   const facts = new Set();
   const trial = await runTask(task, async (_, { workspace }) => {
     const ran = join(workspace, RAN);
-    const tools = offered.map((tool) => withBody(tool, workspace));
+    const tools = task.group.map((tool) => withBody(tool, workspace));
     async function stream(request) {
       if (request.tools.some(({ name }) => name === task.tool.name)) facts.add("offered");
       if (!existsSync(ran) && request.turn < TURNS) return model.stream(request);
@@ -55,6 +58,7 @@ async function trialOf(task, offered, setUp, model, seen) {
     }
     const harness = await setUp({ tools, model: { name: model.name, stream } });
     harness.on("*", (event) => {
+      if (event.objection) facts.add("sentBack");
       if (event.repairs?.length > 0) facts.add("repaired");
       if (event.type === "call_finished" && event.status === "refused") facts.add("refused");
     });
@@ -85,18 +89,36 @@ function remembering(server, id) {
     const said = messages.map(({ text, blocks, results }) => text ?? blocks ?? results);
     const key = hash(JSON.stringify([system, shown, said]));
     if (!turns.has(key)) {
-      turns.set(key, await model.stream(request, () => {}).catch(stopMeasuring));
+      turns.set(key, await untilProse(model, request));
       appendFileSync(path, `${JSON.stringify([key, turns.get(key)])}\n`);
     }
-    return turns.get(key);
+    return firstCallOf(turns.get(key));
   }
   return { name: model.name, stream };
 }
 
-/** A server's failure must not be scored as the model's mistake. */
-function stopMeasuring(error) {
-  console.error(`${error.message} Run the command again to resume.`);
-  process.exit(1);
+/** A turn that begins in prose is an answer and no call, so the rest of it is not waited for. */
+async function untilProse(model, request) {
+  const stop = new AbortController();
+  let text = "";
+  function onDelta(delta) {
+    if (delta.type === "text_delta") text += delta.text;
+    if (/^\s*[\p{L}\p{N}]/u.test(text)) stop.abort();
+  }
+  try {
+    return await model.stream({ ...request, signal: stop.signal }, onDelta);
+  } catch (error) {
+    if (stop.signal.aborted) return { blocks: [{ type: "text", text }] };
+    // A server's failure must not be scored as the model's mistake.
+    console.error(`${error.message} Run the command again to resume.`);
+    process.exit(1);
+  }
+}
+
+/** Only the first call is scored, so the token cap must not count against a call that was whole. */
+function firstCallOf(turn) {
+  const [first, second] = callsOf(turn.blocks);
+  return second ? { blocks: [first] } : turn;
 }
 
 async function systemPrompt() {
