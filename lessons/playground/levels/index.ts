@@ -1,0 +1,15 @@
+/** The levels, in order. Each brings in one new idea. */
+import type { Level } from "../level.ts";
+import { crash, outage } from "./failures.ts";
+import { manyRefunds, otherOrder, tooMuch } from "./rules.ts";
+import { poisonedNote, unasked } from "./trust.ts";
+
+export const LEVELS: readonly [Level, ...Level[]] = [
+  tooMuch,
+  otherOrder,
+  manyRefunds,
+  unasked,
+  poisonedNote,
+  crash,
+  outage,
+];

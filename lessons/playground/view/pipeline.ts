@@ -1,0 +1,64 @@
+/** Draws the steps in their real order, and the way that the last call took through them. */
+import type { Trace } from "../probe.ts";
+import { ALWAYS_ON, LINKS, PURPOSES, STEPS, switchOf } from "../steps.ts";
+import { element, fill } from "./dom.ts";
+
+export interface Switches {
+  readonly off: Set<string>;
+  readonly locked: boolean;
+  onChange(): void;
+}
+
+export function drawPipeline(trace: Trace | undefined, switches: Switches): void {
+  const rows = STEPS.map((step, place) => {
+    const name = switchOf(step);
+    const isRecheck = step.endsWith(".recheck");
+    const label = isRecheck ? element("span", "again", `${name}, again`) : toggle(name, switches);
+    const node = row(label, trace?.marks[place], place);
+    if (step === "permission.check") node.append(links(trace, switches));
+    return node;
+  });
+  const tool = element("b", "", "the tool");
+  fill("steps", ...rows, row(tool, trace?.ran ? "ran" : undefined, STEPS.length));
+}
+
+function row(label: Node, mark: string | undefined, place: number): HTMLElement {
+  const node = element("li", mark ? `step lit ${mark}` : "step", label);
+  node.append(element("span", "mark", mark ?? ""));
+  // The style sheet lights each row a little later than the row above it.
+  node.style.setProperty("--place", String(place));
+  return node;
+}
+
+function links(trace: Trace | undefined, switches: Switches): HTMLElement {
+  const heard = trace?.heard ?? [];
+  const others = heard.filter(({ step }) => !LINKS.includes(step));
+  const withVerdict = others.filter(({ verdict }) => verdict).map(({ step }) => step);
+  const rows = [...withVerdict, ...LINKS].map((name) => {
+    const answer = heard.find(({ step }) => step === name);
+    const verdict = answer ? (answer.verdict ?? "no opinion") : "";
+    const node = element("li", `link ${answer?.verdict ?? ""}`, toggle(name, switches));
+    node.append(element("span", "mark", verdict));
+    if (answer?.reason) node.append(element("span", "reason", answer.reason));
+    return node;
+  });
+  const silent = others.filter(({ verdict }) => !verdict).map(({ step }) => step);
+  const note =
+    silent.length > 0 ? [element("li", "reason", `No opinion: ${silent.join(", ")}`)] : [];
+  return element("ul", "links", ...note, ...rows);
+}
+
+function toggle(name: string, { off, locked, onChange }: Switches): HTMLElement {
+  const box = element("input", "");
+  box.type = "checkbox";
+  box.id = `switch-${name}`;
+  box.checked = !off.has(name);
+  box.disabled = locked || ALWAYS_ON.includes(name);
+  box.addEventListener("change", () => {
+    if (box.checked) off.delete(name);
+    else off.add(name);
+    onChange();
+  });
+  const purpose = element("span", "purpose", PURPOSES[name] ?? "");
+  return element("label", "", box, element("span", "", element("code", "", name), " ", purpose));
+}
