@@ -11,7 +11,7 @@ import { urlsIn } from "../session/destinations.ts";
 import type { Proposal } from "../session/proposal.ts";
 import type { Compiled } from "./gate/compile.ts";
 
-export interface Call extends Proposal {
+export interface Call extends Omit<Proposal, "ownId" | "keepWaiting"> {
   readonly tool: Tool;
   readonly compiled: Compiled;
   /** What is judged and approved. After a Standard Schema, it is the validated value as JSON. */

@@ -3,7 +3,7 @@
 # FOLDER holds calls.jsonl, tools.jsonl and queries.jsonl, from the Berkeley Function Calling Leaderboard.
 set -euo pipefail
 data=${1:-../shared/data/bfcl}
-[ -d test/peers/node_modules ] || npm ci --prefix test/peers --ignore-scripts >&2
+[ test/peers/node_modules -nt test/peers/package-lock.json ] || npm ci --prefix test/peers --ignore-scripts >&2
 npm run --silent build
 
 echo "| Measure | Bridle | Beside | Ratio | Bar |"

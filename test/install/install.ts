@@ -42,10 +42,10 @@ const toolsFor = governAiTools(harness, { twice: { inputSchema: {}, execute: ({ 
 const { twice } = await toolsFor(harness.session(), "Double 21.");
 console.log(await twice.execute({ n: 21 }, { toolCallId: "a", messages: [] }));`;
 
-/** A context with the language, timers and AbortController, in which `eval` throws and only our own files load. */
+/** A context with the language, timers and three web globals, in which `eval` throws and only our own files load. */
 const BARE = `import { readFileSync } from "node:fs";
 import vm from "node:vm";
-const context = vm.createContext({ setTimeout, clearTimeout, AbortController }, { codeGeneration: { strings: false, wasm: false } });
+const context = vm.createContext({ setTimeout, clearTimeout, AbortController, structuredClone, URL }, { codeGeneration: { strings: false, wasm: false } });
 const modules = new Map();
 function load(url) {
   if (!modules.has(url)) modules.set(url, new vm.SourceTextModule(readFileSync(new URL(url), "utf8"), { context, identifier: url }));

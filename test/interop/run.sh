@@ -5,7 +5,7 @@ set -euo pipefail
 recipe=${1:-../shared/real-server}/make-scripted.mjs
 [ -f "$recipe" ] || { echo "There is no $recipe. Name its folder: npm run interop -- FOLDER" >&2; exit 2; }
 
-[ -d test/peers/node_modules ] || npm ci --prefix test/peers --ignore-scripts
+[ test/peers/node_modules -nt test/peers/package-lock.json ] || npm ci --prefix test/peers --ignore-scripts
 if [ -z "${LLAMA_SERVER:-}" ]; then
   LLAMA_SERVER=$(bash test/interop/conda.sh llama 'llama.cpp=9222=cpu*')/llama-server
 fi

@@ -323,13 +323,6 @@ export const MUTANTS = [
       text: 'if (typeof part === "bigint") return String(part);',
       replacement: "",
     },
-    {
-      name: "an id that a crash left open is said to wait",
-      seed: 1,
-      file: "loop/session.ts",
-      text: "await until(call.signal, this.#root.recover());",
-      replacement: "",
-    },
   ]),
 
   ...simulated("Reports are true", [
@@ -488,6 +481,13 @@ export const MUTANTS = [
     'modeLink(settings.mode ?? "default", riskOfCall)',
     "governance/permissions/policy.test.ts",
   ),
+  {
+    name: "an id that a crash left open is said to wait",
+    file: "loop/session.ts",
+    text: "await until(call.signal, this.#root.recover());",
+    replacement: "",
+    test: "loop/service.test.ts",
+  },
   {
     name: "a sub-agent may read what any one of its roles may",
     file: "governance/permissions/reach.ts",
