@@ -10,9 +10,10 @@ import type { Action } from "../app.ts";
 import { loadConfig } from "../settings/config.ts";
 import { namedModel } from "../settings/models.ts";
 import { indent, table } from "../terminal/style.ts";
-import { commandList, usage } from "./help.ts";
+import { commandHelp, commandList, usage } from "./help.ts";
 
-export const help: Action = async (app) => {
+export const help: Action = async (app, { text }) => {
+  if (text) return app.finish(commandHelp(text.replace(/^\//, ""), app.inRepl ? "/" : "bridle "));
   const lines = table([
     ["NAME {json}", "call a tool; NAME alone if it takes no arguments"],
     ["anything else", "a prompt, if a model is set"],

@@ -13,15 +13,15 @@ export interface Command {
 }
 
 const TABLE = {
-  help: { help: "list the commands" },
-  demo: { help: "watch a scripted refund assistant be kept in line", startsWork: true },
+  help: { usage: "[COMMAND]", help: "list the commands, or explain one" },
+  demo: { help: "watch the rules govern a scripted refund assistant", startsWork: true },
   tools: { usage: "[enable|disable NAME]", help: "list the tools" },
   explain: { usage: "CALL", help: "say what would happen to a call" },
-  check: { usage: "FILE", help: "put a file of calls to the gate" },
+  check: { usage: "FILE", help: "check that the calls in a file are well formed" },
   doctor: { usage: "[TOOL]", help: "score how ready each tool is" },
   approve: { usage: "[ID]", help: "let a waiting call run" },
   reject: { usage: "[ID] [REASON]", help: "refuse a waiting call" },
-  resume: { help: "carry on a run that a crash cut off", startsWork: true },
+  resume: { help: "continue a run that a crash interrupted", startsWork: true },
   undo: { usage: "[skip]", help: "take back the last change", startsWork: true },
   compact: { help: "shorten the history now", startsWork: true },
   clear: { help: "start a new session", startsWork: true },
@@ -30,11 +30,15 @@ const TABLE = {
   usage: { help: "show the tokens spent" },
   model: { usage: "[PROVIDER/ID]", help: "show or switch the model" },
   config: { help: "show each setting and where it is from" },
-  init: { help: "write first settings for this workspace" },
+  init: { help: "create a settings file for this workspace" },
   trust: { usage: "[revoke]", help: "accept this workspace's own settings" },
   sessions: { help: "list the sessions" },
   log: { usage: "[SESSION]", help: "show a session and verify its journal", takesFlags: true },
-  replay: { usage: "[SESSION]", help: "put a session's calls to today's rules", takesFlags: true },
+  replay: {
+    usage: "[SESSION]",
+    help: "judge a session's calls by today's rules",
+    takesFlags: true,
+  },
   eval: { usage: "FILE", help: "score a set of tasks", takesFlags: true, startsWork: true },
   serve: {
     usage: "[-- COMMAND…]",

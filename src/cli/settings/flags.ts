@@ -41,7 +41,7 @@ export const FLAGS = {
   continue: { help: "resume this workspace's latest session" },
   json: { help: "print events as JSON Lines" },
   tool: { value: "NAME", command: "log", help: "only the calls of this tool" },
-  status: { value: "STATUS", command: "log", help: "only the calls that ended so" },
+  status: { value: "STATUS", command: "log", help: "only the calls with this status" },
   risk: { value: "LEVEL", command: "log", help: "only the calls of this risk" },
   against: { value: "FILE", command: "eval", help: "settings to compare with" },
   threshold: { value: "RATE", command: "eval", help: "exit 1 below this pass rate" },
