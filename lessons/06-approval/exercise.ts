@@ -5,9 +5,10 @@ export default {
   write: ["approval", "isApproved"],
   test: "test/governance/steps/approval.test.ts",
   hints: [
-    "approval returns a step: async (call, next) => …. It passes the call on with approved set, and most outcomes just go back up.",
-    'If the outcome is "waiting", call seekApproval. After a yes, pass the call on again, so that it is judged again. A loop does that.',
-    "session.state.open.get(id) has the question that was asked, and approvedAt. Compare canonical(question.input) with canonical(input).",
+    "approval returns a step: async (call, next) => …. It calls next({ ...call, approved: isApproved(call) }), and most outcomes just go back up.",
+    'If the outcome is "waiting", call seekApproval(call, outcome, ask). After a yes, pass the call on again, so that it is judged again. A loop does that. Any other reply has the outcome to return.',
+    "A question only shows that someone was asked. approvedAt shows the yes, and it may be 0. Compare canonical(question.input) with canonical(input).",
+    "If the entry isChanged, the person wrote the arguments. Then the call is approved unless repairs includes REWRITTEN.",
   ],
   introduces: [
     "governance/permissions/mode.ts",

@@ -9,9 +9,9 @@ export default {
   },
   test: "test/governance/steps/retry.test.ts",
   hints: [
-    "A step may call next(call) more than once. Loop while isBreakdown(outcome) and attempts are left.",
-    "Before each retry: waitMs = backoff(session.clock, attempt, FIRST_WAIT_MS, LONGEST_WAIT_MS), emit call_retried, then sleep(session.clock, waitMs, call.signal).",
-    "Pass a retry on as { ...call, waited: true, isRetry: true }. If it comes back refused or waiting, return the outcome before it.",
+    "A step may call next(call) more than once. Loop while isBreakdown(outcome) and attempts are left. A tool that is not idempotent gets none, and retries: 0 means none.",
+    'Before each retry, with attempt from 0: waitMs = backoff(session.clock, attempt, FIRST_WAIT_MS, LONGEST_WAIT_MS). Emit { type: "call_retried", callId, tool, reason, waitMs }. Then sleep(session.clock, waitMs, call.signal).',
+    '"refused" and "waiting" both claim that the call never ran. If a retry comes back as either, return the outcome before it.',
   ],
   introduces: [
     "governance/steps/retry.ts",

@@ -3,11 +3,11 @@ import type { Exercise } from "../course/lessons.ts";
 export default {
   file: "src/governance/steps/write-ahead.ts",
   write: ["writeAhead"],
-  test: "test/journal/write-ahead.test.ts",
+  test: "test/governance/steps/write-ahead.test.ts",
   hints: [
-    'Look the call up in session.state.open. If it has started before and the tool is not idempotent, return broke("outcome_unknown", …). Otherwise emit { type: "call_started", callId, tool, risk, idempotent }.',
-    "Emitting only queues the event. await session.flush(call.signal) is what waits for the disk, and it rejects if that fails.",
-    'Skip the flush only for an L1 call that is idempotent or not isResumable. If the flush rejects, return refused("not_run", …) and do not call next.',
+    'Look the call up in session.state.open. If it has started before, it may start again only if it was idempotent then and is now. Otherwise return broke("outcome_unknown", …).',
+    'Emit { type: "call_started", callId, tool, risk, idempotent }, where idempotent is true or false. Then await session.flush(call.signal). If that rejects, return refused("not_run", …) and do not call next.',
+    'Skip the flush only for an L1 call that is idempotent, or that cannot come back. A call can come back if isResumable(open), or if call.by is "fallback".',
   ],
   introduces: [
     "loop/recovery.ts",

@@ -1,5 +1,6 @@
 /** What happened is on disk before it matters, so a crash repeats nothing. */
 
+import { existsSync, readFileSync } from "node:fs";
 import { ContextWindow } from "../../src/context/window.ts";
 import type { Call } from "../../src/governance/call.ts";
 import { compileTool } from "../../src/governance/gate/compile.ts";
@@ -110,10 +111,16 @@ const loop: Loop = {
   reviews: [wholeTurn],
 };
 
+async function started(): Promise<void> {
+  const path = `${SHOP}/lesson.jsonl`;
+  const lines = existsSync(path) ? readFileSync(path, "utf8").split("\n") : [];
+  console.log(lines.findLast((line) => line.includes('"call_started"')) ?? "No call has started.");
+}
+
 await recover(session, govern);
 await repl({
   call: (name, text) => govern(propose(session, name, text)),
-  commands: deciding(session, govern, () => runLoop(session, loop)),
+  commands: { ...deciding(session, govern, () => runLoop(session, loop)), started },
   isTool: (name) => registry.isEnabled(name),
   prompt: (text) => startRun(session, loop, { prompt: text }),
 });

@@ -7,7 +7,7 @@ export default {
   hints: [
     "Compare each hint with === true or === false. Then a hint that is absent falls through to L3 by itself.",
     "items(content) gives the list, or an empty one. An embedded resource keeps its text and uri one level down: spread fields(item.resource) over the item.",
-    "If the joined text is empty, use JSON.stringify(structuredContent), which is undefined when there is none.",
+    "Add JSON.stringify(structuredContent) as a last line, unless it is undefined or some line repeats(line, structuredContent).",
   ],
   introduces: [
     "extensions/host.ts",

@@ -19,6 +19,7 @@ const harness = createHarness({
   tools: [orderTool(orders), refundTool(orders)],
   model: practiceModel,
   extensions,
+  places: host.places,
 });
 harness.on("*", show);
 

@@ -5,7 +5,7 @@ export default {
   write: ["hookStep"],
   test: "test/extensions/hook-step.test.ts",
   hints: [
-    "verdictIn(reply) gives a reply's verdict, or nothing. stricter(a, b) picks between two, so reduce with it, starting from call.verdict.",
+    "verdictIn(reply) gives a reply's verdict, or nothing. strictest(list) picks the winner among them.",
     "Do not act on an ask or an allow yourself. Pass it on, as next({ ...call, input, verdict }), and the chain will weigh it.",
     "The rewrites are the replies' updatedInput values that are objects. new Set(rewrites.map(canonical)).size says how many differ.",
   ],

@@ -11,6 +11,7 @@ import { skills } from "../../src/extensions/skills/index.ts";
 import { knowledge } from "../../src/knowledge/knowledge.ts";
 import { chat } from "../kit/chat.ts";
 import { host, KIT } from "../kit/host.ts";
+import { mailTools } from "../kit/mail.ts";
 import { repl } from "../kit/repl.ts";
 import { practiceModel } from "../kit/script.ts";
 import { show } from "../kit/show.ts";
@@ -34,7 +35,7 @@ const extensions = [
   rules,
 ];
 const harness = createHarness({
-  tools: [orderTool(orders), refundTool(orders)],
+  tools: [orderTool(orders), refundTool(orders), ...mailTools],
   model: practiceModel,
   extensions,
   places: host.places,

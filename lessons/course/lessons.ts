@@ -18,6 +18,8 @@ export interface Exercise {
   readonly hints: readonly string[];
   /** The modules of `src/`, or folders of them, that a reader first meets in this lesson. */
   readonly introduces: readonly string[];
+  /** Set if the lesson's REPL prints something else on a machine without a working sandbox. */
+  readonly needsSandbox?: boolean;
 }
 
 export interface Lesson extends Exercise {

@@ -4,8 +4,9 @@
  *
  *   <!-- excerpt FILE NAME… -->      declarations from a source file
  *   <!-- source FILE -->             a whole source file
- *   <!-- change -->                  how this lesson's main.ts differs from the last
- *   <!-- transcript N ARGUMENTS -->  the block's "> " lines, typed into lesson N
+ *   <!-- change -->                  how this lesson's main.ts differs from the last, or from the
+ *                                    interlude that it names
+ *   <!-- transcript N ARGUMENTS -->  the block's "> " lines, typed into lesson N, or into an interlude
  *   <!-- session FOLDER FLAGS -->    the same, typed into Bridle on a terminal, in a copy of FOLDER
  *                                    ("-" for none). Write a new answer to a question as "> y".
  *   <!-- file NAME -->               a file for the "output" blocks below it
@@ -17,6 +18,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { usage } from "../../src/cli/commands/help.ts";
+import { sandboxProblem } from "../../src/platform/sandbox.ts";
 import { ROOT } from "../kit/folders.ts";
 import { checkSettingsExample, outputOf } from "./examples.ts";
 import type { Lesson } from "./lessons.ts";
@@ -70,7 +72,11 @@ async function contentOf(
   ];
   if (kind === "excerpt") return rest.map((name) => excerpt(first, name)).join("\n\n");
   if (kind === "source") return readFileSync(join(ROOT, first), "utf8").trimEnd();
-  if (kind === "change" && before && lesson) return change(before, lesson);
+  const interlude = first.startsWith("interlude-") && join(ROOT, "lessons", first, "main.ts");
+  if (kind === "change" && before && lesson)
+    return change({ main: interlude || before.main }, lesson);
+  if (kind === "transcript" && interlude) return transcribe([interlude], inputsOf(old));
+  if (kind === "transcript" && numbered && !canShow(numbered)) return old.trimEnd();
   if (kind === "transcript" && numbered) return transcribe([numbered.main, ...rest], inputsOf(old));
   if (kind === "session") return transcribeSession(first, rest, old);
   if (kind === "help") return usage();
@@ -78,7 +84,12 @@ async function contentOf(
   throw new Error(`${page}: "${kind} ${first}" is no kind of block.`);
 }
 
+/** Without a sandbox, a transcript that needs one is left as it is. CI sets `REQUIRE_SANDBOX`. */
+function canShow({ needsSandbox }: Lesson): boolean {
+  return !needsSandbox || Boolean(process.env.REQUIRE_SANDBOX) || sandboxProblem() === undefined;
+}
+
 /** Times, durations and hashes differ from run to run. */
 function timeless(text: string): string {
-  return text.replace(/\d{4}-\d\d-\d\d \d\d:\d\d:\d\d|in \d+ m?s\b|[\da-f]{16}\b/g, "…");
+  return text.replace(/\d{4}-\d\d-\d\d \d\d:\d\d:\d\d|in \d+ m?s\b|[\da-f]{16}\b|"at":\d+/g, "…");
 }

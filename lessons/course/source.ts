@@ -48,8 +48,8 @@ export function solution({ file, add }: Lesson, folder: string): string {
 }
 
 /** How a lesson's harness differs from the one before, imports and headings aside. */
-export function change(before: Lesson, after: Lesson): string {
-  const wiring = ({ main }: Lesson): string =>
+export function change(before: Pick<Lesson, "main">, after: Lesson): string {
+  const wiring = ({ main }: Pick<Lesson, "main">): string =>
     read(main)
       .replace(/^\/\*\*.*?\*\/\n|^import .*?;\n/gms, "")
       .trim();

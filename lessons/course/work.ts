@@ -62,7 +62,7 @@ export function check(
   const { args, env } = swapping(lesson, work);
   const test = bundled ? [bundled] : [...args, join(ROOT, lesson.test)];
   const result = spawnSync(process.execPath, [reporter, ...test], {
-    env,
+    env: { ...env, LESSON_TEST: join(ROOT, lesson.test) },
     encoding: "utf8",
     timeout,
     killSignal: "SIGKILL",

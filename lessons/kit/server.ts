@@ -14,10 +14,14 @@ interface Sent {
   readonly tool_calls?: { function: { name: string; arguments: string } }[];
 }
 
-/** Gives its address. It ends with the lesson. */
-export async function startServer(): Promise<string> {
+/** Gives its address. It ends with the lesson. `listener` hears the bodies of each exchange. */
+export async function startServer(
+  listener?: (request: string, reply: string) => void,
+): Promise<string> {
   const server = createServer(async (request, response) => {
-    const { status, body } = answer(await text(request));
+    const sent = await text(request);
+    const { status, body } = answer(sent);
+    listener?.(sent, body);
     response.writeHead(status, { "retry-after": "1", connection: "close" });
     // A few bytes at a time, cutting through lines as a network does.
     for (const piece of body.match(/.{1,7}/gs) ?? []) response.write(piece);
@@ -46,6 +50,7 @@ function answer(request: string): { status: number; body: string } {
     const turn = nextTurn({
       prompt,
       lastCall: last && `${last.name} ${last.arguments}`,
+      lastResult: messages.findLast(({ role }) => role === "tool")?.content ?? undefined,
       text: request,
     });
     const calls = turn.calls?.map(({ name, arguments: input }) => ({

@@ -26,7 +26,11 @@ test("the recent part is as many whole groups as fit", () => {
 
 test("the recent part never begins with a result, and always holds the last group", () => {
   for (let tokens = 0; tokens < 500; tokens += 7) {
-    assert.equal(history(4)[recentStart(history(4), tokens)]?.role, "assistant");
+    assert.equal(
+      history(4)[recentStart(history(4), tokens)]?.role,
+      "assistant",
+      `tokens: ${tokens}`,
+    );
   }
 });
 

@@ -30,4 +30,5 @@ test("the interval is the adjusted one for paired proportions", () => {
 test("with few tasks it is wide, never empty, and never past 1", () => {
   assert.deepEqual(rounded(compare(2, 0, 0, 0)), ["-0.490", "0.490"]);
   assert.equal(compare(0, 3, 0, 0).interval[1], 1);
+  assert.equal(compare(0, 0, 3, 0).interval[0], -1);
 });

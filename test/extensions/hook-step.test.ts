@@ -56,3 +56,18 @@ test("after the call, a hook can only change what the model is told", async () =
     output: "short\n[hook: lint failed]",
   });
 });
+
+test("two rewrites that agree are one rewrite", async () => {
+  const replies = [{ updatedInput: { a: 1, b: 2 } }, { updatedInput: { b: 2, a: 1 } }];
+  assert.equal((await withReplies(replies)).ending, "ok");
+});
+
+test("PostToolUse does not fire for a call that has not run", async () => {
+  const fired = [];
+  async function fire(event) {
+    fired.push(event);
+    return [];
+  }
+  await setUp({ tools: [tool("t", { risk: "L3" })], steps: [hookStep(fire)] }).harness.call("t");
+  assert.deepEqual(fired, ["PreToolUse"]);
+});

@@ -22,7 +22,7 @@ test("a hint that is absent, or is not a boolean, counts as the worse answer", (
     { openWorldHint: false },
     { readOnlyHint: "false" },
   ]) {
-    assert.equal(riskOf(hints, { trustAnnotations: true }), "L3");
+    assert.equal(riskOf(hints, { trustAnnotations: true }), "L3", JSON.stringify(hints));
   }
 });
 

@@ -55,3 +55,26 @@ test("a slow attempt from before it opened is not taken for a probe", () => {
   slow("failure");
   assert.deepEqual([breaker.state, breaker.admit()], ["half-open", undefined]);
 });
+
+test('"neither" changes no count, closed or half-open', () => {
+  assert.equal(setUp("failure", "failure", "neither").breaker.state, "closed");
+  const { clock, breaker, feed } = setUp("failure", "failure", "neither", "failure");
+  assert.equal(breaker.state, "open");
+  clock.time = 60_000;
+  feed("success", "success", "neither");
+  assert.equal(breaker.state, "half-open");
+  feed("success");
+  assert.equal(breaker.state, "closed");
+});
+
+test("the counts and the cooldown are those that it was given", () => {
+  const clock = { time: 0, now: () => clock.time };
+  const breaker = new Breaker(clock, { failures: 1, cooldownMs: 10, successes: 2 });
+  breaker.admit()("failure");
+  assert.equal(breaker.state, "open");
+  clock.time = 10;
+  breaker.admit()("success");
+  assert.equal(breaker.state, "half-open");
+  breaker.admit()("success");
+  assert.equal(breaker.state, "closed");
+});

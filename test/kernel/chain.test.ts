@@ -43,7 +43,11 @@ test("a deny ends the chain, and each link that was asked is listed", async () =
 
 test("a link that throws or rejects denies", async () => {
   for (const answer of [() => JSON.parse("{"), () => Promise.reject(new Error("down"))]) {
-    assert.equal((await judge([{ name: "broken", answer }], {})).verdicts[0].verdict, "deny");
+    assert.equal(
+      (await judge([{ name: "broken", answer }], {})).verdicts[0]?.verdict,
+      "deny",
+      `answer: ${answer}`,
+    );
   }
 });
 
@@ -54,4 +58,15 @@ test("every ask is kept, those from before the chain too", async () => {
     verdicts.map(({ step }) => step),
     ["hooks", "link0", "link2"],
   );
+});
+
+test("an allow does not waive the deny of a waivable link", async () => {
+  const links = [link("allow", 0), { ...link("deny", 1), waivable: true }];
+  assert.equal(strictest((await judge(links, {})).verdicts).verdict, "deny");
+});
+
+test("the caller's list of earlier verdicts is left as it was", async () => {
+  const earlier = [];
+  await judge(["ask"].map(link), {}, earlier);
+  assert.deepEqual(earlier, []);
 });

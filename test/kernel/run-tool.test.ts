@@ -15,8 +15,8 @@ test("a string comes back as it is, and any other value as JSON", async () => {
 test("a tool that throws or rejects gives an error, with the message", async () => {
   for (const run of [() => JSON.parse("{"), () => Promise.reject("JSON, as a bare string")]) {
     const [status, code, output] = await outcomeOf(run);
-    assert.deepEqual([status, code], ["error", "exception"]);
-    assert.match(output, /JSON/);
+    assert.deepEqual([status, code], ["error", "exception"], `run: ${run}`);
+    assert.match(output, /JSON/, `run: ${run}`);
   }
 });
 

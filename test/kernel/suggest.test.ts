@@ -2,23 +2,23 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { didYouMean, editDistance, suggest } from "../../src/kernel/suggest.ts";
 
+function assertDistances(...cases) {
+  for (const [a, b, distance] of cases) {
+    assert.equal(editDistance(a, b), distance, `editDistance("${a}", "${b}")`);
+  }
+}
+
 test("adding, dropping or changing a letter is one edit", () => {
-  const pairs = [
-    ["echo", "echo"],
-    ["echo", "eco"],
-    ["eco", "echo"],
-    ["echo", "ecko"],
-    ["", "abc"],
-    ["kitten", "sitting"],
-  ];
-  assert.deepEqual(
-    pairs.map(([a, b]) => editDistance(a, b)),
-    [0, 1, 1, 1, 3, 3],
-  );
+  assertDistances(["echo", "echo", 0], ["echo", "eco", 1], ["eco", "echo", 1]);
+  assertDistances(["echo", "ecko", 1], ["", "abc", 3], ["kitten", "sitting", 3]);
 });
 
 test("swapping two neighbours is one edit", () => {
-  assert.deepEqual([editDistance("ehco", "echo"), editDistance("badc", "abcd")], [1, 2]);
+  assertDistances(["ehco", "echo", 1], ["badc", "abcd", 2]);
+});
+
+test("it is a swap only if both letters change places", () => {
+  assertDistances(["ab", "bc", 2], ["ab", "ca", 2]);
 });
 
 test("case, separators and a model's wrappers make no difference", () => {

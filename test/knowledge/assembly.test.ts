@@ -32,3 +32,7 @@ test("the budget cuts advice first, and a MUST rule only by name", () => {
   assert.match(assemble(found, 5, 200).text, /1 more MUST rules match and are left out: MUST 2\./);
   assert.match(assemble(found, 1, 999).text, /left out: MUST 2\./);
 });
+
+test("the best score is the best after the doubling", () => {
+  assert.deepEqual(ranked("MUST 100", "MAY 20"), ["MUST 100"]);
+});

@@ -43,6 +43,9 @@ test("every starter and every lesson's harness compiles", async (t) => {
     },
     files: [
       ...lessons.flatMap((lesson) => [workFile(lesson, dir), lesson.main]),
+      ...["steps", "state", "conversation", "mistakes"].map(
+        (name) => `${ROOT}lessons/interlude-${name}/main.ts`,
+      ),
       `${ROOT}lessons/course/main.ts`,
     ],
     include: [],

@@ -35,7 +35,11 @@ test("the turn cap stops a run, and is 50 unless it is set", async () => {
     [{}, 50],
   ]) {
     const { harness, requests } = setUp({ tools: [tool("a")], script, settings });
-    assert.deepEqual([(await harness.run("go")).reason, requests.length], ["max_turns", turns]);
+    assert.deepEqual(
+      [(await harness.run("go")).reason, requests.length],
+      ["max_turns", turns],
+      JSON.stringify(settings),
+    );
   }
 });
 
@@ -47,6 +51,38 @@ test("a deadline stops a model that never answers", async () => {
     settings: { deadlineMs: 500 },
   });
   assert.equal((await clock.finish(harness.run("go"))).reason, "deadline");
+});
+
+test("a deadline is cancelled when the run ends", async () => {
+  const clock = manualClock();
+  const { harness, requests } = setUp({ clock, script: [done], settings: { deadlineMs: 500 } });
+  await harness.run("go");
+  await clock.advance(1000);
+  assert.equal(requests[0].signal.aborted, false);
+});
+
+test("an interrupt reaches a tool that is running", async () => {
+  const [stop, heard] = [new AbortController(), []];
+  function run(_, { signal }) {
+    stop.abort();
+    heard.push(signal.aborted);
+  }
+  const { harness } = setUp({ tools: [tool("a", { run })], script: [calls(["a"]), done] });
+  await harness.run("go", { signal: stop.signal });
+  assert.deepEqual(heard, [true]);
+});
+
+test("after an approval the rest of the turn runs, and an interrupt reaches it", async () => {
+  const [stop, heard] = [new AbortController(), []];
+  function run(_, { signal }) {
+    stop.abort();
+    heard.push(signal.aborted);
+  }
+  const tools = [tool("pay", { risk: "L3" }), tool("tell", { risk: "L2", run })];
+  const session = setUp({ tools, script: [calls(["pay"], ["tell"]), done] }).harness.session();
+  await session.run("go");
+  await session.approve(session.pending()[0].callId, { signal: stop.signal });
+  assert.deepEqual(heard, [true]);
 });
 
 test("a model that throws ends the run, and says why", async () => {
@@ -76,6 +112,7 @@ test("a call written as text is not the answer, but talk of one is", async () =>
     assert.equal(
       (await setUp({ tools: [tool("a")], script: [{ text }, done] }).harness.run("go")).text,
       "Done.",
+      JSON.stringify(text),
     );
   }
   for (const text of [
@@ -94,7 +131,11 @@ test("a call written as text is not the answer, but talk of one is", async () =>
 test("an answer in the shape of a call stands if it fits the output schema, or no tool exists", async () => {
   const text = '{"name":"Invented","arguments":{}}';
   for (const options of [{ tools: [tool("a")], outputSchema: { required: ["name"] } }, {}]) {
-    assert.equal((await setUp({ ...options, script: [{ text }] }).harness.run("go")).text, text);
+    assert.equal(
+      (await setUp({ ...options, script: [{ text }] }).harness.run("go")).text,
+      text,
+      JSON.stringify(options),
+    );
   }
 });
 

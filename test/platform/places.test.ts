@@ -29,3 +29,8 @@ test("after a link, .. is the parent of where it leads", (t) => {
 test("a loop of links throws", (t) => {
   assert.throws(() => resolved(t, { a: "-> b", b: "-> a" }, "a"), /loop/);
 });
+
+test("a .. in a symlink's target is followed on the disk too", (t) => {
+  const files = { one: "-> two/../y", two: "-> deep/down", "deep/down/x": "" };
+  assert.equal(resolved(t, files, "one"), "/deep/y");
+});

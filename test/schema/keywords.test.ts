@@ -26,7 +26,11 @@ test("a property is checked against its own schema, however deep", () => {
 
 test("the keywords for objects have no opinion of other values", () => {
   for (const value of ["text", [1], null, 5]) {
-    assert.deepEqual(messages({ required: ["length"], properties: { 0: false } }, value), []);
+    assert.deepEqual(
+      messages({ required: ["length"], properties: { 0: false } }, value),
+      [],
+      JSON.stringify(value),
+    );
   }
 });
 
@@ -41,4 +45,12 @@ test("an enum compares by JSON value and lists its choices", () => {
   assert.deepEqual(messages({ enum: [1, "a"] }, "1"), [
     'The value must be one of 1, "a", but it is the string "1".',
   ]);
+});
+
+test("a falsy value is a value: it counts as given, and it is checked", () => {
+  for (const a of [0, "", false, null]) {
+    const input = JSON.stringify({ a });
+    assert.deepEqual(messages({ required: ["a"] }, { a }), [], input);
+    assert.equal(messages({ properties: { a: { type: "array" } } }, { a }).length, 1, input);
+  }
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { manualClock } from "../../support/clock.ts";
 import { calls, setUp, tool } from "../../support/harness.ts";
 
 const risky = (fields) => tool("send", { risk: "L3", ...fields });
@@ -84,4 +85,30 @@ test("an approved call that is still queueing cannot be approved again", async (
     results.map(({ output }) => output),
     ["[]", "[]", "[]"],
   );
+});
+
+test("a call that was asked about, and not answered, is not approved", async () => {
+  const send = risky();
+  const twice = async (call, next) => (await next(call)) && next(call);
+  const { status } = await setUp({ tools: [send], steps: [twice] }).harness.call("send");
+  assert.deepEqual([status, send.ran], ["waiting", []]);
+});
+
+test("an approval that was given at time 0 counts", async () => {
+  const { harness } = setUp({ tools: [risky()], clock: manualClock() });
+  const { callId } = await harness.call("send");
+  assert.equal((await harness.session().approve(callId)).status, "ok");
+});
+
+test("arguments that the person wrote are approved, unless a step then replaces them", async () => {
+  const doubling = (call, next) => next({ ...call, input: { amount: call.input.amount * 2 } });
+  for (const [steps, expected] of [
+    [[], "ok"],
+    [[doubling], "waiting"],
+  ]) {
+    const { harness } = setUp({ tools: [risky()], steps });
+    const { callId } = await harness.call("send", { amount: 80 });
+    const { status } = await harness.session().approve(callId, { input: { amount: 5 } });
+    assert.equal(status, expected, `steps: [${steps.map(({ name }) => name)}]`);
+  }
 });

@@ -55,3 +55,29 @@ test("a timeout fires the tool's signal", async () => {
   await attempt({ timeoutMs: 5, run: (_, { signal }) => never(given.push(signal)) });
   assert.equal(given[0].aborted, true);
 });
+
+test("a retry is judged again, so a rule that now denies it stops it", async () => {
+  let isFrozen = false;
+  const { runs } = await attempt({
+    idempotent: true,
+    policy: () => (isFrozen ? { verdict: "deny", reason: "it is frozen" } : undefined),
+    run() {
+      isFrozen = true;
+      boom();
+    },
+  });
+  assert.equal(runs, 1);
+});
+
+test("an interrupt ends the wait before a retry", async () => {
+  const [clock, stop] = [manualClock(), new AbortController()];
+  const { harness, endings } = setUp({
+    clock,
+    tools: [tool("t", { idempotent: true, run: boom })],
+  });
+  void harness.call("t", {}, { signal: stop.signal });
+  await clock.advance(1);
+  stop.abort();
+  await clock.advance(1);
+  assert.equal(endings().length, 1);
+});

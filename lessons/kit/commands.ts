@@ -1,0 +1,15 @@
+/** A real `run_command` in the practice shop, and a script there that reads more than it should. */
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Tool } from "../../src/kernel/tool.ts";
+import type { Sandbox } from "../../src/platform/sandbox-setting.ts";
+import { runCommand } from "../../src/tools/command.ts";
+import { SHOP } from "./folders.ts";
+import "./shop.ts"; // It makes the shop's folder.
+
+const REPORT = `printf 'Hours: [%s] Secret: [%s]' "$(cat hours.txt)" "$(cut -d= -f2 .env)"\n`;
+
+export function shopCommands(sandbox?: Sandbox): Tool {
+  writeFileSync(join(SHOP, "report.sh"), REPORT);
+  return runCommand(SHOP, { PATH: process.env.PATH }, sandbox);
+}

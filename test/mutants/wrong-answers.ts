@@ -1,0 +1,204 @@
+/**
+ * Answers that a learner might give, and that are wrong. Each replaces `text`, which the exercise's
+ * solution has exactly once, and the lesson's check must then fail. An entry
+ * with a `file` breaks that file, on which the exercise relies.
+ */
+const wrong = (name, text, replacement, file?) => ({ name, text, replacement, file });
+
+export const WRONG_ANSWERS = {
+  1: [
+    wrong("the answer is fixed", "String(input.text).toUpperCase()", '"HELLO"'),
+    wrong("the text comes back unchanged", ".toUpperCase()", ""),
+  ],
+  2: [
+    wrong("the tool is not awaited", "await tool.run(", "tool.run("),
+    wrong("a returned failure is a success", "if (result instanceof Error) throw result;", ""),
+    wrong("every Error is a failure", "error instanceof ToolFailure", "error instanceof Error"),
+  ],
+  3: [
+    wrong(
+      "falsy values are skipped",
+      "if (Object.hasOwn(value, name))",
+      "if (Object.hasOwn(value, name) && value[name])",
+    ),
+    wrong(
+      "a falsy value is missing",
+      "if (!Object.hasOwn(value, name))",
+      "if (!Object.hasOwn(value, name) || value[name] === 0)",
+    ),
+    wrong("inherited names count", "!Object.hasOwn(value, name)", "!(name in value)"),
+  ],
+  4: [
+    wrong("half a swap", " && a[i - 2] === b[j - 1]", ""),
+    wrong("the other half of a swap", "a[i - 1] === b[j - 2] && ", ""),
+    wrong("no swap", "replace, swap)", "replace)"),
+  ],
+  5: [
+    wrong("a link that throws is skipped", "} catch (error) {", "} catch (error) { continue;"),
+    wrong("an allow waives every ask", "link.waivable && ", ""),
+    wrong("an allow waives a deny", '(answer.verdict === "ask" && isWaived)', "isWaived"),
+    wrong("the caller's list is changed", "[...earlier]", "earlier"),
+  ],
+  6: [
+    wrong("a call that still waits counts as approved", " || approvedAt === undefined", ""),
+    wrong("an approval at time 0 does not count", "approvedAt === undefined", "!approvedAt"),
+    wrong(
+      "an approval holds for any input",
+      "canonical(question.input) === canonical(input)",
+      "true",
+    ),
+    wrong("changed arguments may be rewritten", " && !repairs.includes(REWRITTEN)", ""),
+  ],
+  7: [
+    wrong(
+      "a symlink's target is tidied before it is resolved",
+      '...target.split("/")',
+      '...join(target).split("/")',
+    ),
+    wrong(
+      "the path is tidied first",
+      'pending = path.split("/")',
+      'pending = join(path).split("/")',
+    ),
+    wrong(
+      "an absolute target is read as relative",
+      'if (target.startsWith("/")) current = "/";',
+      "",
+    ),
+  ],
+  8: [
+    wrong(
+      "any tool is retried",
+      "tool.idempotent ? (tool.retries ?? DEFAULT_RETRIES) : 0",
+      "tool.retries ?? DEFAULT_RETRIES",
+    ),
+    wrong("0 retries means the default", "tool.retries ??", "tool.retries ||"),
+    wrong("a retry is not judged again", "waited: true, ", ""),
+    wrong("the wait ignores the signal", "waitMs, signal)", "waitMs)"),
+  ],
+  9: [
+    wrong("the count of failures is fixed", "this.#limits.failures", "3"),
+    wrong("the count of successes is fixed", "this.#limits.successes", "3"),
+    wrong(
+      '"neither" resets the failures',
+      'health === "success") state.failures',
+      'health !== "failure") state.failures',
+    ),
+    wrong(
+      '"neither" resets the successes',
+      "state.probing = false;",
+      'state.probing = false; if (health === "neither") state.successes = 0;',
+    ),
+  ],
+  10: [
+    wrong(
+      "no signal to tools",
+      "??= await actOnTurn(session, loop, signal)",
+      "??= await actOnTurn(session, loop)",
+    ),
+    wrong(
+      "no signal to tools after an approval",
+      "let ending = await actOnTurn(session, loop, signal)",
+      "let ending = await actOnTurn(session, loop)",
+    ),
+    wrong(
+      "the turn that waited is skipped",
+      "let ending = await actOnTurn(session, loop, signal)",
+      "let ending",
+    ),
+    wrong("a deadline is never cancelled", ".finally(cancel)", "", "src/loop/activity.ts"),
+  ],
+  11: [
+    wrong("a CRLF that is cut is two lines", 'chunk.endsWith("\\r")', "false"),
+    wrong("a value is trimmed", '.replace(/^ /, "")', ".trim()"),
+    wrong("an event's name outlasts it", '      this.#event = "";\n', ""),
+  ],
+  12: [
+    wrong("a result is parted from its call", 'if (message.role === "results") continue;', ""),
+    wrong("the last group may be dropped", " && start < messages.length", ""),
+    wrong("an exact fit does not fit", "size > tokens &&", "size >= tokens &&"),
+  ],
+  13: [
+    wrong("no flush for L3", "  try {", '  if (risk === "L3") return next(call);\n  try {'),
+    wrong(
+      "the flush is not awaited",
+      "await session.flush(signal)",
+      "session.flush(signal).catch(() => {})",
+    ),
+    wrong("a call may start twice", "if (open.started &&", "if (false &&"),
+    wrong("no read waits for the disk", " && (idempotent || !mayComeBack)", ""),
+  ],
+  14: [
+    wrong("= for +=", "refunded += amount", "refunded = amount"),
+    wrong(
+      "the balance is told before the owner is checked",
+      "unlessTheirs(orders, order, principal) ?? tooMuch",
+      "tooMuch ?? unlessTheirs(orders, order, principal)",
+    ),
+    wrong("a refund is declared idempotent", 'risk: "L3",', 'risk: "L3", idempotent: true,'),
+    wrong("two refunds may run at once", "maxConcurrent: 1,", ""),
+  ],
+  15: [
+    wrong("any truthy hint is believed", "if (readOnlyHint === true)", "if (readOnlyHint)"),
+    wrong(
+      "a missing hint is the better answer",
+      "destructiveHint === false && openWorldHint === false",
+      "!destructiveHint && !openWorldHint",
+    ),
+    wrong("the structured value is always added", " || isRepeated", ""),
+  ],
+  16: [
+    wrong(
+      "the first verdict wins",
+      "strictest(before.map(verdictIn))",
+      "before.map(verdictIn).find(Boolean)",
+    ),
+    wrong("two equal rewrites deny", "new Set(rewrites.map(canonical)).size", "rewrites.length"),
+    wrong("PostToolUse fires for a call that waits", ' || outcome.status === "waiting"', ""),
+  ],
+  17: [
+    wrong("the role is left out", "{ parent, role }", "{ parent }"),
+    wrong("the depth is not recorded", "depths.set(name, depth);", ""),
+    wrong("any ending is an answer", 'if (reason === "done") return text;', "return text;"),
+  ],
+  18: [
+    wrong("a MUST rule has no extra weight", "score * 2", "score"),
+    wrong(
+      "the floor comes from the plain scores",
+      "(weighted[0]?.score ?? 0)",
+      "Math.max(0, ...matches.map(({ score }) => score))",
+    ),
+  ],
+  19: [
+    wrong("the gain is padded", "(won - lost) / trials.length", "centre"),
+    wrong("a draw is worse", "lost > won", "lost >= won"),
+    wrong("the interval may pass -1", "Math.max(centre - margin, -1)", "centre - margin"),
+  ],
+  20: [
+    wrong(
+      "one known destination is enough",
+      "strangers.length === 0)",
+      "strangers.length < destinations.length)",
+    ),
+    wrong("a call with no destination passes", "destinations.length > 0 && ", ""),
+    wrong(
+      "a known destination is an allow",
+      "strangers.length === 0) return undefined",
+      'strangers.length === 0) return { verdict: "allow", reason: "known" }',
+    ),
+    wrong("it asks before anything was read", "source === undefined || ", ""),
+  ],
+  21: [
+    wrong("a confined command is asked about", " || footprint.sandbox.confined", ""),
+    wrong(
+      "the start of the line is enough",
+      "isPreApproved(footprint, listed)",
+      "footprint.sandbox.unconfined?.some((each) => call.input.command.startsWith(each.slice(0, -1)))",
+    ),
+    wrong(
+      "leaving is left to the mode",
+      '{ verdict: "ask", reason: "the command would run outside the sandbox" }',
+      "undefined",
+    ),
+  ],
+};
