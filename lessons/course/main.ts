@@ -126,6 +126,7 @@ function list(): void {
     `npm run lesson ${name} N`,
     help,
   ]);
+  console.log("These are part two. For part one and the interludes, see lessons/README.md.\n");
   console.log(`${table(rows)}\n\n${table(commands)}`);
 }
 

@@ -89,7 +89,10 @@ function canShow({ needsSandbox }: Lesson): boolean {
   return !needsSandbox || Boolean(process.env.REQUIRE_SANDBOX) || sandboxProblem() === undefined;
 }
 
-/** Times, durations and hashes differ from run to run. */
+/** Times, durations, ids and hashes differ from run to run. */
 function timeless(text: string): string {
-  return text.replace(/\d{4}-\d\d-\d\d \d\d:\d\d:\d\d|in \d+ m?s\b|[\da-f]{16}\b|"at":\d+/g, "…");
+  return text.replace(
+    /\d{4}-\d\d-\d\d \d\d:\d\d:\d\d|in \d+ m?s\b|[\da-f]{16,}\b|"at":\d+|"callId":"\w+/g,
+    "…",
+  );
 }

@@ -42,7 +42,7 @@ export function transcribeSession(
       else child.stdin.end();
     });
     const [code] = await once(child, "close");
-    const screen = screenAfter(output);
+    const screen = screenAfter(output).replaceAll(scratch, "");
     if (code !== 0 || errors !== "" || left.length > 0) {
       throw new Error(`Bridle stopped early, with exit code ${code}:\n${screen}\n${errors}`);
     }

@@ -53,7 +53,8 @@ function answer(request: string): { status: number; body: string } {
       lastResult: messages.findLast(({ role }) => role === "tool")?.content ?? undefined,
       text: request,
     });
-    const calls = turn.calls?.map(({ name, arguments: input }) => ({
+    const calls = turn.calls?.map(({ name, arguments: input }, index) => ({
+      id: `call_${messages.length + index}`,
       function: { name, arguments: JSON.stringify(input) },
     }));
     const chunk = { choices: [{ delta: { content: turn.text, tool_calls: calls } }] };
