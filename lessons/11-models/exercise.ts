@@ -17,6 +17,8 @@ export default {
     "models/retry.ts",
     "models/errors.ts",
     "models/wire.ts",
+    "models/ask-window.ts",
+    "models/schemas.ts",
     "models/request.ts",
     "models/sse.ts",
     "models/portable.ts",

@@ -35,5 +35,7 @@ export default {
     "governance/permissions/explain.ts",
     "governance/gate/answers.ts",
     "context/prompt.ts",
+    "journal/postgres.ts",
+    "journal/postgres-sql.ts",
   ],
 } satisfies Exercise;
