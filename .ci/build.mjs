@@ -1,5 +1,6 @@
 // Builds dist/. Node spends about a millisecond on each module that it loads, so the modules are
-// joined into a few files. They are not minified. The joiner is the esbuild that tsx brings.
+// joined into a few files. White space is removed, but names are kept, so that a stack trace can be
+// read. The joiner is the esbuild that tsx brings.
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -18,6 +19,8 @@ const options = {
   platform: "node",
   target: "node20",
   charset: "utf8",
+  minifyWhitespace: true,
+  lineLimit: 120,
 };
 
 // Modules share a file if the same entry points reach them. Each lazily loaded part reaches another
