@@ -24,9 +24,9 @@ export async function repl(app: App): Promise<number> {
     : linesOf(process.stdin.setEncoding("utf8"), LONGEST_LINE);
   if (app.flags.continue) app.screen.aside(await describeResumed(app), "dim");
   if (session.pending().length > 0) {
-    app.notify(`${describeWaiting(session)}\n/approve or /reject decides.`);
+    app.notify(`${describeWaiting(session)}\nType /approve or /reject.`);
   } else if (session.unfinished) {
-    app.notify("The last run was cut off. /resume carries it on.");
+    app.notify("The last run was cut off. Type /resume to continue it.");
   }
 
   for await (const text of lines) {

@@ -46,7 +46,7 @@ export function sessionsOf(
     const { workspace } = describeSession(folder(), current()) ?? {};
     // Its paths would mean other files here. If its workspace is gone, the project has only moved.
     if (workspace && workspace !== config().workspace && existsSync(workspace)) {
-      const wayOut = "Go there, or use another name.";
+      const wayOut = "Run Bridle in that folder, or use another session name.";
       throw new Error(`The session "${current()}" belongs to ${workspace}. ${wayOut}`);
     }
     const session = harness.session(current(), options);

@@ -87,6 +87,6 @@ function guardProcess(app: App): void {
   process.on("SIGTERM", () => process.exit(143)).on("SIGHUP", () => process.exit(129));
   // A tool can throw from a timer of its own, long after its call has ended.
   const stray = (error: unknown): void =>
-    app.notify(`A stray error was ignored: ${messageOf(error)}`);
+    app.notify(`An uncaught error was ignored: ${messageOf(error)}`);
   process.on("uncaughtException", stray).on("unhandledRejection", stray);
 }

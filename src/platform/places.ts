@@ -53,7 +53,7 @@ function realPath(path: string, from: string): string {
       current = next;
       continue;
     }
-    if (++links > MAX_LINKS) throw new Error(`${path} is a loop of links`);
+    if (++links > MAX_LINKS) throw new Error(`${path} is a loop of symlinks`);
     if (target.startsWith("/")) current = "/";
     pending.push(...target.split("/").reverse());
   }

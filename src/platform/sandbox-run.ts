@@ -63,7 +63,7 @@ export async function confine(
     for (let tries = 1; ; tries++) {
       const mounts = mountsFor(map, reserved);
       if (mounts.size > MAX_MOUNTS) {
-        const count = `${mounts.size} mounts, and bubblewrap takes ${MAX_MOUNTS}`;
+        const count = `${mounts.size} mounts, and the limit is ${MAX_MOUNTS}`;
         throw refusal(`The path rules need ${count}. Name folders in them, not single files.`);
       }
       const options = [...ISOLATION, ...(network ? ["--share-net"] : []), "--chdir", cwd];

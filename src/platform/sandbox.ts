@@ -31,7 +31,7 @@ export function sandboxProblem(path = safePath()): string | undefined {
   if (status === 0) return undefined;
   return (
     `bubblewrap does not work here (${error?.message ?? (stderr.trim() || `exit code ${status}`)}). ` +
-    "Allow it user namespaces: Ubuntu needs an AppArmor profile, and a container needs an option."
+    "It needs user namespaces. On Ubuntu, add an AppArmor profile. In a container, enable them."
   );
 }
 

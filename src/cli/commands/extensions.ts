@@ -21,7 +21,8 @@ const PROXIED = "proxied";
 const PROXIED_CALL_MS = 3_600_000;
 
 export const serve: Action = async (app, { words = [] }) => {
-  if (app.inRepl) throw new Error('An MCP client starts this for itself, as "bridle serve".');
+  if (app.inRepl)
+    throw new Error('/serve does not work in the REPL. Have your MCP client run "bridle serve".');
   const server = EXTENSIONS.find((entry) => entry.serve);
   if (!server?.serve) throw new Error("No extension can serve.");
   const isProxy = words.length > 0;

@@ -31,7 +31,7 @@ export const init: Action = async (app) => {
   ];
   const problem = sandboxProblem();
   const sandbox = problem
-    ? `The sandbox is off, so most commands are asked about. ${problem}`
+    ? `The sandbox is off, so most commands need approval. ${problem}`
     : "Commands run in the sandbox: no network, and no writes outside the workspace or to .git.";
   const notes = files.length > 0 ? [origin, ...remarks] : [];
   const body = [commented(sandbox), `"sandbox": ${!problem},`, ...members(rows, "")];

@@ -35,7 +35,7 @@ function switchTool(app: App, { tools }: Harness, text: string): number {
   }
   if (!app.inRepl) {
     const wayOut = "To keep a tool off, list it in permissions.denyTools.";
-    throw new Error(`That lasts only for a REPL. ${wayOut}`);
+    throw new Error(`"tools ${verb}" works only in the REPL. ${wayOut}`);
   }
   const names = tools.list().map((tool) => tool.name);
   if (!tools.get(name)) throw new Error(`There is no tool "${name}".${didYouMean(name, names)}`);

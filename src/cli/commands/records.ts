@@ -91,5 +91,5 @@ export const replay: Action = async (app, { text, flags }) => {
 function chosen(app: App, name: string): string {
   const found = name || app.sessions.choose();
   if (found) return found;
-  throw new Error('This workspace has no session yet. "sessions" lists those of others.');
+  throw new Error('This workspace has no session yet. "sessions" lists all sessions.');
 }

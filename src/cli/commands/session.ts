@@ -61,7 +61,7 @@ export const usage: Action = async (app) => {
 };
 
 export const clear: Action = async (app) => {
-  if (!app.inRepl) throw new Error("That is only for the REPL. Each start is a new session.");
+  if (!app.inRepl) throw new Error('"clear" works only in the REPL. Each start is a new session.');
   const old = app.sessions.current();
   await app.sessions.renew();
   const wayBack = app.sessions.own().includes(old) ? ` --session ${old} reopens the last one.` : "";

@@ -68,7 +68,7 @@ export const trust: Action = async (app, { text }) => {
   if (text !== "" && text !== "revoke") throw new Error("Usage: trust [revoke]");
   // The user may have edited the files since Bridle started, so read them again.
   const { trust, waiting, workspace } = loadConfig(app.flags);
-  const when = app.inRepl ? " It holds from the next start." : "";
+  const when = app.inRepl ? " This applies when Bridle next starts." : "";
   if (text === "revoke") {
     trust.revoke();
     return app.finish(`${workspace} is no longer trusted.${when}`);

@@ -63,14 +63,14 @@ export async function translate(files: readonly string[]): Promise<Translation> 
         }
       }
     }
-    if (others.disableAllHooks === true) skip("hooks", "They are turned off there.");
+    if (others.disableAllHooks === true) skip("hooks", "That file sets disableAllHooks.");
     else entries.push(...(await hookEntries(fields(hooks), skip)));
     for (const key of Object.keys(others)) skip(key, "Only permissions and hooks are read.");
   }
   if (entries.some(([list]) => /^hooks\..*Tool/.test(list))) remarks.push(HOOK_INPUT);
   for (const [list, rule] of entries) {
     if (!/commands\.(deny|ask)$/.test(list) || !/^\*.|\*(?! \*$|$)/.test(String(rule))) continue;
-    remarks.push(`Check the rule ${JSON.stringify(rule)}: here, an inner * stands for one word.`);
+    remarks.push(`Check the rule ${JSON.stringify(rule)}: a * in the middle now matches one word.`);
   }
   return { entries, remarks };
 }
@@ -90,8 +90,10 @@ function entriesFor(list: string, rule: string): Entry[] {
     const tools = name === "Edit" ? ["edit_file", "write_file"] : [tool];
     return tools.map((each) => [`permissions.${list}Tools`, each]);
   }
-  if (!/_files?$/.test(tool)) throw new Error("A rule here covers the whole tool.");
-  if (list === "allow") throw new Error("The workspace is open. Add other folders to paths.roots.");
+  if (!/_files?$/.test(tool))
+    throw new Error("Bridle's rules for this tool cannot depend on its arguments.");
+  if (list === "allow")
+    throw new Error("Paths in the workspace need no allow rule. Add other folders to paths.roots.");
   // There, `//etc` is absolute, and `/docs` starts at the project.
   const path = detail.replace(/^\/\/?/, (slashes) => (slashes === "//" ? "/" : "./"));
   return [[`permissions.paths.${writes ? "readOnly" : "deny"}`, path]];

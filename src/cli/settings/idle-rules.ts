@@ -41,7 +41,9 @@ function misspelling(list: string, rule: string): string | undefined {
   }
   // `npm run test:*` is a real pattern. A deny or an ask rule reads `:*` as Claude Code does.
   const isPrefix = /\.(allow|unconfined)$/.test(list) && /(?<! run \S+):\*$/.test(rule);
-  return isPrefix ? 'matches only a word with a colon. For any arguments, end in " *".' : undefined;
+  return isPrefix
+    ? 'treats ":" as part of the word. To match any arguments, end in " *".'
+    : undefined;
 }
 
 function unknownTool(rule: string, tools: readonly Tool[], isGlobal: boolean): string | undefined {

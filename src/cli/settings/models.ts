@@ -17,7 +17,7 @@ export function modelFrom(values: Values, flags: Flags): Model | undefined {
   }
   if (values.model) return namedModel(values.model, values);
   if (flags["base-url"] || flags.fallback) {
-    throw new Error("Name the first model too, with --model.");
+    throw new Error("A fallback or a base URL needs a model. Add --model.");
   }
   return undefined;
 }

@@ -27,7 +27,7 @@ export function typedLines(
     ...(role ? [`role ${role}`] : []),
   ];
   const ideas = [
-    ["/demo", "watch a scripted refund assistant be kept in line"],
+    ["/demo", "watch the rules govern a scripted refund assistant"],
     ['echo {"text": "hello"}', "call a tool yourself; Tab completes"],
     ["/help", "see what else there is"],
   ];

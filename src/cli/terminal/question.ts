@@ -82,7 +82,7 @@ function replyByCommand(name: "approve" | "reject", text: string, callId: string
   const [first, more] = splitName(text);
   const rest = first === callId || first === number ? more : text;
   if (name === "approve" ? rest !== "" : rest === text && /^\d+$/.test(first)) {
-    throw new Error(`This question is about call ${number}. /${name} alone decides it.`);
+    throw new Error(`This question is about call ${number}. Type /${name} without a number.`);
   }
   return { approved: name === "approve", by: userName(), reason: rest || undefined };
 }

@@ -31,7 +31,7 @@ export function subAgents(roles: readonly string[], maxDepth = DEFAULT_DEPTH): L
     const { session, agent: parent = session, callId, signal, fail, soFar } = context;
     const depth = (depths.get(parent) ?? 0) + 1;
     if (depth > maxDepth) {
-      return fail("too_deep", `Sub-agents go only ${maxDepth} deep. Do the task yourself.`);
+      return fail("too_deep", `Sub-agents can nest only ${maxDepth} deep. Do the task yourself.`);
     }
     const name = `${role ?? "agent"}-${callId}`;
     const child = harness.session(name, { parent, role });

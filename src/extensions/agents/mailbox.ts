@@ -92,7 +92,7 @@ export function mailbox(folder: string, me: string): Loaded {
       const known = namesIn(folder);
       send(folder, me, to, text, untrustedSource);
       if (known.includes(to)) return `Sent to ${to}.`;
-      return `Left for ${to}, who has not been here yet. Known: ${known.join(", ")}.`;
+      return `Left for ${to}, but no agent of that name has started yet. Known agents: ${known.join(", ")}.`;
     },
   });
   const readMessages = defineTool({

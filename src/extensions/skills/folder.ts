@@ -28,7 +28,7 @@ export function readSkill(folder: string, host: Surroundings): Skill {
   const description = fields.get("description")?.replace(/\s+/g, " ");
   if (!description) throw new Error('Its front matter has no "description".');
   if (name !== basename(folder) || !NAME.test(name)) {
-    const rule = "as its folder is, in lowercase letters, digits and hyphens";
+    const rule = "like its folder, with only lowercase letters, digits and hyphens";
     host.notify(`The skill "${name}" should be named ${rule}.`);
   }
   const isForModel = fields.get("disable-model-invocation") !== "true";
