@@ -1,22 +1,28 @@
 // Each parser that we wrote: sound input to start from, and the promise that it must keep.
 import assert from "node:assert/strict";
 import { SETTINGS_SCHEMA } from "../../src/cli/settings/config-schema.ts";
+import { scriptsNamed } from "../../src/cli/settings/scripts.ts";
 import { Peer } from "../../src/extensions/mcp/rpc.ts";
 import { compileTool } from "../../src/governance/gate/compile.ts";
 import { Gate } from "../../src/governance/gate/gate.ts";
 import { readCommandLine } from "../../src/governance/permissions/scope/command-line.ts";
+import { parseCommandPattern } from "../../src/governance/permissions/scope/command-patterns.ts";
 import { matchPath, parsePattern } from "../../src/governance/permissions/scope/glob.ts";
 import { createMask } from "../../src/governance/secrets.ts";
 import { parseJournal } from "../../src/journal/format.ts";
 import { parseLine } from "../../src/kernel/input.ts";
 import { Registry } from "../../src/kernel/registry.ts";
 import { passagesOf } from "../../src/knowledge/passages.ts";
+import { noLeakedCall } from "../../src/loop/stops.ts";
+import { objectSchema } from "../../src/models/schemas.ts";
 import { SseParser } from "../../src/models/sse.ts";
 import { splitFrontMatter } from "../../src/platform/front-matter.ts";
 import { parseJson } from "../../src/platform/json-file.ts";
 import { compileSchema } from "../../src/schema/compile.ts";
+import { destinationOf, valuesIn } from "../../src/session/destinations.ts";
 
 const gate = new Gate(new Registry([{ name: "t", inputSchema: { type: "object" } }], compileTool));
+const leak = noLeakedCall(() => ["t"]);
 const mask = createMask();
 const json = (text) => {
   try {
@@ -81,6 +87,23 @@ export const PARSERS = {
     (text) => passagesOf(text, "f", true),
   ],
   secrets: ["sk-abcdefghij0123456789x -----BEGIN PRIVATE KEY-----\nabcdefghij0123456789", mask],
+  destinations: [
+    'to:a.b@c.example, (https://u:p@h.example:8/x?y). <a href="//d.example"> +44 20 79 发给www.e.example',
+    (text) => [text, ...valuesIn(text)].map(destinationOf),
+  ],
+  "command rule": ["git  push 'a b' --f* *", (text) => mayRefuse(() => parseCommandPattern(text))],
+  "hook command": [
+    'cd "$BRIDLE_PROJECT_DIR" && python3 -m a.b --x=c.py < ~/d.sh',
+    (command) => scriptsNamed([{ values: { hooks: { a: [{ command }] } } }], "/no-such-workspace"),
+  ],
+  "schema for a provider": [
+    '{"anyOf":[{"properties":{"a":{"items":[{"const":null}],"enum":[[]]}}}],"required":["a"]}',
+    (text) => JSON.stringify(objectSchema(json(text), String)),
+  ],
+  "call written as text": [
+    'So:\n```json\n<tool_call>{"name": "t", "arguments": {"a": 1}}</tool_call>\n```',
+    (text) => leak({ blocks: [{ type: "text", text }] }, {}),
+  ],
   "JSON-RPC": [
     '[{"jsonrpc":"2.0","id":0,"method":"ping","params":{}},{"id":1,"error":{"code":1}}]',
     (text) => new Peer((answer) => JSON.stringify(answer), {}).receive(text),
