@@ -48,9 +48,7 @@ export const demo: Action = async (app, { signal }) => {
   const { reason } = await session.run(REQUEST, { signal });
   app.guest = session;
   if (reason === "awaiting_approval") {
-    const how = app.inRepl
-      ? "/approve or /reject decides."
-      : "Run the demo in a terminal to decide.";
+    const how = app.inRepl ? "Type /approve or /reject." : "Run the demo in a terminal to decide.";
     app.screen.result(`No money moves until a person agrees. ${how}`);
   }
   return reason === "aborted" ? EXIT.interrupted : EXIT.done;
