@@ -23,7 +23,7 @@ import { type Ending, interruption } from "./stops.ts";
 import { Traffic } from "./traffic.ts";
 import { proposeUndo } from "./undo.ts";
 import type { Judge, Ruling } from "./waiting.ts";
-import { carryOut, makeWayForPrompt } from "./waiting.ts";
+import { carryOut, isOutdated, makeWayForPrompt } from "./waiting.ts";
 
 /** What the sessions of a harness share. */
 export interface Engine extends Omit<Loop, "model" | "govern">, Judge {
@@ -245,9 +245,15 @@ export class Session {
     ruling: Ruling,
   ): Promise<Decided> {
     const record = this.#record;
+    // This decision may queue behind another, after which the call can have a new question.
+    const questionNow = (): Question | undefined => record.state.open.get(callId)?.question;
+    const shown = this.ready.then(questionNow, questionNow);
     const act = this.#action(method, options, async (outer): Promise<Decided> => {
       const open = await this.#traffic.toDecide(callId, outer);
       if (!open) return noCall(`No call with the id "${callId}" is waiting.`, callId);
+      if (isOutdated(ruling, await shown, open)) {
+        return noCall(`The call "${callId}" now waits with another input. Look again.`, callId);
+      }
       const loop = open.by === "model" && !open.isSetAside ? this.#loop() : undefined;
       return this.#activity.withDeadline(loop && this.#engine.deadlineMs, outer, async (signal) => {
         const { govern } = this.#traffic;

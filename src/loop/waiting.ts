@@ -1,8 +1,9 @@
 /** What can become of a call that waits: a person decides it, or a new prompt comes first. */
 import { type Outcome, type Refusal, refused } from "../kernel/outcome.ts";
 import type { Handler } from "../kernel/pipeline.ts";
-import type { JsonObject } from "../schema/values.ts";
+import { canonical, type JsonObject } from "../schema/values.ts";
 import { type Decision, decide } from "../session/decisions.ts";
+import type { Question } from "../session/events.ts";
 import type { OpenCall } from "../session/open-call.ts";
 import { type Proposal, reopen, withdraw } from "../session/proposal.ts";
 import type { SessionRecord } from "../session/record.ts";
@@ -19,6 +20,12 @@ export interface Judge {
   check(
     call: Proposal,
   ): { ok: true; input: JsonObject } | { ok: false; code: Refusal; message: string };
+}
+
+/** Whether a yes was given to another input than the call now has. A no holds for any input. */
+export function isOutdated(ruling: Ruling, shown: Question | undefined, open: OpenCall): boolean {
+  if (!ruling.approved || ruling.changed !== undefined || !shown) return false;
+  return canonical(shown.input) !== canonical(open.question?.input);
 }
 
 export async function carryOut(

@@ -295,3 +295,16 @@ test("pictures count towards the window, and are the first thing that compaction
   assert.match(results[0].output, /worth keeping\.\n\[Left out, to save room: image\/png\]/);
   assert.equal(results.at(-1).media.length, 1);
 });
+
+test("a second yes to one question does not answer the question that follows it", async () => {
+  const amounts = [10, 70, 70];
+  const steps = [(call, next) => next({ ...call, input: { amount: amounts.shift() } })];
+  const session = setUp({ tools: [refundTool()], steps }).harness.session("s");
+  const { callId } = await session.call("refund", { amount: 1 });
+
+  const [first, second] = await Promise.all([session.approve(callId), session.approve(callId)]);
+  assert.deepEqual([first.status, second.status], ["waiting", "refused"]);
+  assert.match(second.output, /now waits with another input/);
+  assert.deepEqual(session.pending()[0].input, { amount: 70 });
+  assert.deepEqual((await session.approve(callId)).value, { refunded: 70 });
+});

@@ -86,6 +86,13 @@ export const MUTANTS = [
       replacement: "true",
     },
     {
+      name: "a queued yes answers a newer question",
+      seed: 4426,
+      file: "loop/waiting.ts",
+      text: "canonical(shown.input) !== canonical(open.question?.input)",
+      replacement: "false",
+    },
+    {
       name: "a step's two passes run at once",
       seed: 841,
       file: "governance/steps/added.ts",
