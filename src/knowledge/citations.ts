@@ -1,6 +1,6 @@
 /** A model can cite a rule that it was never shown, or one that does not exist. The history knows. */
 
-import type { Review } from "../loop/stops.ts";
+import type { Later, Review } from "../loop/stops.ts";
 import { callsIn, type Message, textOf } from "../session/messages.ts";
 import { type Supplied, suppliedIn } from "./assembly.ts";
 
@@ -21,15 +21,19 @@ export function citationsIn(answer: string, known: readonly string[]): string[] 
   return [...new Set(ids.filter((id) => known.includes(id) || LOOKS_CITED.test(id)))];
 }
 
-/** `resembles` tells a made-up rule from a ticket's number, when no search has been made. */
-export function checkCitations(isCompliance: boolean, resembles: (id: string) => boolean): Review {
-  return ({ blocks }, { messages, run }) => {
+/** `resembling` tells made-up rules from ticket numbers, when no search has been made. */
+export function checkCitations(
+  isCompliance: boolean,
+  resembling: (ids: readonly string[]) => Promise<string[]>,
+): Later<Review> {
+  return async ({ blocks }, { messages, run }) => {
     const answer = textOf(blocks);
     const supplied = suppliedTo(messages);
     const ids = supplied.map(({ id }) => id);
     const cited = citationsIn(answer, ids);
 
-    const invented = cited.filter((id) => !ids.includes(id) && (ids.length > 0 || resembles(id)));
+    const unknown = cited.filter((id) => !ids.includes(id));
+    const invented = unknown.length > 0 && ids.length === 0 ? await resembling(unknown) : unknown;
     if (invented.length > 0) {
       return objection(`The answer cites ${invented.join(", ")}, which no passage supplied.`);
     }

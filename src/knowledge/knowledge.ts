@@ -55,6 +55,8 @@ export function knowledge(options: KnowledgeOptions): Knowledge {
   }
   const library = new Library(shelves, options.retriever ?? new Bm25<Passage>());
   const notify = onceEach(options.notify);
+  /** A review is not told what may be read, so it uses the path rules of the latest prompt. */
+  let latest: Allowance | undefined;
 
   async function search(query: string, { mayRead, maxOutput }: Allowance): Promise<string> {
     const found = await library.search(query, mayRead);
@@ -80,13 +82,13 @@ export function knowledge(options: KnowledgeOptions): Knowledge {
   return {
     tools: [tool],
     prompt: `${ABOUT} ${citing}, by its id: [id].`,
-    async brief(prompt, context) {
-      // Even with nothing to supply, the user should hear of a conflict, and a citation be checked.
-      const isWanted = options.eachPrompt || isCompliance;
-      const text = await search(isWanted ? prompt : "", context);
-      return isWanted ? text : undefined;
+    async brief(prompt, allowance) {
+      latest = allowance;
+      return options.eachPrompt || isCompliance ? search(prompt, allowance) : undefined;
     },
-    review: checkCitations(isCompliance, (id) => library.resembles(id)),
+    review: checkCitations(isCompliance, async (ids) =>
+      latest ? library.resembling(ids, latest.mayRead) : [],
+    ),
     async retrieve(query, mayRead) {
       const { matches, conflicts } = await library.search(query, mayRead);
       return { ranked: rank(matches), conflicted: [...conflicts.keys()] };

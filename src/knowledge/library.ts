@@ -6,6 +6,7 @@
 
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { messageOf } from "../kernel/outcome.ts";
 import type { ToolContext } from "../kernel/tool.ts";
 import { oneAtATime } from "../platform/queue.ts";
@@ -33,10 +34,13 @@ interface Entry {
   readonly problems: readonly string[];
 }
 
+const DOCUMENT = /\.(md|mdx|markdown|txt)$/i;
 /** In bytes. A larger text file is a log or a dump. */
 export const LARGEST_DOCUMENT = 10_000_000;
 /** A file's times move in ticks, so one read within a tick of its change may change again unseen. */
 const TICK_MS = 10;
+/** A scan pauses this often, so that timers and other sessions can run. */
+const SLICE_MS = 10;
 
 export class Library {
   readonly #shelves: readonly Shelf[];
@@ -44,6 +48,7 @@ export class Library {
   readonly #entries = new Map<string, Entry>();
   #versions = settleVersions([]);
   readonly #inTurn = oneAtATime();
+  #pauseAt = 0;
 
   constructor(shelves: readonly Shelf[], index: Retriever<Passage>) {
     this.#shelves = shelves;
@@ -72,20 +77,27 @@ export class Library {
     const present = new Map<string, Shelf>();
     const problems: string[] = [];
     for (const shelf of this.#shelves) {
-      const readable = documentsIn(shelf.folder).filter((path) => mayRead(path, shelf.folder));
-      for (const path of readable) present.set(path, shelf);
-      if (readable.length === 0) {
+      let hasReadable = false;
+      for (const path of filesIn(shelf.folder)) {
+        await this.#pauseIfDue();
+        if (!DOCUMENT.test(path) || !mayRead(path, shelf.folder)) continue;
+        present.set(path, shelf);
+        hasReadable = true;
+      }
+      if (!hasReadable) {
         problems.push(`${shelf.folder} has no Markdown or text file that may be read.`);
       }
     }
     let hasChanged = false;
     for (const path of new Set([...this.#entries.keys(), ...present.keys()])) {
+      await this.#pauseIfDue();
       const old = this.#entries.get(path);
       const shelf = present.get(path);
       const fresh = shelf && this.#entryFor(path, shelf, old);
       if (fresh === old) continue;
       for (const passage of old?.passages ?? []) await this.#index.remove(passage);
       for (const each of fresh?.passages ?? []) {
+        await this.#pauseIfDue();
         await this.#index.add(each, `${each.rule?.id ?? ""} ${each.title}\n${each.text}`);
       }
       if (fresh) this.#entries.set(path, fresh);
@@ -94,6 +106,12 @@ export class Library {
     }
     if (hasChanged) this.#versions = settleVersions([...this.#entries.values()].flatMap(dated));
     return problems;
+  }
+
+  async #pauseIfDue(): Promise<void> {
+    if (performance.now() < this.#pauseAt) return;
+    await setImmediate();
+    this.#pauseAt = performance.now() + SLICE_MS;
   }
 
   #entryFor(path: string, { folder, binding }: Shelf, old?: Entry): Entry | undefined {
@@ -120,12 +138,15 @@ export class Library {
     }
   }
 
-  /** Whether an id is of a family that is here: `REF-99`, when there is a `REF-1`. */
-  resembles(id: string): boolean {
-    const family = (each: string): string => each.replace(/[\d#]/g, "");
-    return [...this.#entries.values()].some(({ passages }) =>
-      passages.some((each) => family(each.id) === family(id)),
-    );
+  /** The ids that are of a family that is here: `REF-99`, when there is a `REF-1`. */
+  resembling(ids: readonly string[], mayRead: ToolContext["mayRead"]): Promise<string[]> {
+    const family = (id: string): string => id.replace(/[\d#]/g, "");
+    return this.#inTurn(async () => {
+      await this.#refresh(mayRead);
+      const passages = [...this.#entries.values()].flatMap((entry) => entry.passages);
+      const families = new Set(passages.map(({ id }) => family(id)));
+      return ids.filter((id) => families.has(family(id)));
+    });
   }
 }
 
@@ -139,15 +160,15 @@ function refusalOf({ file, line, grade }: Passage): string {
 }
 
 /** Follows symlinks, but not round in a circle. Whether a file may be read is asked later. */
-function documentsIn(folder: string, seen = new Set<string>()): string[] {
+function* filesIn(folder: string, seen = new Set<string>()): Generator<string> {
   const real = existsSync(folder) && realpathSync(folder);
-  if (!real || seen.has(real)) return [];
+  if (!real || seen.has(real)) return;
   seen.add(real);
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
     const path = join(folder, entry.name);
-    if (entry.name.startsWith(".") || entry.name === "node_modules") return [];
+    if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
     const kind = entry.isSymbolicLink() && existsSync(path) ? statSync(path) : entry;
-    if (kind.isDirectory()) return documentsIn(path, seen);
-    return kind.isFile() && /\.(md|mdx|markdown|txt)$/i.test(entry.name) ? [path] : [];
-  });
+    if (kind.isDirectory()) yield* filesIn(path, seen);
+    else if (kind.isFile()) yield path;
+  }
 }

@@ -18,7 +18,9 @@ export function settleVersions(all: readonly Dated[]): Versions {
   const successors = new Map<Passage, readonly Passage[]>();
   const conflicts = new Map<Passage, string>();
   const newest = new Map<string, Passage[]>();
-  const rules = all.filter(({ passage }) => passage.rule).sort(newestFirst);
+  const byNumber = new Intl.Collator("en", { numeric: true });
+  const rules = all.filter(({ passage }) => passage.rule);
+  rules.sort((a, b) => newestFirst(a, b, byNumber));
   for (const { passage } of rules) {
     const id = passage.rule?.id ?? "";
     const parts = newest.get(id) ?? [];
@@ -36,12 +38,12 @@ export function settleVersions(all: readonly Dated[]): Versions {
 }
 
 /** A plain document never replaces a compliance rule, however new it is. */
-function newestFirst(first: Dated, second: Dated): number {
+function newestFirst(first: Dated, second: Dated, byNumber: Intl.Collator): number {
   const { passage: a } = first;
   const { passage: b } = second;
   return (
     Number(b.binding) - Number(a.binding) ||
-    (b.version ?? "").localeCompare(a.version ?? "", "en", { numeric: true }) ||
+    byNumber.compare(b.version ?? "", a.version ?? "") ||
     second.modified - first.modified ||
     (b.rule?.line ?? 0) - (a.rule?.line ?? 0)
   );

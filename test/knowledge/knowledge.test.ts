@@ -193,3 +193,28 @@ test("a heading that only looks like a long id is no id, and no trouble", () => 
     "f:1 MUST -",
   );
 });
+
+test("a prompt with nothing to retrieve reads no file, and a search then reports a conflict", async (t) => {
+  const retriever = new Bm25();
+  const { mock } = t.mock.method(retriever, "add");
+  const files = { "a.md": "## R-1 v1\nYes.", "b.md": "## R-1 v2\nNo." };
+  const script = [{ text: "Hello." }];
+  const { harness, search, notices } = open(t, files, { options: { retriever }, script });
+  assert.equal((await harness.run("Hello")).reason, "done");
+  assert.equal(mock.callCount(), 0);
+  await search("anything");
+  assert.match(notices.join(), /R-1 has two versions/);
+});
+
+test("a long scan lets other work run", async (t) => {
+  const [retriever, order] = [new Bm25(), []];
+  let now = 0;
+  t.mock.method(performance, "now", () => now);
+  retriever.add = () => {
+    now += 1000;
+    order.push("file");
+    setImmediate(() => order.push("other"));
+  };
+  await open(t, { "a.md": "A.", "b.md": "B." }, { options: { retriever } }).search("a");
+  assert.deepEqual(order.slice(0, 3), ["file", "other", "file"]);
+});
