@@ -2,7 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { describeSession, listSessions } from "../journal/catalogue.ts";
+import { describeSession, latestSession } from "../journal/catalogue.ts";
 import type { Session } from "../loop/session.ts";
 import { type Runtime, sessionsFolder } from "./runtime.ts";
 import type { Config } from "./settings/config.ts";
@@ -11,8 +11,8 @@ import type { Flags } from "./settings/flags.ts";
 export interface Sessions {
   /** The folder that holds the journals of all workspaces. */
   folder(): string;
-  /** This workspace's sessions, the latest first. */
-  own(): string[];
+  /** Whether the session has a journal yet. */
+  isStored(name: string): boolean;
   /** The session already chosen, or else `name`, or else the latest, if there is one. */
   choose(name?: string): string | undefined;
   /** The session already chosen, or else a new one. */
@@ -36,10 +36,7 @@ export function sessionsOf(
   let begun: Promise<Session> | undefined;
   const folder = (): string => sessionsFolder(config());
   const current = (): string => (chosen ??= newName());
-  const own = (): string[] =>
-    listSessions(folder())
-      .filter(({ workspace }) => workspace === config().workspace)
-      .map(({ name }) => name);
+  const isStored = (name: string): boolean => describeSession(folder(), name) !== undefined;
 
   const open: Sessions["open"] = async (options = {}) => {
     const { harness } = await runtime();
@@ -66,7 +63,7 @@ export function sessionsOf(
   }
 
   async function prepare(session: Session): Promise<Session> {
-    const isResumed = describeSession(folder(), session.name) !== undefined;
+    const isResumed = isStored(session.name);
     for (const extension of (await runtime()).extensions.values()) {
       await extension.begin?.(session.name, isResumed);
     }
@@ -74,7 +71,8 @@ export function sessionsOf(
     return session;
   }
 
-  const choose: Sessions["choose"] = (name) => (chosen ??= name ?? own()[0]);
+  const choose: Sessions["choose"] = (name) =>
+    (chosen ??= name ?? latestSession(folder(), config().workspace));
   const begin: Sessions["begin"] = (options) => (begun ??= open(options).then(prepare));
   async function renew(): Promise<void> {
     const old = await begin();
@@ -83,7 +81,7 @@ export function sessionsOf(
     (await begin()).mode = old.mode;
     await old.close();
   }
-  return { folder, own, choose, current, open, begin, renew };
+  return { folder, isStored, choose, current, open, begin, renew };
 }
 
 function newName(): string {

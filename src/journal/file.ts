@@ -1,19 +1,35 @@
 /**
  * Keeps each session in a file that only grows. The writes are synchronous, so an event is in the
- * file before anybody hears of it, and a kill at any instant tears at most the last line.
+ * file before anybody hears of it, and a kill at any instant tears at most the last line. Only
+ * the sync waits for the disk, and it does so on another thread.
  */
 
 import fs from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { promisify } from "node:util";
 import { codedError } from "../kernel/outcome.ts";
-import { PRIVATE, syncFolder } from "../platform/atomic.ts";
+import { PRIVATE } from "../platform/atomic.ts";
 import { sha256 } from "../platform/hash.ts";
 import { isLocked, LockedError, lock } from "../platform/lock.ts";
-import { namesIn } from "../platform/places.ts";
+import { oneAtATime } from "../platform/queue.ts";
 import { keep, retrieve } from "../platform/vault.ts";
 import type { Event } from "../session/events.ts";
 import type { Journal } from "../session/journal.ts";
-import { type Contents, FORMAT_VERSION, type JournalRecord, parseJournal } from "./format.ts";
+import {
+  type Contents,
+  FORMAT_VERSION,
+  type JournalRecord,
+  parseJournal,
+  SESSION_NAME,
+} from "./format.ts";
+import { summariesIn } from "./summaries.ts";
+
+/**
+ * The files share this many queues for their syncs. Node handles all finished syncs before it runs a
+ * timer, so a thousand at once would stall the event loop.
+ */
+const SYNCS_AT_ONCE = 16;
+const queues: OpenFile["inTurn"][] = [];
 
 /** Its methods throw with a message for the user: damage, a newer format, another writer. */
 export function fileJournal(folder: string, { workspace = process.cwd() } = {}): Journal {
@@ -31,7 +47,8 @@ export function fileJournal(folder: string, { workspace = process.cwd() } = {}):
         release = lock(paths.lock);
         const { records, lastHash, size } = readAndMend(paths.journal);
         const events = records.map((record) => exactEvent(record, paths));
-        files.set(session, { paths, release, lastHash, size, isSynced: true });
+        const inTurn = nextQueue();
+        files.set(session, { paths, release, inTurn, lastHash, size, syncedSize: 0 });
         return events;
       } catch (error) {
         release();
@@ -50,22 +67,20 @@ export function fileJournal(folder: string, { workspace = process.cwd() } = {}):
     },
     sync(session) {
       const file = fileOf(session);
-      if (file.handle === undefined || file.isSynced) return;
-      fs.fdatasyncSync(file.handle);
-      const isDeleted = fs.fstatSync(file.handle).nlink === 0;
-      if (isDeleted) throw new Error(`${file.paths.journal} was deleted`);
-      file.isSynced = true;
+      const isSynced = file.handle === undefined || file.syncedSize === file.size;
+      return isSynced ? undefined : file.inTurn(() => syncFile(file));
     },
     close(session) {
       const file = files.get(session);
-      if (file?.handle !== undefined) fs.closeSync(file.handle);
       file?.release();
       files.delete(session);
+      // A sync that nobody waits for any more may still be using the handle.
+      const handle = file?.handle;
+      return handle === undefined ? undefined : file?.inTurn(async () => fs.closeSync(handle));
     },
     *unsettled() {
-      for (const file of namesIn(folder).filter((name) => name.endsWith(".jsonl"))) {
-        const session = basename(file, ".jsonl");
-        if (!SESSION_NAME.test(session)) continue;
+      const summaries = summariesIn(resolve(folder)).filter(({ isSettled }) => !isSettled);
+      for (const session of summaries.map(({ name }) => name).sort()) {
         const paths = sessionPaths(resolve(folder), session);
         const { records, damage } = parseJournal(fs.readFileSync(paths.journal), paths.journal);
         // A damaged session cannot be opened, so none of its calls can be decided.
@@ -81,12 +96,14 @@ interface OpenFile {
   readonly paths: SessionPaths;
   /** Releases the session's lock. */
   release(): void;
+  readonly inTurn: ReturnType<typeof oneAtATime>;
   /** Opened at the first append, so that a session in which nothing happens leaves no file. */
   handle?: number;
   size: number;
   lastHash: string;
   lastSeq?: number;
-  isSynced: boolean;
+  /** The size at the last sync. It is 0 before the first. */
+  syncedSize: number;
 }
 
 interface SessionPaths {
@@ -95,8 +112,6 @@ interface SessionPaths {
   readonly vault: string;
   readonly lock: string;
 }
-
-export const SESSION_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.@+ -]{0,63}$/u;
 
 export function sessionPaths(folder: string, session: string): SessionPaths {
   if (!SESSION_NAME.test(session)) {
@@ -131,11 +146,7 @@ function readAndMend(path: string): Pick<Contents, "records" | "lastHash"> & { s
 }
 
 function appendLine(file: OpenFile, line: string): void {
-  if (file.handle === undefined) {
-    const handle = fs.openSync(file.paths.journal, "a", PRIVATE.file);
-    syncFolder(dirname(file.paths.journal));
-    file.handle = handle;
-  }
+  file.handle ??= fs.openSync(file.paths.journal, "a", PRIVATE.file);
   const bytes = Buffer.from(`${line}\n`);
   try {
     fs.writeFileSync(file.handle, bytes);
@@ -146,5 +157,26 @@ function appendLine(file: OpenFile, line: string): void {
   }
   file.size += bytes.length;
   file.lastHash = sha256(bytes.subarray(0, -1));
-  file.isSynced = false;
+}
+
+function nextQueue(): OpenFile["inTurn"] {
+  const queue = (queues.length === SYNCS_AT_ONCE && queues.shift()) || oneAtATime();
+  queues.push(queue);
+  return queue;
+}
+
+async function syncFile(file: OpenFile): Promise<void> {
+  // What is appended during the sync may not be covered by it, so the size is taken first.
+  const { handle, size, paths } = file;
+  if (handle === undefined) return;
+  await promisify(fs.fdatasync)(handle);
+  if (fs.fstatSync(handle).nlink === 0) throw new Error(`${paths.journal} was deleted`);
+  // A file's name is stored in its folder. Some file systems cannot sync a folder.
+  if (file.syncedSize === 0) await syncFolder(dirname(paths.journal)).catch(() => {});
+  file.syncedSize = size;
+}
+
+async function syncFolder(path: string): Promise<void> {
+  const folder = await fs.promises.open(path);
+  await folder.sync().finally(() => folder.close());
 }

@@ -12,6 +12,8 @@ import type { Event } from "../session/events.ts";
 /** Version 2 only adds events and fields. A reader of version 1 would ignore some that restrict. */
 export const FORMAT_VERSION = 2;
 
+export const SESSION_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.@+ -]{0,63}$/u;
+
 export type JournalRecord = Event & {
   /** The SHA-256 of the line before, without its line break. Empty in the first. */
   readonly prev: string;

@@ -22,11 +22,13 @@ const LEAST_WAIT_MS = 200;
 const LONGEST_PAUSE_MS = 10;
 /** A file's name: the process, when it began, something unique, the host. */
 const HOLDER = /^(\d+)_(\w*)_[\da-f-]{36}_(.*)$/;
+let ownStart = "";
 
 /** Returns the way to release. Blocks for up to `waitMs`, then throws `LockedError`. */
 export function lock(folder: string, waitMs = LEAST_WAIT_MS): () => void {
   const giveUpAt = Date.now() + waitMs;
-  const mine = [process.pid, startOf(process.pid), randomUUID(), host()].join("_");
+  ownStart ||= startOf(process.pid);
+  const mine = [process.pid, ownStart, randomUUID(), host()].join("_");
   const release = (): void => {
     fs.rmSync(join(folder, mine), { force: true });
     try {

@@ -127,3 +127,29 @@ test("a version 1 journal opens, whole", async (t) => {
   assert.match(JSON.stringify(requests[0].messages), /First task.*Summary of.*Second task/);
   assert.equal((await session.explain("run_command", { command: "true" })).step, "approval");
 });
+
+test("a write waits for its sync without blocking, and does not run if the sync fails", async (t) => {
+  const [folder, pay] = [scratch(t), tool("pay", { risk: "L2" })];
+  const { session } = open(folder, { tools: [pay] });
+  const syncing = new Promise((resolve) => {
+    t.mock.method(fs, "fdatasync", (_, done) => resolve(done), { times: 1 });
+  });
+  const result = session.call("pay");
+  const done = await syncing;
+  assert.match(folder.get("s.jsonl"), /call_started/);
+  done(new Error("the disk failed"));
+  assert.deepEqual([(await result).code, pay.ran], ["not_run", []]);
+});
+
+test("what is appended during a sync gets a sync of its own, even if the session closes", async (t) => {
+  const journal = fileJournal(scratch(t).dir);
+  const note = () => journal.append("s", { type: "note_added", text: "x" });
+  const { fdatasync } = fs;
+  const { mock } = t.mock.method(fs, "fdatasync");
+  mock.mockImplementationOnce((...args) => note() ?? fdatasync(...args));
+  journal.open("s");
+  note();
+  await journal.sync("s");
+  await Promise.all([journal.sync("s"), journal.close("s")]);
+  assert.equal(mock.callCount(), 2);
+});

@@ -1,9 +1,10 @@
 /** The commands that read journals. They take no lock, so they work on a session that is in use. */
 import { existsSync } from "node:fs";
-import { listSessions, readSession } from "../../journal/catalogue.ts";
+import { readSession } from "../../journal/catalogue.ts";
 import { exactEvent, sessionPaths } from "../../journal/file.ts";
 import { replay as replayEvents } from "../../journal/replay.ts";
-import { callNumber, State } from "../../session/state.ts";
+import { firstPrompt, PROMPT_KEPT, summariesIn } from "../../journal/summaries.ts";
+import { callNumber } from "../../session/state.ts";
 import type { Action, App } from "../app.ts";
 import { createRuntime } from "../runtime.ts";
 import { loadConfig } from "../settings/config.ts";
@@ -12,12 +13,11 @@ import { filtered, localTime, timeline } from "./timeline.ts";
 
 export const sessions: Action = async (app) => {
   const folder = app.sessions.folder();
-  const listed = listSessions(folder).map(({ name, workspace = "", modified }) => {
-    const { records, damage } = readSession(folder, name);
-    const state = new State(records);
-    const status = damage ? "unreadable" : statusOf(state);
-    const prompt = records.find((record) => record.type === "run_started")?.prompt ?? "";
-    return { name, modified, status, calls: state.lastCallNumber, workspace, prompt };
+  const listed = summariesIn(folder).map((summary) => {
+    const { name, modified, status, calls, workspace = "" } = summary;
+    const needsRest = app.screen.json && summary.prompt.length === PROMPT_KEPT;
+    const prompt = needsRest ? firstPrompt(readSession(folder, name).records) : summary.prompt;
+    return { name, modified, status, calls, workspace, prompt };
   });
   const rows = listed.map(({ name, modified, status, calls, workspace, prompt }) => [
     name,
@@ -29,11 +29,6 @@ export const sessions: Action = async (app) => {
   ]);
   return app.finish(table(rows) || "There are no sessions yet.", { sessions: listed });
 };
-
-function statusOf({ hasQuestion, run }: State): string {
-  if (hasQuestion) return "waiting";
-  return run ? "unfinished" : "idle";
-}
 
 export const log: Action = async (app, { text, flags }) => {
   const { records, damage, lastHash } = readSession(app.sessions.folder(), chosen(app, text));

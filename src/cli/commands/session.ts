@@ -2,6 +2,7 @@
 
 import { MASK } from "../../governance/private-keys.ts";
 import { readSession } from "../../journal/catalogue.ts";
+import { summariesIn } from "../../journal/summaries.ts";
 import type { CallResult, Decided } from "../../loop/results.ts";
 import type { Session } from "../../loop/session.ts";
 import { localMask } from "../../platform/environment.ts";
@@ -64,12 +65,12 @@ export const clear: Action = async (app) => {
   if (!app.inRepl) throw new Error('"clear" works only in the REPL. Each start is a new session.');
   const old = app.sessions.current();
   await app.sessions.renew();
-  const wayBack = app.sessions.own().includes(old) ? ` --session ${old} reopens the last one.` : "";
+  const wayBack = app.sessions.isStored(old) ? ` --session ${old} reopens the last one.` : "";
   return app.finish(`This is a new session.${wayBack}`);
 };
 
 export const output: Action = async (app, { text }) => {
-  const isEmpty = app.inRepl && !app.sessions.own().includes(app.sessions.current());
+  const isEmpty = app.inRepl && !app.sessions.isStored(app.sessions.current());
   const call = (isEmpty ? [] : storedEvents(app))
     .filter((event) => event.type === "call_finished")
     .findLast(({ callId }) => ["", callId, String(callNumber(callId))].includes(text));
@@ -136,11 +137,10 @@ async function decide(
 /** In a shell with no session named: the one that holds the call `id`, or the only one that waits. */
 function waitingSession(app: App, id: string): string | undefined {
   if (app.inRepl || app.flags.session || app.flags.continue) return undefined;
-  const waiting = app.sessions.own().flatMap((name) => {
-    const { open, hasQuestion } = new State(eventsOf(app, name));
-    return hasQuestion ? [{ name, holdsId: open.has(id) }] : [];
-  });
-  const holder = waiting.find(({ holdsId }) => holdsId);
+  const waiting = summariesIn(app.sessions.folder()).filter(
+    ({ workspace, hasQuestion }) => hasQuestion && workspace === app.config().workspace,
+  );
+  const holder = waiting.find(({ open }) => open.includes(id));
   if (holder || waiting.length <= 1) return (holder ?? waiting[0])?.name;
   const names = waiting.map(({ name }) => name).join(", ");
   throw new Error(`Calls wait in several sessions. Say which, with --session: ${names}`);
@@ -158,12 +158,8 @@ function latest(app: App, name?: string): Promise<Session> {
 
 function storedEvents(app: App, name?: string): readonly Event[] {
   const chosen = app.sessions.choose(name);
-  if (chosen) return eventsOf(app, chosen);
+  if (chosen) return readSession(app.sessions.folder(), chosen).records;
   throw new Error("This workspace has no session yet. Name one with --session.");
-}
-
-function eventsOf(app: App, name: string): readonly Event[] {
-  return readSession(app.sessions.folder(), name).records;
 }
 
 function exitCodeOfCall({ status }: CallResult): number {
