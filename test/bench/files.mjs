@@ -51,5 +51,5 @@ for (const [tool, pattern, name, command] of [
     b: () => theirs(command),
   });
   const measure = `\`${tool}\` over 10,000 files, CPU time`;
-  row(measure, `${figure(a)} ms`, `\`${name}\` ${figure(b)} ms`, a / b, ["<=", 3]);
+  row(measure, `${figure(a)} ms`, `\`${name}\``, `${figure(b)} ms`, a / b, ["<=", 3]);
 }

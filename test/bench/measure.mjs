@@ -29,13 +29,17 @@ export async function interleaved(rounds, measures, warmUps = 1) {
 
 export const figure = (value) => Number(value.toPrecision(3)).toLocaleString("en");
 
-/** Prints one row of a Markdown table. A bar is `["<=", 0.5]`. */
-export function row(measure, ours, beside, ratio, [relation, bar] = []) {
+export const ms = (value) => `${figure(value)} ms`;
+export const us = (value) => `${figure(value)} µs`;
+
+/**
+ * Prints one row of a Markdown table. `ours` and `theirs` are in one unit, `ratio` is the first
+ * divided by the second, and a bar such as `["<=", 0.5]` is a bar on that ratio.
+ */
+export function row(measure, ours, comparedWith, theirs, ratio, [relation, bar] = []) {
   const holds = relation === "<=" ? ratio <= bar : ratio >= bar;
-  const verdict = relation
-    ? `${relation === "<=" ? "at most" : "at least"} ${bar}: ${holds ? "met" : "**missed**"}`
-    : "";
-  console.log(
-    `| ${[measure, ours, beside, ratio === undefined ? "" : figure(ratio), verdict].join(" | ")} |`,
-  );
+  const wanted = relation ? `${relation === "<=" ? "at most" : "at least"} ${bar}` : "";
+  const result = relation ? (holds ? "met" : "**missed**") : "";
+  const cells = [measure, ours, comparedWith, theirs, figure(ratio), wanted, result];
+  console.log(`| ${cells.join(" | ")} |`);
 }

@@ -2,7 +2,7 @@
 // In each, an instant scripted model proposes one call, a schema checks it, and an instant tool answers.
 import assert from "node:assert/strict";
 import { agents, agentsModel, ai6, aiModel, z } from "../peers/loops.mjs";
-import { built, figure, interleaved, row, timed } from "./measure.mjs";
+import { built, figure, interleaved, row, timed, us } from "./measure.mjs";
 
 const { createHarness } = await built("index");
 const schema = z.object({ n: z.number().int() });
@@ -49,11 +49,9 @@ async function microsPerTurn(setUp, turns) {
   return (ms * 1000) / turns;
 }
 
-// The peers' long runs are slow, so there is one round of them. The short runs warm all three up.
-for (const [turns, rounds, warmUps] of [
-  [100, 5, 2],
-  [1000, 1, 0],
-]) {
+// A run of 1,000 turns takes the peers up to minutes, so it has to be asked for, and has one round.
+const RUNS = [[100, 5, 2], ...(process.env.BENCH_LONG ? [[1000, 1, 0]] : [])];
+for (const [turns, rounds, warmUps] of RUNS) {
   const measures = Object.entries(LOOPS).map(([name, setUp]) => [
     name,
     () => microsPerTurn(setUp, turns),
@@ -61,6 +59,6 @@ for (const [turns, rounds, warmUps] of [
   const { bridle, ...peers } = await interleaved(rounds, Object.fromEntries(measures), warmUps);
   for (const [name, cost] of Object.entries(peers)) {
     const measure = `A governed turn in memory, in a run of ${figure(turns)}`;
-    row(measure, `${figure(bridle)} µs`, `${name} ${figure(cost)} µs`, bridle / cost, ["<=", 0.2]);
+    row(measure, us(bridle), name, us(cost), bridle / cost, ["<=", 0.2]);
   }
 }

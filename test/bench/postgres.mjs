@@ -66,7 +66,8 @@ const { ours, theirs } = await interleaved(21, measures, 5).finally(postgres.sto
 row(
   "A durable turn that writes, on PostgreSQL",
   `${figure(ours)} ms`,
-  `LangGraph ${figure(theirs)} ms`,
+  "LangGraph",
+  `${figure(theirs)} ms`,
   ours / theirs,
   ["<=", 0.5],
 );

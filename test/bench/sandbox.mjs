@@ -36,6 +36,7 @@ const added = confined - plain;
 row(
   "The sandbox's overhead on a command, with 10,000 files",
   `${figure(added)} ms`,
+  "a fixed limit",
   "100 ms",
   added / 100,
   ["<=", 1],

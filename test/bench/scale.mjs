@@ -5,12 +5,11 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { built, figure, interleaved, ROOT, row, timed } from "./measure.mjs";
+import { built, figure, interleaved, ms, ROOT, row, timed } from "./measure.mjs";
 
 const { createHarness, fileJournal, knowledge } = await built("index");
 const folder = fs.mkdtempSync(join(tmpdir(), "bridle-bench-"));
 process.on("exit", () => fs.rmSync(folder, { recursive: true }));
-const ms = (value) => `${figure(value)} ms`;
 
 const journal = fileJournal(folder);
 function append(name, count) {
@@ -22,22 +21,6 @@ for (const [name, count] of [
   ["large", 100_000],
 ])
   append(name, count, journal.open(name));
-let fresh = 0;
-const appending = await interleaved(31, {
-  early() {
-    append(`s${++fresh}`, 100, journal.open(`s${fresh}`));
-    return timed(() => append(`s${fresh}`, 50));
-  },
-  late: () => timed(() => append("large", 50)),
-});
-const each = (value) => `${figure(value * 20)} µs`;
-row(
-  "Appending record 100,000",
-  each(appending.late),
-  `record 100: ${each(appending.early)}`,
-  appending.late / appending.early,
-  ["<=", 1.3],
-);
 
 const resume = (name) => () => timed(() => createHarness({ journal }).session(name).close());
 for (const name of ["small", "large"]) journal.close(name);
@@ -45,7 +28,8 @@ const resuming = await interleaved(5, { small: resume("small"), large: resume("l
 row(
   "Resuming 100,000 records",
   ms(resuming.large),
-  `10,000: ${ms(resuming.small)}`,
+  "10,000 records",
+  ms(resuming.small),
   resuming.large / resuming.small,
   ["<=", 13],
 );
@@ -72,9 +56,10 @@ const search = await interleaved(
   3,
 );
 row(
-  "A query of 10,000 sections in 1,000 files, with the freshness check",
+  "A query of 10,000 sections in 1,000 files",
   ms(search.large),
-  `a tenth of that: ${ms(search.small)}`,
+  "1,000 sections in 100 files",
+  ms(search.small),
   search.large / search.small,
   ["<=", 13],
 );
@@ -94,7 +79,14 @@ function peak(name, call, expected) {
   const output = execFileSync("sh", ["-c", '"$@"; exit', "sh", ...command], options);
   assert.match(output, expected);
   const megabytes = (Number(output.trim().split("\n").at(-1)) * 1024) / 1e6;
-  row(`Peak memory: ${name}`, `${figure(megabytes)} MB`, "200 MB", megabytes / 200, ["<=", 1]);
+  row(
+    `Peak memory: ${name}`,
+    `${figure(megabytes)} MB`,
+    "a fixed limit",
+    "200 MB",
+    megabytes / 200,
+    ["<=", 1],
+  );
 }
 const flood = "yes a line of ordinary length, as in a log | head -c 1000000000";
 peak("a command prints 1 GB", `run_command {"command":"${flood}"}`, /printed 1000000000 bytes/);

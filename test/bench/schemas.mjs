@@ -3,14 +3,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { tsImport } from "tsx/esm/api";
-import { built, figure, interleaved, peer, row, timed } from "./measure.mjs";
+import { built, figure, interleaved, peer, row, timed, us } from "./measure.mjs";
 
 const { compileSchema, createShortlist } = await built("index");
-// The gate is no export of the package, so it is taken from the source.
-const { Gate } = await tsImport("../../src/governance/gate/gate.ts", import.meta.url);
-const { compileTool } = await tsImport("../../src/governance/gate/compile.ts", import.meta.url);
-const { Registry } = await tsImport("../../src/kernel/registry.ts", import.meta.url);
 const [Ajv, { Validator }, MiniSearch, lunr] = [
   "ajv",
   "@cfworker/json-schema",
@@ -32,7 +27,6 @@ const cases = read("calls.jsonl").flatMap(({ tools, calls }) =>
       return {
         call,
         schema,
-        gate: new Gate(new Registry(tools, compileTool)),
         ours: compileSchema(schema),
         ajv: ajv.compile(schema),
       };
@@ -50,17 +44,14 @@ const call = await interleaved(
   15,
   {
     ours: perCase(30, ({ ours, call }) => ours(JSON.parse(call.arguments)).length === 0),
-    gate: perCase(30, ({ gate, call }) => gate.check(call).ok),
     ajv: perCase(30, ({ ajv, call }) => ajv(JSON.parse(call.arguments))),
   },
   20,
 );
-const rate = (us) => `${figure(1 / us)} M/s`;
-row("Parse and validate a call", rate(call.ours), `Ajv ${rate(call.ajv)}`, call.ajv / call.ours, [
-  ">=",
-  0.6,
+row("Parse and validate a call", us(call.ours), "Ajv", us(call.ajv), call.ours / call.ajv, [
+  "<=",
+  1.67,
 ]);
-row("The whole gate on that call", rate(call.gate), `Ajv ${rate(call.ajv)}`, call.ajv / call.gate);
 
 const once = await interleaved(
   15,
@@ -79,7 +70,8 @@ const once = await interleaved(
 row(
   "Compile a schema and validate once",
   `${figure(once.ours)} µs`,
-  `cfworker ${figure(once.theirs)} µs`,
+  "cfworker",
+  `${figure(once.theirs)} µs`,
   once.ours / once.theirs,
   ["<=", 1],
 );
@@ -105,8 +97,10 @@ const recall = (search) =>
     return sum + relevant.filter((name) => found.includes(name)).length / relevant.length;
   }, 0) / queries.length;
 const ours = recall((query) => shortlist(query, 5).map(({ name }) => name));
-const others = [
-  `MiniSearch ${figure(recall((query) => mini.search(words(query)).map(({ id }) => id)))}`,
-  `lunr ${figure(recall((query) => lunrIndex.search(words(query)).map(({ ref }) => ref)))}`,
-];
-row("The shortlist's recall@5", figure(ours), others.join(", "), ours, [">=", 0.89]);
+const others = {
+  MiniSearch: recall((query) => mini.search(words(query)).map(({ id }) => id)),
+  lunr: recall((query) => lunrIndex.search(words(query)).map(({ ref }) => ref)),
+};
+for (const [name, theirs] of Object.entries(others)) {
+  row("The shortlist's recall@5", figure(ours), name, figure(theirs), ours / theirs, [">=", 1]);
+}

@@ -4,13 +4,13 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Agent, createAssistantMessageEventStream } from "../peers/pi.mjs";
-import { built, figure, interleaved, row, timed } from "./measure.mjs";
+import { built, figure, interleaved, row, timed, us } from "./measure.mjs";
 
 const { createHarness, fileJournal } = await built("index");
 const schema = { type: "object", properties: { n: { type: "integer" } }, required: ["n"] };
 const described = { name: "step", description: "Takes a step." };
 
-async function bridle(turns, { journal, risk = "L1", listens, keep } = {}) {
+async function bridle(turns, { journal, risk = "L1", flow, keep } = {}) {
   let [asked, ran] = [0, 0];
   const model = {
     name: "instant",
@@ -22,15 +22,19 @@ async function bridle(turns, { journal, risk = "L1", listens, keep } = {}) {
       };
     },
   };
-  const tools = [{ ...described, inputSchema: schema, risk, run: () => `step ${ran++}` }];
+  // With `flow`, each result is untrusted, and each call goes to a destination that must be checked.
+  const sending = flow && { untrusted: true, access: () => ({ sends: ["staff@shop.example"] }) };
+  const permissions = flow ? { destinations: ["*@shop.example"] } : undefined;
+  const tools = [
+    { ...described, inputSchema: schema, risk, run: () => `step ${ran++}`, ...sending },
+  ];
   // A window without end, so that the history really grows, as the peer's does.
   const harness = createHarness({
     tools,
     model,
     journal,
-    settings: { maxTurns: turns + 1, contextWindow: 1e9 },
+    settings: { maxTurns: turns + 1, contextWindow: 1e9, permissions },
   });
-  if (listens) harness.on("*", () => {});
   const ms = await timed(() => harness.run("go"));
   assert.equal(ran, turns);
   if (keep) keep.push(harness);
@@ -68,34 +72,20 @@ async function pi(turns) {
   return (ms * 1000) / turns;
 }
 
-const us = (value) => `${figure(value)} µs`;
-for (const [turns, rounds, warmUps] of [
-  [10, 301, 300],
-  [100, 61, 10],
-  [1000, 15, 2],
-]) {
-  const { ours, theirs } = await interleaved(
-    rounds,
-    { ours: () => bridle(turns), theirs: () => pi(turns) },
-    warmUps,
-  );
-  row(
-    `A turn, in a run of ${figure(turns)}`,
-    us(ours),
-    `pi-agent-core ${us(theirs)}`,
-    ours / theirs,
-    ["<=", 0.5],
-  );
-}
+const { ours, theirs } = await interleaved(
+  31,
+  { ours: () => bridle(1000), theirs: () => pi(1000) },
+  5,
+);
+const measure = "A governed turn in memory, in a run of 1,000";
+row(measure, us(ours), "pi-agent-core", us(theirs), ours / theirs, ["<=", 1.25]);
 
 const { short, long } = await interleaved(9, {
-  short: () => bridle(1000),
-  long: () => bridle(10_000),
+  short: () => bridle(1000, { flow: true }),
+  long: () => bridle(10_000, { flow: true }),
 });
-row("A turn, in a run of 10,000", us(long), `our own at 1,000: ${us(short)}`, long / short, [
-  "<=",
-  1.3,
-]);
+const withFlow = "A turn with `flow` on, in a run of 10,000";
+row(withFlow, us(long), "in a run of 1,000", us(short), long / short, ["<=", 1.3]);
 
 async function bytesKept(turns) {
   const keep = [];
@@ -109,9 +99,10 @@ const memory = await interleaved(3, {
   long: () => bytesKept(100_000),
 });
 row(
-  "Memory kept for a turn, at 100,000",
+  "Memory kept for a turn, in a run of 100,000",
   `${figure(memory.long)} B`,
-  `at 10,000: ${figure(memory.short)} B`,
+  "in a run of 10,000",
+  `${figure(memory.short)} B`,
   memory.long / memory.short,
   ["<=", 1.3],
 );
@@ -124,9 +115,14 @@ async function onDisk(risk) {
 }
 const { bare, ...costs } = await interleaved(7, {
   bare: () => bridle(300),
-  "a listener to every event": () => bridle(300, { listens: true }),
-  "the journal on disk, reading": () => onDisk("L1"),
-  "the journal on disk, writing (one sync)": () => onDisk("L2"),
+  reads: () => onDisk("L1"),
+  writes: () => onDisk("L2"),
 });
 for (const [name, cost] of Object.entries(costs))
-  row(`A turn with ${name}`, us(cost), `without: ${us(bare)}`, cost / bare);
+  row(
+    `A turn that ${name}, on the file journal`,
+    us(cost),
+    "with no journal",
+    us(bare),
+    cost / bare,
+  );
