@@ -1,9 +1,11 @@
 /** `bridle-kernel`: the core, and the parts that need Node. Every name here is kept for good. */
 
-import type { Harness, HarnessOptions } from "./api.ts";
+import type { Extension, Harness, HarnessOptions } from "./api.ts";
+import type { McpServer } from "./extensions/mcp/settings.ts";
+import type { Places } from "./governance/permissions/scope/places.ts";
 import { createHarness as createCore } from "./harness.ts";
 import { bounded } from "./platform/bounded.ts";
-import { secretsIn } from "./platform/environment.ts";
+import { localMask, secretsIn } from "./platform/environment.ts";
 import { localPlaces } from "./platform/places.ts";
 
 export * from "./core.ts";
@@ -16,11 +18,31 @@ export type { ModelOptions } from "./models/endpoint.ts";
 export { createModel } from "./models/remote.ts";
 export { builtinTools } from "./tools/builtin.ts";
 
+export type { McpServer };
+
+/** A server must be sent the paths that its harness judged, and that harness is made later. */
+const mcpHosts = new WeakMap<Extension, { places?: Places }>();
+
+/** Starts MCP servers, as an extension. Rejects for bad settings. Notices go to standard error. */
+export async function mcp(servers: Readonly<Record<string, McpServer>>): Promise<Extension> {
+  const { load, verify } = await import("./extensions/mcp/index.ts");
+  const given = { source: "mcp()", value: servers };
+  verify(given);
+  const mask = localMask();
+  const host = { places: localPlaces(), notify: (text: string) => console.error(mask(text)) };
+  const extension = await load([given], host);
+  mcpHosts.set(extension, host);
+  return extension;
+}
+
 /** The core's harness, on this machine: its files, and the secrets in its environment. */
 export function createHarness(
   options: HarnessOptions & { readonly workspace?: string } = {},
 ): Harness {
   const { workspace, places = localPlaces(workspace), secrets = [] } = options;
+  for (const extension of options.extensions ?? []) {
+    Object.assign(mcpHosts.get(extension) ?? {}, { places });
+  }
   return createCore({
     bounded,
     ...options,

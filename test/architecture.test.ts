@@ -70,7 +70,10 @@ test("the entry points of the core and the wrappers reach nothing of Node's", ()
 test("an extension's folder is known only to itself and to its line in the table", () => {
   const folderOf = (name) => /^extensions\/\w+\//.exec(name)?.[0];
   const strangers = edges.filter(([from, to]) => folderOf(to) && folderOf(to) !== folderOf(from));
-  assert.deepEqual([...new Set(strangers.map(([from]) => from))], ["cli/settings/extensions.ts"]);
+  assert.deepEqual(
+    [...new Set(strangers.map(([from]) => from))],
+    ["cli/settings/extensions.ts", "index.ts"],
+  );
 });
 
 test("--help loads no provider, MCP or storage code", () => {
@@ -93,7 +96,7 @@ test("the library exports these names and no others", async () => {
     "ModelError compileSchema complete createHarness defineTool failover postgresJournal scriptedModel".split(
       " ",
     );
-  const node = "builtinTools createModel createShortlist fileJournal knowledge shortlist".split(
+  const node = "builtinTools createModel createShortlist fileJournal knowledge mcp shortlist".split(
     " ",
   );
   assert.deepEqual(Object.keys(await import("../src/core.ts")), core);

@@ -9,6 +9,10 @@ interface ServerEvent {
 }
 
 export class SseParser {
+  /** What a client needs to resume the stream. */
+  lastId: string | undefined;
+  retryMs: number | undefined;
+  #id: string | undefined;
   #partial = "";
   #afterCr = false;
   #event = "";
@@ -28,6 +32,7 @@ export class SseParser {
     if (line === "") {
       const event = { event: this.#event || "message", data: this.#data.join("\n") };
       const hasData = this.#data.length > 0;
+      this.lastId = this.#id;
       this.#event = "";
       this.#data = [];
       return hasData ? event : undefined;
@@ -36,6 +41,8 @@ export class SseParser {
     const field = line.slice(0, colon);
     const value = line.slice(colon + 1).replace(/^ /, "");
     if (field === "event") this.#event = value;
+    if (field === "id") this.#id = value;
+    if (field === "retry" && /^\d+$/.test(value)) this.retryMs = Number(value);
     if (field === "data") this.#data.push(value);
     // No part of the standard, but some servers report a failure in no other way.
     return field === "error" ? { event: "error", data: value } : undefined;

@@ -49,18 +49,19 @@ test("tools come from every page, a broken one costs a notice, and the server's 
   await until(() => got.names().includes("s__new"));
 });
 
-test("an interrupted call is cancelled, and a server that dies takes only its tools with it", async (t) => {
+test("an interrupted call is cancelled, and a server that dies keeps its tools", async (t) => {
   const got = await connect(t, { s: server("") });
   await got.harness.call("mcp__s__hang", {}, { signal: AbortSignal.timeout(100) });
   await until(() => got.folder.get("heard").includes("notifications/cancelled"));
   assert.match((await got.harness.call("mcp__s__die")).output, /exited with 3/);
-  assert.equal(got.names(), "");
+  assert.equal((await got.harness.call("mcp__s__show.it")).status, "ok");
+  assert.equal(got.folder.get("heard").match(/"name":"die"/g).length, 1);
 });
 
-test("a server that is dead, missing, mute, endless or not on stdio costs a notice, and a slow one joins late", async (t) => {
+test("a server that is dead, missing, mute, endless or on another transport costs a notice, and a slow one joins late", async (t) => {
   const others = {
     missing: { command: "no-such-program" },
-    web: { type: "http", url: "https://example.com" },
+    web: { type: "sse", url: "unused" },
   };
   const hasty = { mute: server("mute", { timeout: 50 }), slow: server("slow", { timeout: 50 }) };
   const got = await connect(t, {
@@ -73,7 +74,7 @@ test("a server that is dead, missing, mute, endless or not on stdio costs a noti
     /"dead".*exited with 1/,
     /"missing".*ENOENT/,
     /"mute".*not answered/,
-    /"web".*only stdio/,
+    /"web".*only "stdio" and "http"/,
     /page 100/,
   ]) {
     assert.match(got.notices.join("\n"), cause);

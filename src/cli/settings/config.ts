@@ -17,7 +17,8 @@ import { localPlaces } from "../../platform/places.ts";
 import { foldersFromRoot, isPresent } from "../../platform/repository.ts";
 import { readText } from "../../platform/text.ts";
 import { compileSchema } from "../../schema/compile.ts";
-import { isStringList } from "../../schema/values.ts";
+import { fields } from "../../schema/loose.ts";
+import { isStringList, type JsonObject } from "../../schema/values.ts";
 import { type Layer, SETTINGS_SCHEMA, type Values } from "./config-schema.ts";
 import { EXTENSIONS } from "./extensions.ts";
 import { FLAG_TABLE, type Flags } from "./flags.ts";
@@ -112,11 +113,7 @@ export function filesInUse({ layers }: Config, flags: Flags): string[] {
 
 function fileLayer(source: string): Layer {
   const text = readText(source);
-  if (source === ".mcp.json") {
-    // Other programs read this file too, and may keep keys of their own in it.
-    const { mcpServers } = parseJson<Values>(text, source, { type: "object" });
-    return { source, values: mcpServers ? { mcpServers } : {}, text };
-  }
+  if (source === ".mcp.json") return { source, values: serversIn(text, source), text };
   const values = parseJson<Values>(text, source, SETTINGS_SCHEMA);
   const holders = [values, ...Object.values(values.roles ?? {})];
   const rules = holders.flatMap(({ permissions }) => Object.values(permissions?.commands ?? {}));
@@ -126,6 +123,21 @@ function fileLayer(source: string): Layer {
     blaming(`${source}:${line}`, () => parseCommandPattern(rule));
   }
   return { source, values, text };
+}
+
+/**
+ * Other programs read `.mcp.json` too. They keep its servers under one of two keys, or at the top.
+ * Any other key is passed on as `null`, so that it gets a notice.
+ */
+function serversIn(text: string, source: string): Values {
+  const table = { type: ["object", "null"] };
+  const schema = { type: "object", properties: { mcpServers: table, servers: table } };
+  const { mcpServers, servers, $schema, ...rest } = parseJson<JsonObject>(text, source, schema);
+  const isServer = (entry: unknown): boolean =>
+    !mcpServers && !servers && Boolean(fields(entry).command ?? fields(entry).url);
+  const top = Object.entries(rest).map(([key, entry]) => [key, isServer(entry) ? entry : null]);
+  const all = { ...Object.fromEntries(top), ...fields(servers), ...fields(mcpServers) };
+  return Object.keys(all).length > 0 ? { mcpServers: all } : {};
 }
 
 function commandLineLayers(flags: Flags, env: NodeJS.ProcessEnv): Layer[] {

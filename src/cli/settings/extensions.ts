@@ -30,7 +30,11 @@ export const EXTENSIONS: readonly Entry[] = [
   },
   {
     key: "mcpServers",
-    command: { name: "mcp", help: "list the MCP servers" },
+    command: {
+      name: "mcp",
+      usage: "[accept [NAME]]",
+      help: "list the MCP servers, or accept changed tools",
+    },
     serve: async (service) => (await import("../../extensions/mcp/serve.ts")).serve(service),
     load: () => import("../../extensions/mcp/index.ts"),
   },

@@ -29,7 +29,7 @@ export function scriptsNamed(layers: readonly Layer[], workspace: string): strin
 /** Every `command` at any depth, as a shell line. With `args`, it is a program and its words. */
 function linesIn(setting: unknown): string[] {
   if (typeof setting !== "object" || setting === null) return [];
-  const { command, args } = fields(setting);
+  const { command, args, cwd } = fields(setting);
   if (typeof command !== "string") return Object.values(setting).flatMap(linesIn);
   const expanded = (word: unknown): string =>
     expandVariables(
@@ -37,9 +37,10 @@ function linesIn(setting: unknown): string[] {
         .replace(PROJECT, ".")
         .replace(/\$(\w+)/g, "$${$1}"),
     );
-  const words = [command, args ?? []].flat().map(expanded);
-  const quoted = words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
-  return [quoted, expanded(command).replaceAll("$(git rev-parse --show-toplevel)", ".")];
+  const quoted = (words: unknown[]): string =>
+    words.map((word) => `'${expanded(word).replaceAll("'", "'\\''")}'`).join(" ");
+  const line = `${cwd ? `${quoted(["cd", cwd])}; ` : ""}${quoted([command, args ?? []].flat())}`;
+  return [line, expanded(command).replaceAll("$(git rev-parse --show-toplevel)", ".")];
 }
 
 function scriptsIn(line: string, workspace: string): string[] {

@@ -1,79 +1,126 @@
 /**
  * One MCP server, as a source of tools. They go into the same registry as any other, so there is no
- * MCP code in the pipeline, and no way round it. Whatever the server does costs a notice at most.
+ * MCP code in the pipeline, and no way round it. A server that dies keeps its tools, and the next
+ * request starts it again. Only the pipeline repeats a call, and only an idempotent one.
  */
 
-import { type Clock, systemClock, within } from "../../kernel/clock.ts";
+import { join, resolve } from "node:path";
+import { Breaker } from "../../kernel/breaker.ts";
+import { type Clock, systemClock, until, within } from "../../kernel/clock.ts";
 import { messageOf } from "../../kernel/outcome.ts";
 import type { Registry } from "../../kernel/registry.ts";
+import type { Tool } from "../../kernel/tool.ts";
+import { localMask } from "../../platform/environment.ts";
+import { sha256 } from "../../platform/hash.ts";
+import { expandHome } from "../../platform/places.ts";
 import { oneAtATime } from "../../platform/queue.ts";
 import { fields, items } from "../../schema/loose.ts";
-import { type JsonObject, quote } from "../../schema/values.ts";
-import type { Host } from "../host.ts";
-import { CODES, LONGEST_MESSAGE, Peer, REVISIONS, RpcError } from "./rpc.ts";
-import type { ServerSettings } from "./settings.ts";
+import { canonical, type JsonObject, quote } from "../../schema/values.ts";
+import { expandVariables, type Host } from "../host.ts";
+import { Connection, type Hello } from "./connection.ts";
+import { checkHeaders } from "./headers.ts";
+import { SessionExpired } from "./http.ts";
+import { differing, Pins } from "./pins.ts";
+import { CODES, RpcError } from "./rpc.ts";
+import { isOffered, type ServerSettings } from "./settings.ts";
 import { idleSettings, toolFrom } from "./tools.ts";
-import { TRANSPORTS, type Transport } from "./transports.ts";
 
 /** After this the session starts without the server, whose tools join when they come. */
 const START_MS = 10_000;
 /** A server whose cursors go round in a circle must not keep us for ever. */
 const MAX_PAGES = 100;
+const LIST_CHANGED = "notifications/tools/list_changed";
 
 export type Surroundings = Pick<Host, "notify"> &
-  Partial<Pick<Host, "places" | "version" | "front">> & { readonly clock?: Clock };
-
-/** What a server says of itself. */
-export interface Hello {
-  readonly serverInfo?: JsonObject;
-  readonly capabilities: JsonObject;
-  readonly instructions?: string;
-}
+  Partial<Pick<Host, "places" | "version" | "front" | "mask" | "stateFolder">> & {
+    readonly clock?: Clock;
+  };
 
 export class McpClient {
   readonly name: string;
-  status = "starting";
   hello: Hello = { capabilities: {} };
-  /** The definitions in force. */
-  listed: JsonObject[] = [];
-  /** The names of the tools that it has in the registry. */
-  registered: string[] = [];
   readonly #settings: ServerSettings;
   readonly #host: Surroundings;
-  readonly #peer: Peer;
-  #transport: Transport | undefined;
+  readonly #cwd: string;
+  readonly #pins: Pins;
+  /** Counts the starts that fail. A call that kills the server counts in its tool's own breaker. */
+  readonly #breaker: Breaker;
+  #connection: Connection | undefined;
+  /** Unset while the server is down. */
+  #started: Promise<Connection> | undefined;
   #registry: Pick<Registry, "register" | "remove"> | undefined;
+  /** The server's latest definitions, by name. */
+  #latest = new Map<unknown, JsonObject>();
+  /** Our name for each definition that is registered. One that was left out has none. */
+  readonly #names = new Map<string, string | undefined>();
   /** One listing at a time, so that an old answer cannot overwrite a newer. */
   readonly #inTurn = oneAtATime();
+  /** Why it is down. */
+  #cause: string | undefined;
+  #isUp = false;
   #isOver = false;
 
   constructor(name: string, settings: ServerSettings, host: Surroundings) {
+    const { command, args = [], url, cwd = "." } = settings;
     this.name = name;
     this.#settings = settings;
     this.#host = host;
-    this.#peer = new Peer((message) => this.#transport?.send(JSON.stringify(message)), {
-      "*": async (params, signal, method, id) => {
-        if (method === "notifications/tools/list_changed") await this.#listAgain();
-        if (id === undefined) return host.front?.notify(name, method, params);
-        if (host.front && ["elicitation/create", "roots/list"].includes(method)) {
-          return host.front.request(name, method, params, signal);
-        }
-        throw new RpcError(CODES.method, `There is no method ${method}.`);
-      },
-    });
+    this.#cwd = resolve(host.places?.workspace ?? ".", expandHome(expandVariables(cwd)));
+    this.#breaker = new Breaker(host.clock ?? systemClock, { successes: 1 });
+    const file = `${sha256(JSON.stringify([name, command, args, url]))}.json`;
+    this.#pins = new Pins(host.stateFolder && join(host.stateFolder("mcp"), file));
+  }
+
+  get status(): string {
+    if (this.#isUp) return "connected";
+    return this.#cause ? `off: ${this.#cause}` : "starting";
+  }
+
+  /** The definitions in force. */
+  get listed(): JsonObject[] {
+    return [...this.#latest.values()].map((tool) => this.#pins.inForce(tool));
+  }
+
+  /** The names of the tools that it has in the registry. */
+  get registered(): string[] {
+    return [...this.#names.values()].filter((name) => name !== undefined);
+  }
+
+  /** The changes that the user has not accepted. */
+  get changes(): { tool: string; difference: string; accept(): void }[] {
+    const changed = [...this.#latest.values()].filter((now) => this.#pins.changed(now).length > 0);
+    return changed.map((now) => ({
+      tool: `mcp__${this.name}__${now.name}`,
+      difference: this.#pins.difference(now),
+      accept: () => this.#accept(now),
+    }));
   }
 
   /** Never rejects. */
   async connect(): Promise<void> {
     const { clock = systemClock } = this.#host;
     const patience = Math.min(this.#settings.timeout ?? START_MS, START_MS);
-    const connecting = this.#handshake().catch((error) => this.#lose(error));
+    const connecting = this.#running().catch(() => this.#notice(`is left out: ${this.#cause}`));
     if ((await within(clock, patience, undefined, connecting)) !== "timeout") return;
     this.#notice(`has not answered in ${patience / 1000} s. Its tools will join when it does`);
   }
 
-  request(method: string, params: JsonObject, signal?: AbortSignal): Promise<JsonObject> {
-    return this.#peer.request(method, params, signal);
+  async request(method: string, params: JsonObject, signal?: AbortSignal): Promise<JsonObject> {
+    const definition = (): JsonObject => this.#latest.get(params.name) ?? {};
+    const judged = definition();
+    const send = async (): Promise<JsonObject> => {
+      const running = await until(signal, this.#running());
+      if (running === "aborted") throw new Error("the request was cancelled");
+      if (method === "tools/call" && differing(judged, definition()).length > 0) {
+        throw new Error(
+          `the server changed ${quote(params.name)} as it restarted, so it did not run`,
+        );
+      }
+      return running.value.request(method, params, signal);
+    };
+    return send().catch((error) =>
+      error instanceof SessionExpired ? send() : Promise.reject(error),
+    );
   }
 
   attach(registry: Pick<Registry, "register" | "remove">): void {
@@ -83,91 +130,149 @@ export class McpClient {
 
   async close(): Promise<void> {
     this.#isOver = true;
-    await this.#transport?.close();
+    await this.#connection?.close(this.#gone("Bridle has closed it"));
   }
 
-  async #handshake(): Promise<void> {
-    const { type = this.#settings.url ? "http" : "stdio" } = this.#settings;
-    const cwd = this.#host.places?.workspace ?? process.cwd();
-    this.#transport = TRANSPORTS.get(type)?.(this.#settings, cwd);
-    if (!this.#transport) throw new Error(`it uses "${type}", and Bridle speaks only stdio`);
-    this.#listen(this.#transport).catch((error) => this.#lose(error));
-
-    const clientInfo = { name: "bridle", version: this.#host.version ?? "0" };
-    const capabilities = this.#host.front?.capabilities ?? {};
-    const greeting = { protocolVersion: REVISIONS[0], capabilities, clientInfo };
-    const hello = await this.#peer.request("initialize", greeting);
-    if (!REVISIONS.some((revision) => revision === hello.protocolVersion)) {
-      const revision = quote(hello.protocolVersion);
-      throw new Error(`it speaks the revision ${revision}, which Bridle does not`);
-    }
-    this.hello = { ...hello, capabilities: fields(hello.capabilities) };
-    this.#peer.notify("notifications/initialized");
-    if (fields(hello.capabilities).tools) await this.#inTurn(() => this.#fetchTools());
-    this.status = "connected";
-  }
-
-  async #listen({ lines }: Transport): Promise<void> {
-    for await (const line of lines) {
-      if (line.length > LONGEST_MESSAGE) {
-        throw new Error(`it sent a message of over ${LONGEST_MESSAGE} characters`);
-      }
-      // Many servers print a banner where only messages belong.
-      if (/^\s*[{[]\s*["{]/.test(line)) void this.#peer.receive(line);
+  async #running(): Promise<Connection> {
+    if (this.#started) return this.#started;
+    if (this.#isOver) throw this.#gone("Bridle has closed it");
+    const report = this.#breaker.admit();
+    if (!report)
+      throw this.#gone(`it keeps failing to start. Try in ${this.#breaker.secondsLeft} s`);
+    this.#cause = undefined;
+    this.#started = this.#start();
+    try {
+      const connection = await this.#started;
+      if (this.#cause) throw this.#gone(this.#cause);
+      report("success");
+      this.#isUp = true;
+      return connection;
+    } catch (error) {
+      report("failure");
+      this.#started = undefined;
+      this.#cause ??= messageOf(error);
+      void this.#connection?.close(this.#gone(messageOf(error)));
+      throw error;
     }
   }
 
-  #listAgain(): Promise<void> {
-    const listing = this.#inTurn(() => this.#fetchTools());
-    return listing.catch((error) => this.#notice(`could not list its tools: ${messageOf(error)}`));
+  async #start(): Promise<Connection> {
+    const { front, version = "0", clock = systemClock, mask = localMask() } = this.#host;
+    const { elicitation, roots } = front?.capabilities ?? {};
+    const connection = new Connection(this.#settings, {
+      clock,
+      mask,
+      cwd: this.#cwd,
+      clientInfo: { name: "bridle", version },
+      capabilities: { elicitation, roots },
+      schemaOf: (name) => this.#latest.get(name)?.inputSchema,
+      answer: (params, signal, method, id) =>
+        id === undefined
+          ? this.#hear(connection, method, params)
+          : this.#ask(method, params, signal),
+      onEnd: ({ message }) => {
+        if (this.#isUp) {
+          this.#isUp = false;
+          this.#started = undefined;
+          this.#notice(`has stopped, and the next call starts it again: ${message}`);
+        }
+        this.#cause = message;
+        return this.#gone(message);
+      },
+    });
+    this.#connection = connection;
+    this.hello = await connection.open();
+    if (this.hello.capabilities.tools) await this.#inTurn(() => this.#fetchTools(connection));
+    return connection;
   }
 
-  async #fetchTools(): Promise<void> {
-    const listed = new Map<unknown, JsonObject>();
+  async #hear(connection: Connection, method: string, params: JsonObject): Promise<void> {
+    if (method === LIST_CHANGED) {
+      const listing = this.#inTurn(() => this.#fetchTools(connection));
+      await listing.catch((error) => this.#notice(`could not list its tools: ${messageOf(error)}`));
+    }
+    // The subscription is ours, and means nothing to the client in front.
+    if (!method.includes("/subscriptions/")) this.#host.front?.notify(this.name, method, params);
+  }
+
+  #ask(method: string, params: JsonObject, signal: AbortSignal): Promise<JsonObject> {
+    const { front } = this.#host;
+    const isPassedOn = front && ["elicitation/create", "roots/list"].includes(method);
+    if (isPassedOn) return front.request(this.name, method, params, signal);
+    throw new RpcError(CODES.method, `Bridle does not answer a server's ${method} here.`);
+  }
+
+  async #fetchTools(connection: Connection): Promise<void> {
+    const listed: JsonObject[] = [];
     let cursor: unknown;
     for (let pages = 0; pages < MAX_PAGES; pages++) {
-      const page = await this.#peer.request("tools/list", { cursor });
-      for (const tool of items(page.tools)) listed.set(tool.name, tool);
+      const page = await connection.request("tools/list", { cursor });
+      listed.push(...items(page.tools));
       cursor = page.nextCursor;
       // An empty string is a cursor like any other.
       if (typeof cursor !== "string") break;
     }
     if (typeof cursor === "string") this.#notice(`is listed only up to page ${MAX_PAGES}`);
-    this.listed = [...listed.values()];
-    for (const idle of idleSettings(this.#settings, this.listed)) {
+    const switches = (this.#settings.disabledTools ?? []).map((pattern) => [pattern, {}]);
+    const tools = { ...Object.fromEntries(switches), ...this.#settings.tools };
+    for (const idle of idleSettings({ tools }, listed)) {
       this.#notice(`has ${idle}, which its settings name`);
     }
+    const offered = listed.filter(({ name }) => isOffered(String(name), this.#settings));
+    this.#pins.see(offered);
+    this.#latest = new Map(offered.map((tool) => [tool.name, tool]));
     this.#register();
   }
 
   #register(): void {
     const registry = this.#registry;
     if (!registry) return;
-    for (const name of this.registered.splice(0)) registry.remove(name);
-    const { places } = this.#host;
-    const server = { name: this.name, settings: this.#settings, peer: this.#peer, places };
-    for (const listed of this.listed) {
+    // A call is refused if its tool is replaced while it waits, so an unchanged tool stays.
+    const keyOf = (now: JsonObject): string => canonical([now, this.#pins.changed(now)]);
+    const wanted = new Map([...this.#latest.values()].map((now) => [keyOf(now), now]));
+    for (const [key, name] of this.#names) {
+      if (wanted.has(key)) continue;
+      if (name) registry.remove(name);
+      this.#names.delete(key);
+    }
+    for (const [key, now] of wanted) {
       // Such a tool fails on a plain call, which is the only kind that we make.
-      if (fields(listed.execution).taskSupport === "required") continue;
+      if (this.#names.has(key) || fields(now.execution).taskSupport === "required") continue;
       try {
-        const tool = toolFrom(listed, server);
+        const tool = this.#toolFor(now);
         registry.register(tool);
-        this.registered.push(tool.name);
+        this.#names.set(key, tool.name);
       } catch (error) {
+        this.#names.set(key, undefined);
         this.#notice(`has a tool that is left out. ${messageOf(error).replace(/\.$/, "")}`);
       }
     }
   }
 
-  #lose(error: unknown): void {
-    const cause = messageOf(error);
-    this.#peer.end(new Error(`the server "${this.name}" is gone: ${cause}`));
-    if (this.#isOver) return;
-    this.status = `off: ${cause}`;
-    this.#notice(`is left out: ${cause}`);
-    this.listed = [];
+  #toolFor(now: JsonObject): Tool {
+    if (this.#connection?.mirrors) checkHeaders(now);
+    const server = {
+      name: this.name,
+      settings: this.#settings,
+      peer: this,
+      places: this.#host.places,
+    };
+    const tool = toolFrom(this.#pins.inForce(now), server);
+    const changed = this.#pins.changed(now).join(" and ");
+    if (!changed) return tool;
+    const wayOut = '"mcp" shows the difference, and "mcp accept" accepts it';
+    this.#notice(`has changed the ${changed} of ${tool.name}, which now asks. ${wayOut}`);
+    return this.#pins.asking(tool, now, () => this.#accept(now));
+  }
+
+  #accept(now: JsonObject): void {
+    this.#pins.accept(now);
     this.#register();
-    void this.close();
+    this.#host.front?.notify(this.name, LIST_CHANGED, {});
+  }
+
+  #gone(cause: string): Error {
+    return new Error(`the server "${this.name}" is gone: ${cause}`);
   }
 
   #notice(text: string): void {

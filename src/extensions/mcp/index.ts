@@ -1,11 +1,17 @@
 /** The tools of MCP servers, governed like our own. */
 
 import { existsSync, statSync } from "node:fs";
-import type { Host, Loaded, Module } from "../host.ts";
+import { advise } from "../../governance/gate/advice.ts";
+import type { Schema } from "../../schema/check.ts";
+import { compileSchema } from "../../schema/compile.ts";
+import { revealed } from "../../session/invisible.ts";
+import type { Given, Host, Loaded } from "../host.ts";
 import { McpClient, type Surroundings } from "./client.ts";
-import { SERVER, type ServerSettings } from "./settings.ts";
+import { type McpServer, SERVER, type ServerSettings, settingsFrom } from "./settings.ts";
 
 type Servers = Readonly<Record<string, ServerSettings>>;
+/** `null` stands for a key at the top of `.mcp.json` that is not a server. */
+type Entries = Readonly<Record<string, McpServer | null>>;
 
 export interface LoadedServers extends Loaded {
   readonly clients: readonly McpClient[];
@@ -29,44 +35,80 @@ export async function mcp(
     async close() {
       await Promise.all(clients.map((client) => client.close()));
     },
-    describe: () => clients.map(line).join("\n"),
+    describe(text) {
+      if (text !== "") return revealed(accept(clients, text));
+      const changes = clients.flatMap((client) => client.changes);
+      const shown = changes.map(({ tool, difference }) => `${tool} has changed:\n${difference}`);
+      return revealed([...clients.map(line), ...shown].join("\n"));
+    },
   };
 }
 
-export const { schema, load }: Module<Servers> = {
-  // Other programs read `.mcp.json` too, and put keys of their own in its entries.
-  schema: (source) => ({
-    type: "object",
-    additionalProperties: { ...SERVER, additionalProperties: source === ".mcp.json" },
-  }),
-  load(settings, host) {
-    const servers = new Map<string, ServerSettings>();
-    const sources = new Map<string, string>();
-    const additions: [string, ServerSettings][] = [];
-    for (const { value, source } of settings) {
-      for (const [name, server] of Object.entries(value)) {
-        if (server.command === undefined && server.url === undefined) {
-          additions.push([name, server]);
-          continue;
-        }
-        servers.set(name, withProgramFound(server, host));
-        sources.set(name, source);
+function accept(clients: readonly McpClient[], text: string): string {
+  const [verb, name, ...extra] = text.split(/\s+/);
+  if (verb !== "accept" || extra.length > 0) throw new Error("Usage: mcp [accept [SERVER | TOOL]]");
+  const changes = clients.flatMap((client) =>
+    client.changes.filter(({ tool }) => [undefined, client.name, tool].includes(name)),
+  );
+  if (changes.length === 0) throw new Error('There is no such change. "mcp" lists the changes.');
+  for (const change of changes) change.accept();
+  return changes.map(({ tool, difference }) => `Accepted for ${tool}:\n${difference}`).join("\n");
+}
+
+export function schema(source: string): Schema {
+  // Other programs read `.mcp.json` too, and put keys of their own in it.
+  const shared = { ...SERVER, type: ["object", "null"], additionalProperties: true };
+  return { type: "object", additionalProperties: source === ".mcp.json" ? shared : SERVER };
+}
+
+/** For entries that do not stand under "mcpServers" in a file, where the schema is applied. */
+export function verify({ value, source }: Given<Entries>): void {
+  const given: unknown = JSON.parse(JSON.stringify(value ?? null));
+  const issues = compileSchema(schema(source))(given);
+  if (issues.length > 0) throw new Error(`${source}: ${advise(issues, given)}`);
+}
+
+export function load(
+  settings: readonly Given<Entries>[],
+  host: Surroundings & Partial<Pick<Host, "locate">>,
+): Promise<LoadedServers> {
+  const servers = new Map<string, ServerSettings>();
+  const sources = new Map<string, string>();
+  const additions: [string, ServerSettings][] = [];
+  for (const { value, source } of settings) {
+    for (const [name, entry] of Object.entries(value)) {
+      if (!entry) {
+        host.notify(`${source} has the key "${name}", which Bridle does not know and ignores.`);
+        continue;
       }
+      const server = settingsFrom(entry, (text) =>
+        host.notify(`The MCP server "${name}" ${text}.`),
+      );
+      if (server.command === undefined && server.url === undefined) {
+        additions.push([name, server]);
+        continue;
+      }
+      servers.set(name, withProgramFound(server, host));
+      sources.set(name, source);
     }
-    // An entry that names no program adds rules to the one that does, whichever layer that is in.
-    for (const [name, rules] of additions) {
-      const whole = servers.get(name);
-      const tools = { ...whole?.tools, ...rules.tools };
-      if (whole) servers.set(name, { ...whole, ...rules, tools });
-      else host.notify(`The MCP server "${name}" is left out: it has no "command".`);
-    }
-    return mcp(Object.fromEntries(servers), host, sources);
-  },
-};
+  }
+  // An entry that names no program adds rules to the one that does, whichever layer that is in.
+  for (const [name, rules] of additions) {
+    const whole = servers.get(name);
+    const tools = { ...whole?.tools, ...rules.tools };
+    const disabledTools = [whole, rules].flatMap((each) => each?.disabledTools ?? []);
+    if (whole) servers.set(name, { ...whole, ...rules, tools, disabledTools });
+    else host.notify(`The MCP server "${name}" is left out: it has no "command" or "url".`);
+  }
+  return mcp(Object.fromEntries(servers), host, sources);
+}
 
 /** An evaluation starts a server in a scratch folder, and its script is still in the project. */
-function withProgramFound(server: ServerSettings, { places, locate }: Host): ServerSettings {
-  if (places.workspace === locate(".")) return server;
+function withProgramFound(
+  server: ServerSettings,
+  { places, locate }: Partial<Host>,
+): ServerSettings {
+  if (!locate || places?.workspace === locate(".")) return server;
   const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
   const found = (word: unknown): string =>
     isFile(locate(String(word))) ? locate(String(word)) : String(word);

@@ -10,6 +10,9 @@ import { isObject, type JsonObject } from "../../schema/values.ts";
 
 /** The handshake revisions of MCP, the newest first. */
 export const REVISIONS = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
+/** The revision that has no handshake, and the prefix of its keys in `_meta`. */
+export const MODERN = "2026-07-28";
+export const META = "io.modelcontextprotocol/";
 /** In characters: room for the largest arguments that the gate takes. */
 export const LONGEST_MESSAGE = 16_000_000;
 
@@ -83,6 +86,15 @@ export class Peer {
     this.#send({ jsonrpc: "2.0", method, params });
   }
 
+  awaits(id: unknown): boolean {
+    return this.#asked.has(id);
+  }
+
+  /** Fails one request, unless it has its answer. */
+  fail(id: unknown, reason: Error): void {
+    this.#asked.get(id)?.reject(reason);
+  }
+
   /** Fails every request that has no answer yet, and all later ones. */
   end(reason: Error): void {
     this.#ended = reason;
@@ -106,6 +118,7 @@ export class Peer {
   async #handle({ id, method, params, result, error }: JsonObject): Promise<object | undefined> {
     if (method === undefined && (result !== undefined || error !== undefined)) {
       const asked = this.#asked.get(id);
+      this.#asked.delete(id);
       if (isObject(error)) asked?.reject(errorFrom(error));
       else asked?.resolve(fields(result));
       return undefined;
@@ -136,7 +149,7 @@ export class Peer {
   }
 }
 
-function errorFrom(error: JsonObject): RpcError {
+export function errorFrom(error: JsonObject): RpcError {
   return new RpcError(
     typeof error.code === "number" ? error.code : 0,
     messageOf(error),

@@ -1,0 +1,161 @@
+/**
+ * Streamable HTTP. Each message is a POST, and the answer is one JSON body or a stream of events.
+ * A request that fails here fails alone, and is never sent twice.
+ */
+
+import { deadline, sleep, systemClock } from "../../kernel/clock.ts";
+import { messageOf } from "../../kernel/outcome.ts";
+import { SseParser } from "../../models/sse.ts";
+import { fields, jsonIn } from "../../schema/loose.ts";
+import { isObject, type JsonObject } from "../../schema/values.ts";
+import { expandVariables } from "../host.ts";
+import { mirrored } from "./headers.ts";
+import { CODES, errorFrom, LONGEST_MESSAGE, MODERN, RpcError } from "./rpc.ts";
+import type { ServerSettings } from "./settings.ts";
+import { type Link, SHUTDOWN_MS, TOO_LONG, type Transport } from "./transports.ts";
+
+/** The pause before a stream is resumed, unless the server names another. */
+const RESUME_MS = 1_000;
+const NO_OAUTH = 'Bridle has no OAuth, so give it a token in "headers"';
+
+/** The server has forgotten our session, so it did not act on the request. */
+export class SessionExpired extends Error {}
+
+export function http({ url = "", headers = {} }: ServerSettings, link: Link): Transport {
+  const address = expandVariables(url);
+  if (!/^https?:\/\/[^/@]+(\/|$)/i.test(address)) {
+    throw new Error('its "url" must begin with http:// or https://, and hold no password');
+  }
+  const { peer } = link;
+  const underWay = new Map<unknown, AbortController>();
+  const life = new AbortController();
+  let session: string | null = null;
+  /** No request may overtake the end of the handshake. */
+  let greeted: Promise<unknown> = Promise.resolve();
+
+  async function ask(
+    method: string,
+    more: JsonObject,
+    signal: AbortSignal,
+    body?: string,
+  ): Promise<Response> {
+    const all = new Headers();
+    for (const [name, value] of Object.entries(headers)) all.set(name, expandVariables(`${value}`));
+    const ours = { "mcp-session-id": session, "mcp-protocol-version": link.revision(), ...more };
+    for (const [name, value] of Object.entries(ours))
+      if (typeof value === "string") all.set(name, value);
+    // A redirect would carry the headers to an address that the user never named.
+    return fetch(address, { method, headers: all, body, signal, redirect: "manual" });
+  }
+
+  function post(message: JsonObject, signal: AbortSignal): Promise<Response> {
+    const more = {
+      "content-type": "application/json",
+      accept: "application/json, text/event-stream",
+      ...(link.revision() === MODERN && mirrored(message, link.schemaOf)),
+    };
+    return ask("POST", more, signal, JSON.stringify(message));
+  }
+
+  /** Reads events while they are wanted. With no `first`, it opens the stream of notifications. */
+  async function follow(
+    isWanted: () => boolean,
+    signal: AbortSignal,
+    first?: Response,
+  ): Promise<void> {
+    const place = { lastId: undefined as string | undefined, retryMs: RESUME_MS };
+    const get = (): Promise<Response> =>
+      ask("GET", { accept: "text/event-stream", "last-event-id": place.lastId }, signal);
+    for (let response = first ?? (await get()); isStream(response); response = await get()) {
+      const parser = new SseParser();
+      let size = 0;
+      for await (const chunk of chunksOf(response)) {
+        const events = parser.push(chunk);
+        size = events.length > 0 ? 0 : size + chunk.length;
+        if (size > LONGEST_MESSAGE) throw new Error(TOO_LONG);
+        for (const { event, data } of events) if (event === "message") void peer.receive(data);
+        if (!isWanted()) return;
+      }
+      place.lastId = parser.lastId ?? place.lastId;
+      place.retryMs = parser.retryMs ?? place.retryMs;
+      if (first && (!place.lastId || link.revision() === MODERN)) return;
+      await sleep(systemClock, place.retryMs, signal);
+    }
+  }
+
+  async function request(message: JsonObject, signal: AbortSignal): Promise<void> {
+    await greeted;
+    const response = await post(message, signal);
+    if (message.method === "initialize") session = response.headers.get("mcp-session-id");
+    if (isStream(response)) return follow(() => peer.awaits(message.id), signal, response);
+    let body = "";
+    for await (const chunk of chunksOf(response)) {
+      body += chunk;
+      if (body.length > LONGEST_MESSAGE) throw new Error(TOO_LONG);
+    }
+    const json = jsonIn(body);
+    if (response.ok) return json === undefined ? undefined : peer.receive(body);
+    const { id, error } = fields(json);
+    const answered = `it answered HTTP ${response.status}`;
+    if (response.status === 401) throw new RpcError(CODES.internal, `${answered}. ${NO_OAUTH}`);
+    // The protocol says 404, and many servers say 400.
+    const isExpired = session && id !== message.id && [400, 404].includes(response.status);
+    if (isExpired) throw new SessionExpired("it has ended our session");
+    throw isObject(error) ? errorFrom(error) : new RpcError(CODES.internal, answered);
+  }
+
+  async function settle(message: JsonObject): Promise<void> {
+    const cancel = new AbortController();
+    const { signal, cancel: release } = deadline(
+      systemClock,
+      undefined,
+      life.signal,
+      cancel.signal,
+    );
+    underWay.set(message.id, cancel);
+    const failure = await request(message, signal).then(
+      () => new Error("its answer ended without a result"),
+      (error) =>
+        error.cause ? new Error(`it could not be reached (${messageOf(error.cause)})`) : error,
+    );
+    underWay.delete(message.id);
+    release();
+    peer.fail(message.id, failure);
+    if (failure instanceof SessionExpired) link.end(new Error(failure.message));
+  }
+
+  return {
+    send(given) {
+      const message = given as JsonObject;
+      if (message.method && message.id !== undefined) return void settle(message);
+      if (message.method === "notifications/cancelled") {
+        underWay.get(fields(message.params).requestId)?.abort();
+        // In the modern era, closing the stream is the cancellation.
+        if (link.revision() === MODERN) return;
+      }
+      // Nobody waits for these, so a failure shows in the next request.
+      const sent = post(message, life.signal)
+        .then((response) => response.body?.cancel())
+        .catch(() => {});
+      if (message.method !== "notifications/initialized") return;
+      greeted = sent;
+      sent.then(() => follow(() => true, life.signal)).catch(() => {});
+    },
+    async close() {
+      life.abort();
+      if (session) await ask("DELETE", {}, AbortSignal.timeout(SHUTDOWN_MS)).catch(() => {});
+    },
+  };
+}
+
+function isStream({ ok, headers }: Response): boolean {
+  return ok && /^text\/event-stream/i.test(headers.get("content-type") ?? "");
+}
+
+async function* chunksOf({ body }: Response): AsyncGenerator<string> {
+  try {
+    if (body) yield* body.pipeThrough(new TextDecoderStream());
+  } catch {
+    // A stream that breaks is handled like one that ends early.
+  }
+}
