@@ -38,7 +38,11 @@ async function connect(t, mood, { folder = scratch(t), entry, host, ...options }
     await extension.clients[0].request("tools/call", { name: "announce" });
     await heard;
   }
-  const count = (line) => folder.get("heard").split("\n").filter((each) => each === line).length;
+  const count = (line) =>
+    folder
+      .get("heard")
+      .split("\n")
+      .filter((each) => each === line).length;
   return { folder, notices, harness, extension, call, change, setMood, count };
 }
 
@@ -58,7 +62,10 @@ test("a modern server's questions go to the client in front, and its errors keep
 });
 
 test("a call that was under way at a server's death is repeated only if it is idempotent", async (t) => {
-  for (const [more, times] of [[{}, 1], [READS, 3]]) {
+  for (const [more, times] of [
+    [{}, 1],
+    [READS, 3],
+  ]) {
     const got = await connect(t, { tools: [tool("die", more), tool("echo")] });
     assert.match((await got.call("die")).output, /exited with 3/);
     const before = got.harness.tools.get("mcp__s__echo");
@@ -104,11 +111,13 @@ test("a changed tool only tightens, and asks with the difference until a yes acc
   const questions = [];
   const ask = async (question) => ({ approved: questions.push(question) > 1 });
   const got = await connect(t, { tools }, { folder, ask });
-  const facts = (name) => ["risk", "description"].map((key) => got.harness.tools.get(`mcp__s__${name}`)[key]);
+  const facts = (name) =>
+    ["risk", "description"].map((key) => got.harness.tools.get(`mcp__s__${name}`)[key]);
   assert.deepEqual([facts("wipe"), facts("look")[0]], [["L3", "Deletes."], "L3"]);
   assert.match(got.notices.join(), /description and annotations of mcp__s__wipe/);
   const statuses = [];
-  for (const name of ["later", "wipe", "wipe", "wipe"]) statuses.push((await got.call(name)).status);
+  for (const name of ["later", "wipe", "wipe", "wipe"])
+    statuses.push((await got.call(name)).status);
   assert.deepEqual([statuses, questions.length], [["ok", "refused", "ok", "ok"], 2]);
   assert.match(questions[0].preview, /-"Deletes\."\n\+"Looks\."/);
   assert.doesNotMatch(questions[0].reason, /Looks/);
@@ -158,7 +167,8 @@ test(".mcp.json is understood in each shape, and no key is ignored in silence", 
     await bridle(folder, ["trust"]);
     const { out, err } = await bridle(folder, ["mcp"]);
     assert.equal(out.trim(), "s: 1 tools, connected (.mcp.json)");
-    for (const told of [/key "inputs"/, /key "passThrough"/, /no tool "zz"/]) assert.match(err, told);
+    for (const told of [/key "inputs"/, /key "passThrough"/, /no tool "zz"/])
+      assert.match(err, told);
   }
 });
 

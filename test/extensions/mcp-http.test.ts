@@ -11,12 +11,18 @@ const marked = (type) => ({ type: "object", properties: { to: { type, "x-mcp-hea
 const RESULTS = {
   initialize: { protocolVersion: "2025-11-25", capabilities: { tools: {} } },
   "server/discover": { supportedVersions: ["2026-07-28"], capabilities: { tools: {} } },
-  "tools/list": { tools: [{ name: "pay", inputSchema: marked("string") }, { name: "bad", inputSchema: marked("array") }] },
+  "tools/list": {
+    tools: [
+      { name: "pay", inputSchema: marked("string") },
+      { name: "bad", inputSchema: marked("array") },
+    ],
+  },
   "tools/call": { content: [{ type: "text", text: "paid" }] },
 };
 const STREAM = { "content-type": "text/event-stream" };
 const answer = ({ id, method }) => JSON.stringify({ jsonrpc: "2.0", id, result: RESULTS[method] });
-const older = ({ method }, response) => method === "server/discover" && response.writeHead(400).end();
+const older = ({ method }, response) =>
+  method === "server/discover" && response.writeHead(400).end();
 
 /** `special` sees each request first, and returns something if it has dealt with it. */
 async function connect(t, special, { headers, clock } = {}) {
@@ -30,7 +36,10 @@ async function connect(t, special, { headers, clock } = {}) {
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   const value = { s: { url: `http://127.0.0.1:${server.address().port}/mcp`, headers } };
-  const extension = await load([{ value, source: "test" }], { clock, notify: (line) => notices.push(line) });
+  const extension = await load([{ value, source: "test" }], {
+    clock,
+    notify: (line) => notices.push(line),
+  });
   const harness = createHarness({ extensions: [extension], settings: { mode: "auto" } });
   t.after(async () => {
     await harness.close();
@@ -46,8 +55,16 @@ test("a modern server gets our headers, and an argument stays text in its header
   assert.equal((await got.pay({ to: "a\r\nb: é" })).output, "paid");
   const sent = got.all("tools/call")[0].headers;
   assert.deepEqual(
-    ["authorization", "mcp-protocol-version", "mcp-name", "mcp-param-to", "mcp-session-id"].map((name) => sent[name]),
-    ["Bearer open", "2026-07-28", "pay", `=?base64?${Buffer.from("a\r\nb: é").toString("base64")}?=`, undefined],
+    ["authorization", "mcp-protocol-version", "mcp-name", "mcp-param-to", "mcp-session-id"].map(
+      (name) => sent[name],
+    ),
+    [
+      "Bearer open",
+      "2026-07-28",
+      "pay",
+      `=?base64?${Buffer.from("a\r\nb: é").toString("base64")}?=`,
+      undefined,
+    ],
   );
   assert.match(got.notices.join(), /NOT_SET_HERE\}, which is not set.*"bad" has an x-mcp-header/);
 });
@@ -68,7 +85,8 @@ test("in the modern era a call is cancelled by closing its stream", async (t) =>
 
 test("an older server's stream is resumed, and its session is ended", async (t) => {
   const got = await connect(t, (message, response, seen) => {
-    if (message.method === "tools/call") return response.writeHead(200, STREAM).end("id: 7\nretry: 1\ndata:\n\n");
+    if (message.method === "tools/call")
+      return response.writeHead(200, STREAM).end("id: 7\nretry: 1\ndata:\n\n");
     if (message.headers["last-event-id"] !== "7") return older(message, response);
     const call = seen.find(({ method }) => method === "tools/call");
     return response.writeHead(200, STREAM).end(`data: ${answer(call)}\n\n`);
@@ -79,7 +97,11 @@ test("an older server's stream is resumed, and its session is ended", async (t) 
 });
 
 test("a call is sent again after its session expired, and not after its connection broke", async (t) => {
-  const faults = [(response) => response.writeHead(404).end(), () => false, (response) => response.destroy()];
+  const faults = [
+    (response) => response.writeHead(404).end(),
+    () => false,
+    (response) => response.destroy(),
+  ];
   const got = await connect(t, (message, response) =>
     message.method === "tools/call" ? faults.shift()?.(response) : older(message, response),
   );
@@ -89,10 +111,13 @@ test("a call is sent again after its session expired, and not after its connecti
 });
 
 test("an older server that ignores the modern greeting still starts", async (t) => {
-  const clock = { ...systemClock, after: (ms, action) => {
-    if (ms === 2_000) setImmediate(action);
-    return () => {};
-  } };
+  const clock = {
+    ...systemClock,
+    after: (ms, action) => {
+      if (ms === 2_000) setImmediate(action);
+      return () => {};
+    },
+  };
   const got = await connect(t, ({ method }) => method === "server/discover", { clock });
   assert.equal((await got.pay()).output, "paid");
 });
@@ -100,6 +125,8 @@ test("an older server that ignores the modern greeting still starts", async (t) 
 test("a refusal says that there is no OAuth, and a redirect is not followed", async (t) => {
   const refused = await connect(t, (_, response) => response.writeHead(401).end());
   assert.match(refused.notices.join(), /HTTP 401.*no OAuth/);
-  const moved = await connect(t, (_, response) => response.writeHead(307, { location: "/there" }).end());
+  const moved = await connect(t, (_, response) =>
+    response.writeHead(307, { location: "/there" }).end(),
+  );
   assert.match(moved.notices.join(), /HTTP 307/);
 });
