@@ -67,13 +67,13 @@ test("the entry points of the core and the wrappers reach nothing of Node's", ()
   );
 });
 
-test("an extension's folder is known only to itself and to its line in the table", () => {
+test("an extension's folder is known only to itself and to where it is assembled", () => {
   const folderOf = (name) => /^extensions\/\w+\//.exec(name)?.[0];
   const strangers = edges.filter(([from, to]) => folderOf(to) && folderOf(to) !== folderOf(from));
-  assert.deepEqual(
-    [...new Set(strangers.map(([from]) => from))],
-    ["cli/settings/extensions.ts", "index.ts"],
-  );
+  assert.deepEqual([...new Set(strangers.map(([from]) => from))].sort(), [
+    "cli/settings/extensions.ts",
+    "index.ts",
+  ]);
 });
 
 test("--help loads no provider, MCP or storage code", () => {

@@ -71,7 +71,7 @@ test("a modern server gets our headers, and an argument stays text in its header
 
 test("in the modern era a call is cancelled by closing its stream", async (t) => {
   const cancel = new AbortController();
-  let closed;
+  let closed: Promise<unknown> | undefined;
   const got = await connect(t, ({ method }, response) => {
     if (method !== "tools/call") return false;
     closed = once(response, "close");

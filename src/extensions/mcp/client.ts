@@ -18,6 +18,7 @@ import { fields, items } from "../../schema/loose.ts";
 import { canonical, type JsonObject, quote } from "../../schema/values.ts";
 import { expandVariables, type Host } from "../host.ts";
 import { Connection, type Hello } from "./connection.ts";
+import { exchanges } from "./exchange.ts";
 import { checkHeaders } from "./headers.ts";
 import { SessionExpired } from "./http.ts";
 import { differing, Pins } from "./pins.ts";
@@ -140,7 +141,8 @@ export class McpClient {
     if (!report)
       throw this.#gone(`it keeps failing to start. Try in ${this.#breaker.secondsLeft} s`);
     this.#cause = undefined;
-    this.#started = this.#start();
+    // The connection outlives the request that causes a restart, so it must not inherit its context.
+    this.#started = exchanges.run(undefined, () => this.#start());
     try {
       const connection = await this.#started;
       if (this.#cause) throw this.#gone(this.#cause);

@@ -18,7 +18,7 @@ export interface Exchange {
   answered?: { readonly result: JsonObject; readonly output: string; readonly maxOutput: number };
 }
 
-export const exchanges = new AsyncLocalStorage<Exchange>();
+export const exchanges = new AsyncLocalStorage<Exchange | undefined>();
 
 /** Lets the server report its progress under the client's own token. */
 export function withProgress(params: JsonObject): JsonObject {

@@ -81,7 +81,7 @@ export function load(
         host.notify(`${source} has the key "${name}", which Bridle does not know and ignores.`);
         continue;
       }
-      const server = settingsFrom(entry, (text) =>
+      const server = settingsFrom(entry, source === ".mcp.json", (text) =>
         host.notify(`The MCP server "${name}" ${text}.`),
       );
       if (server.command === undefined && server.url === undefined) {

@@ -82,9 +82,14 @@ export const SERVER = only({
   tools: { type: ["object", "array"], additionalProperties: TOOL, items: TEXT },
 });
 
-/** Drops, with a notice, the keys that are not ours. */
-export function settingsFrom(entry: McpServer, notice: (text: string) => void): ServerSettings {
-  const isKnown = ([key]: [string, unknown]): boolean => Object.hasOwn(SERVER.properties, key);
+/** Drops, with a notice, the keys that are not ours. Only a shared file can have any. */
+export function settingsFrom(
+  entry: McpServer,
+  isShared: boolean,
+  notice: (text: string) => void,
+): ServerSettings {
+  const isKnown = ([key]: [string, unknown]): boolean =>
+    !isShared || Object.hasOwn(SERVER.properties, key);
   for (const [key] of Object.entries(entry).filter((each) => !isKnown(each))) {
     notice(`has the key "${key}", which Bridle does not know and ignores`);
   }
