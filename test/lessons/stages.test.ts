@@ -58,3 +58,8 @@ test("a program that asks the model without end is stopped", async () => {
 test("a program that throws has its error shown", async () => {
   assert.match(await failureOf('throw new Error("my own bug");'), /exit code 1.*my own bug/s);
 });
+
+test("a program that posts to the wrong path is told which path it used", async () => {
+  const source = solutionAt(2).replace("/chat/completions", "/v1$&");
+  assert.match(await failureOf(source, 2), /a POST to \/v1\/v1\/chat.*already ends in \/v1/);
+});

@@ -35,6 +35,12 @@ export const WRONG: [stage: number, mistake: string, right: string, wrong: strin
   [6, "the end of the input approves", '=== "/approve"', '!== "/reject"'],
   [6, "a policy that throws is skipped", '"deny", reason: `a check', '"allow", reason: `a check'],
   [7, "a success does not reset the count", '"ok" ? 0 :', '"ok" ? this.#errors :'],
+  [
+    7,
+    "a refused call resets the count",
+    "  if (problems.length > 0) return",
+    "  if (problems.length > 0) breakers.delete(tool.name);\n$&",
+  ],
   [7, "all tools share a breaker", "breakerOf(tool.name)", 'breakerOf("all")'],
   [7, "the breaker never closes", "Date.now() + COOLDOWN_MS", "Infinity"],
   [

@@ -72,7 +72,7 @@ export function offers(name: string, argument: string): Expectation {
 /** The last request has this many results. */
 export function remembers(count: number): Expectation {
   return {
-    expected: `The last request has ${count} messages with the role "tool".`,
+    expected: `In the last request, the number of messages with the role "tool" is ${count}.`,
     holds: (seen) =>
       seen.exchanges.length > 0 &&
       messagesOf(seen).filter(({ role }) => role === "tool").length === count,

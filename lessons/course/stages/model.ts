@@ -29,7 +29,10 @@ export async function startModel(onExchange: (exchange: Exchange) => void): Prom
     // A program can be killed in the middle of a request.
     const request = fields(jsonIn(await text(incoming).catch(() => "")));
     if (incoming.method !== "POST" || incoming.url !== PATH) {
-      outgoing.writeHead(404).end(`Send a POST to ${PATH}.`);
+      const problem = `Your program sent a ${incoming.method} to ${incoming.url}. Send a POST to ${PATH}. The value of --base-url already ends in /v1.`;
+      const response = { error: { message: problem } };
+      onExchange({ request, response, problem });
+      outgoing.writeHead(404, { "content-type": "application/json" }).end(JSON.stringify(response));
       return;
     }
     const messages = items(request.messages);

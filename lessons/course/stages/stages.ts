@@ -191,6 +191,7 @@ const permissions = [
   ),
 ];
 
+const INVALID = 'call_bank {"down": "perhaps"}';
 const THRICE = [DOWN, DOWN, DOWN];
 const breaker = [
   check(
@@ -200,8 +201,13 @@ const breaker = [
   ),
   check(
     "a success resets the count, and a refused call is not counted",
-    typed(DOWN, DOWN, UP, DOWN, DOWN, 'call_bank {"down": "perhaps"}', UP),
+    typed(DOWN, DOWN, UP, DOWN, DOWN, INVALID, UP),
     runs(DOWN, DOWN, UP, DOWN, DOWN, UP),
+  ),
+  check(
+    "a refused call does not reset the count",
+    typed(DOWN, DOWN, INVALID, DOWN, UP),
+    runs(...THRICE),
   ),
   check(
     "the tool runs again after 60 seconds, and not before",
