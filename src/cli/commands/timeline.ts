@@ -80,7 +80,8 @@ function describe(event: Event): string | undefined {
       return "waits for approval";
     case "approval_answered": {
       const scope = event.grant ? " for the session" : "";
-      return `${event.approved ? "approved" : "rejected"} by ${event.by}${scope}`;
+      const change = event.input ? `, changed to ${JSON.stringify(event.input)}` : "";
+      return `${event.approved ? "approved" : "rejected"} by ${event.by}${scope}${change}`;
     }
     case "call_retried":
       return `retried: ${event.reason}`;
