@@ -25,6 +25,7 @@ import { instructions } from "./settings/instructions.ts";
 import { loadExtensions } from "./settings/load-extensions.ts";
 import { namedModel } from "./settings/models.ts";
 import { scriptsNamed } from "./settings/scripts.ts";
+import { trackedWarning } from "./settings/tracked.ts";
 import { type Work, watched } from "./terminal/watch.ts";
 
 export interface RuntimeOptions extends Pick<Host, "notify" | "version" | "front"> {
@@ -112,6 +113,8 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     journal: options.unrecorded ? undefined : fileJournal(sessions, { workspace }),
   });
   for (const text of idleRules(config, harness.tools.list())) host.notify(text);
+  const warning = config.values.sandbox && trackedWarning(settings, host);
+  if (warning) host.notify(warning);
   return { harness, extensions, mayRead: host.mayRead, mask };
 }
 

@@ -6,7 +6,7 @@ import type { SessionRecord } from "../session/record.ts";
 
 export interface CallResult extends Pick<Outcome, "status" | "code" | "output"> {
   readonly callId: string;
-  /** What the tool returned, unmasked and uncut. It is for your program, and not for a model. */
+  /** What the tool returned, unmasked and uncut. Without an own `id`, JSON and logs leave it out. */
   readonly value?: unknown;
   readonly media?: readonly Media[];
   /** Set, with the cause, if this result is not in the journal. */
