@@ -13,6 +13,8 @@ import { toolName } from "./tools.ts";
 export interface Offer {
   /** The capabilities, and what else a greeting says of the server. */
   readonly hello: JsonObject;
+  /** What a call's result has unless it says otherwise. A proxy adds nothing. */
+  readonly resultDefaults?: JsonObject;
   tools(): JsonObject[];
   /** The name that a listed tool has in the harness. */
   nameOf(listed: string): string;
@@ -26,6 +28,7 @@ export function ownOffer({ harness }: Served, version: string): Offer {
       capabilities: { tools: { listChanged: true } },
       serverInfo: { name: "bridle", version },
     },
+    resultDefaults: { isError: false },
     tools: () => harness.offered().map(definitionOf),
     nameOf: (name) => name,
     other: (method) => Promise.reject(noMethod(method)),

@@ -188,7 +188,7 @@ async function call(started: Started, params: JsonObject, exchange: Exchange): P
     throw new RpcError(CODES.params, result.output);
   }
   const hasSchema = offer.tools().some((tool) => tool.name === name && tool.outputSchema);
-  return callResult(result, exchange, started, hasSchema);
+  return { ...offer.resultDefaults, ...callResult(result, exchange, started, hasSchema) };
 }
 
 function maskedError(error: RpcError, started: Started): RpcError {
