@@ -8,7 +8,7 @@ import { says, serve } from "../support/server.ts";
 
 const TOOLS = `const base = { description: "", inputSchema: { type: "object" }, risk: "L1" };
 export default [
-  { ...base, name: "hang", run: () => new Promise(() => setInterval(() => {}, 999)) },
+  { ...base, name: "hang", run: () => new Promise(() => { setInterval(() => {}, 999); process.kill(process.pid, "SIGINT"); }) },
   { ...base, name: "noisy", run() { console.log("noise"); setTimeout(() => { throw new Error("late"); }); return new Promise((r) => setTimeout(r, 50)); } },
   { ...base, name: "send", risk: "L3", run: () => "sent" },
 ];`;
@@ -68,8 +68,7 @@ test("an AGENTS.md that leads to a secret is left out, and a long one is cut", a
 test("Ctrl-C stops a tool that ignores it, and -p exits 130", async (t) => {
   const folder = scratch(t, { "t.mjs": TOOLS, s: jsonLines([calls(["hang"])]) });
   const running = bridle(folder, ["-p", "go", "--json", "--tools", "t.mjs", "--script", "s"]);
-  await running.waitFor(/call_started/);
-  running.child.kill("SIGINT");
+  // The tool sends the signal itself, so that it surely comes while the tool runs.
   const { code, endings } = await running;
   assert.deepEqual([code, endings()], [130, ["aborted"]]);
 });
