@@ -21,7 +21,7 @@ export interface OpenCall {
   question?: Question;
   /** When a person approved `question`, if one has. */
   approvedAt?: number;
-  started?: { readonly risk: Risk; readonly idempotent: boolean };
+  started?: { readonly risk: Risk; readonly idempotent: boolean; readonly at: number };
   undo?: Undo;
   /** Set if `arguments` are those that the person approved, in place of the proposed ones. */
   isChanged?: boolean;

@@ -142,7 +142,11 @@ export class State {
     const served = by === "fallback" ? this.open.get(parent) : undefined;
     if (!served) return;
     const { risk = "L1", idempotent = false } = served.started ?? {};
-    served.started = { risk, idempotent: idempotent && event.idempotent };
+    served.started = {
+      risk,
+      idempotent: idempotent && event.idempotent,
+      at: served.started?.at ?? event.at,
+    };
   }
 
   #closeCall(end: EventOf<"call_finished">): void {

@@ -308,3 +308,11 @@ test("a second yes to one question does not answer the question that follows it"
   assert.deepEqual(session.pending()[0].input, { amount: 70 });
   assert.deepEqual((await session.approve(callId)).value, { refunded: 70 });
 });
+
+test("a step that tries again cannot run a call that a person has rejected", async () => {
+  const verdicts = [{ verdict: "ask", reason: "large" }];
+  const tools = [refundTool({ risk: "L2", policy: () => verdicts.shift() })];
+  const steps = [(call, next) => next(call).then(() => next(call))];
+  const { harness } = setUp({ tools, steps, ask: async () => ({ approved: false }) });
+  assert.equal(ending(await harness.session("s").call("refund", { amount: 1 })), "rejected");
+});

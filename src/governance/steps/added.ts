@@ -59,6 +59,8 @@ export function added(step: AddedStep, gate: Gate): Step<Call> {
 /** A step may call `next` twice. The passes take turns, so that each is judged after the last. */
 async function again(earlier: Promise<Outcome>, start: () => Promise<Outcome>): Promise<Outcome> {
   const first = await earlier.catch(() => undefined);
+  // A person's no is final, even if the chain would not ask again.
+  if (first?.code === "rejected") return first;
   const second = await start();
   // Either status would say that the call has not run, and it may have.
   const saysNotRun = ({ status }: Outcome): boolean => status === "refused" || status === "waiting";

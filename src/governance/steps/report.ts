@@ -72,6 +72,9 @@ async function onceStored({ name, session, signal }: Proposal, waiting: Outcome)
 
 /** The time that a person took to answer is left out. */
 function durationSince(begun: number, { id, session }: Proposal): number {
-  const { stage, approvedAt = begun } = session.state.open.get(id) ?? {};
-  return stage === "waiting" ? 0 : Math.max(session.clock.now() - Math.max(begun, approvedAt), 0);
+  const open = session.state.open.get(id);
+  if (open?.stage === "waiting") return 0;
+  // A step may pass a call on again after a question that got no answer.
+  const approvedAt = (open?.question && (open.approvedAt ?? open.started?.at)) ?? begun;
+  return Math.max(session.clock.now() - Math.max(begun, approvedAt), 0);
 }
