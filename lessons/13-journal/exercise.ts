@@ -14,6 +14,8 @@ export default {
     "governance/steps/write-ahead.ts",
     "journal/file.ts",
     "journal/format.ts",
+    "journal/summaries.ts",
+    "platform/queue.ts",
     "platform/lock.ts",
     "platform/vault.ts",
     "platform/atomic.ts",
