@@ -14,6 +14,9 @@ export default {
     "extensions/mcp/",
     "platform/lines.ts",
     "platform/processes.ts",
-    "platform/queue.ts",
+    "platform/environment.ts",
+    "platform/json-file.ts",
+    "platform/text.ts",
+    "tools/diff.ts",
   ],
 } satisfies Exercise;
