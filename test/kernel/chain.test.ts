@@ -70,3 +70,8 @@ test("the caller's list of earlier verdicts is left as it was", async () => {
   await judge(["ask"].map(link), {}, earlier);
   assert.deepEqual(earlier, []);
 });
+
+test("after a deny from before the chain, no link is asked", async () => {
+  const earlier = [{ step: "hook", verdict: "deny", reason: "because" }];
+  assert.deepEqual(await judge(["ask"].map(link), {}, earlier), { verdicts: earlier, heard: [] });
+});

@@ -25,6 +25,7 @@ test("it is retried twice unless it says otherwise, with a wait that doubles", a
     [0, 200, 600],
   );
   assert.equal(all("call_retried")[0].reason, "t broke: boom");
+  assert.equal(all("call_retried")[0].tool, "t");
   assert.equal((await attempt({ idempotent: true, retries: 0, run: boom })).runs, 1);
 });
 
@@ -80,4 +81,11 @@ test("an interrupt ends the wait before a retry", async () => {
   stop.abort();
   await clock.advance(1);
   assert.equal(endings().length, 1);
+});
+
+test("a retry that would have to wait does not make the call look as if it never ran", async () => {
+  const verdicts = [undefined, { verdict: "ask", reason: "things have changed" }];
+  const policy = () => verdicts.shift();
+  const { code, runs } = await attempt({ idempotent: true, policy, run: boom });
+  assert.deepEqual([code, runs], ["exception", 1]);
 });

@@ -24,7 +24,7 @@ async function openCall(fields, { by = "user", signal = undefined } = {}) {
     runs.push(disk.rows.at(-1));
     return { status: "ok", output: "" };
   }
-  return { disk, runs, start: () => writeAhead(call, next) };
+  return { disk, runs, call, start: () => writeAhead(call, next) };
 }
 
 test("a start is on the disk before the tool runs, with what recovery needs", async () => {
@@ -63,6 +63,20 @@ test("a call that has started once starts again only if it is idempotent", async
     const { status, code = status } = await start();
     assert.deepEqual([code, runs.length], expected, `idempotent: ${idempotent}`);
   }
+});
+
+test("a tool that became idempotent after its first start does not start again", async () => {
+  const { runs, call, start } = await openCall({ risk: "L2" });
+  await start();
+  call.tool = tool("t", { risk: "L2", idempotent: true });
+  assert.deepEqual([(await start()).code, runs.length], ["outcome_unknown", 1]);
+});
+
+test("an abort ends the wait for a disk that hangs", { timeout: 30_000 }, async () => {
+  const stop = new AbortController();
+  const { disk, runs, start } = await openCall({ risk: "L2" }, { signal: stop.signal });
+  disk.append = () => new Promise(() => stop.abort());
+  assert.deepEqual([(await start()).status, runs], ["refused", []]);
 });
 
 test("a call that was interrupted does not start", async () => {
