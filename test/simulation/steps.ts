@@ -32,8 +32,9 @@ export const STEPS = {
     pass().catch(() => {});
     return OWN_ANSWER;
   },
-  passLate({ pass, life }) {
-    const late = life.sleep(LATE_MS).then(() => pass());
+  // The step has returned by then, so this is not noted as a pass, and must start nothing.
+  passLate({ next, call, life }) {
+    const late = life.sleep(LATE_MS).then(() => next(call));
     late.catch(() => {});
     return OWN_ANSWER;
   },
@@ -49,6 +50,6 @@ export function stepFor(life, acts, index) {
       life.note("passed", { step, callId: call.id, verdict, ...seen(passed.input) });
       return next(passed);
     };
-    return perform(life, acts, STEPS, { pass, call, step, life });
+    return perform(life, acts, STEPS, { pass, next, call, step, life });
   };
 }

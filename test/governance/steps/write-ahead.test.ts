@@ -72,11 +72,14 @@ test("a tool that became idempotent after its first start does not start again",
   assert.deepEqual([(await start()).code, runs.length], ["outcome_unknown", 1]);
 });
 
-test("an abort ends the wait for a disk that hangs", { timeout: 30_000 }, async () => {
+test("an abort ends the wait for a disk that hangs", { timeout: 20_000 }, async () => {
   const stop = new AbortController();
   const { disk, runs, start } = await openCall({ risk: "L2" }, { signal: stop.signal });
-  disk.append = () => new Promise(() => stop.abort());
+  let release;
+  const hang = new Promise((resolve) => (release = resolve));
+  disk.append = () => stop.abort() ?? hang;
   assert.deepEqual([(await start()).status, runs], ["refused", []]);
+  release();
 });
 
 test("a call that was interrupted does not start", async () => {
