@@ -75,7 +75,7 @@ test("a tool that became idempotent after its first start does not start again",
 test("an abort ends the wait for a disk that hangs", { timeout: 20_000 }, async () => {
   const stop = new AbortController();
   const { disk, runs, start } = await openCall({ risk: "L2" }, { signal: stop.signal });
-  let release;
+  let release = () => {};
   const hang = new Promise((resolve) => (release = resolve));
   disk.append = () => stop.abort() ?? hang;
   assert.deepEqual([(await start()).status, runs], ["refused", []]);
