@@ -67,7 +67,7 @@ for (const provider of ["llamacpp", "anthropic", "openai"]) {
     const [overflow] = (await run(t, ["-p", "word ".repeat(2000), ...at(server)])).all(
       "run_finished",
     );
-    assert.match(overflow.detail, /context window.*neither can be compacted/);
+    assert.match(overflow.detail, /context window.*none can be compacted/);
     const [refusal] = (await run(t, ["-p", "hi", ...at(server)], { key: "wrong-key" })).all(
       "run_finished",
     );
