@@ -338,14 +338,14 @@ test("a tool that is replaced while a person is asked does not run", async () =>
   assert.deepEqual([(await harness.call("pay")).code, old.ran], ["not_run", []]);
 });
 
-test("an input that was rejected is not approved by the start of another", async () => {
+test("an input that was asked about is not approved by the start of another", async () => {
   const policy = ({ n }) => (n === 1 ? { verdict: "ask", reason: "one" } : undefined);
   const look = tool("look", { idempotent: true, policy });
   const step = async (call, next) => {
     for (const n of [1, 2]) await next({ ...call, input: { n } });
     return next({ ...call, input: { n: 1 } });
   };
-  const ask = async () => ({ approved: false });
+  const ask = async () => undefined;
   await setUp({ ask, tools: [look], steps: [step] }).harness.call("look");
   assert.deepEqual(look.ran, [{ n: 2 }]);
 });
