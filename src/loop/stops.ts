@@ -73,8 +73,11 @@ export const wholeTurn: Review = ({ finish, blocks }) => {
     return { reason: "truncated", detail, ...(callsOf(blocks).length > 0 && { feedback }) };
   }
   if (textOf(blocks) !== "") return undefined;
-  const feedback = "Your turn was empty. Call a tool, or give your answer.";
-  return { reason: "model_error", detail: "The model keeps sending empty turns.", feedback };
+  // Ollama drops a call that it cannot read, and sends an empty turn in its place.
+  const feedback =
+    "Your turn was empty. Call a tool by its exact name, with valid JSON, or give your answer.";
+  const detail = "The model keeps sending empty turns, or calls that its server cannot read.";
+  return { reason: "model_error", detail, feedback };
 };
 
 /** How chat templates mark a call, which shows when a server fails to recognise one. */

@@ -20,8 +20,8 @@ const PARTS = {
       await withServer(name, ollama, model, (started) => tellStories(started, model));
     }
   },
-  gate: (given) => measure(given, { ours: "bridle", baseline: "bare" }),
-  shortlist: (given) => measure(given, { ours: "shortlist", baseline: "bridle" }),
+  gate: (given) => measure(given, { turns: 2, ours: "bridle", baseline: "bare" }),
+  shortlist: (given) => measure(given, { turns: 1, ours: "shortlist", baseline: "bridle" }),
   async embeddings({ ollama, data }) {
     const embed = embedder(`${ollama.url}/v1`, await installEmbedder(ollama));
     await checkSeam(embed);

@@ -6,13 +6,13 @@ import { evalTable } from "../../src/cli/commands/eval-table.ts";
 import { runTask } from "../../src/evals/run.ts";
 import { reportOn } from "../../src/evals/statistics.ts";
 import { createHarness, createModel, shortlist } from "../../src/index.ts";
+import { jsonIn } from "../../src/schema/loose.ts";
 import { callsOf } from "../../src/session/messages.ts";
 import { bareLoop } from "./bare.ts";
 import { hash, RAN, readLines, SHORTLIST, withBody } from "./bfcl.ts";
 import { CACHE, WINDOW } from "./servers.ts";
 
-/** One try and one correction, each with room for any right call of the sample. */
-const TURNS = 2;
+/** Enough for a usual call of the sample. */
 const OUTPUT_TOKENS = 64;
 
 const SET_UPS = {
@@ -23,15 +23,15 @@ const SET_UPS = {
   bare: async (parts) => bareLoop({ ...parts, system: await systemPrompt() }),
 };
 
-/** Prints how the set-up `ours` does against `baseline`. */
-export async function compare({ server, id, tasks, ours, baseline }) {
+/** Prints how the set-up `ours` does against `baseline`, with at most `turns` for a task. */
+export async function compare({ server, id, tasks, turns, ours, baseline }) {
   async function trialsOf(name) {
     const model = remembering(server, id);
     const trials = [];
     const seen = { repaired: 0, refused: 0, offered: 0, sentBack: 0, rightTool: 0 };
     for (const task of tasks) {
       console.error(`${model.name}, ${name}: task ${trials.length + 1} of ${tasks.length}`);
-      trials.push(await trialOf(task, SET_UPS[name], model, seen));
+      trials.push(await trialOf(task, SET_UPS[name], { model, turns, seen }));
     }
     console.log(`${name}, of ${tasks.length} tasks: ${JSON.stringify(seen)}`);
     return trials;
@@ -43,14 +43,14 @@ export async function compare({ server, id, tasks, ours, baseline }) {
   console.log(`\n${evalTable({ ...report, trials: [] })}\n`);
 }
 
-async function trialOf(task, setUp, model, seen) {
+async function trialOf(task, setUp, { model, turns, seen }) {
   const facts = new Set();
   const trial = await runTask(task, async (_, { workspace }) => {
     const ran = join(workspace, RAN);
     const tools = task.group.map((tool) => withBody(tool, workspace));
     async function stream(request) {
       if (request.tools.some(({ name }) => name === task.tool.name)) facts.add("offered");
-      if (!existsSync(ran) && request.turn < TURNS) return model.stream(request);
+      if (!existsSync(ran) && request.turn < turns) return model.stream(request);
       if (existsSync(ran) && readFileSync(ran, "utf8").startsWith(`${task.tool.name} `)) {
         facts.add("rightTool");
       }
@@ -117,8 +117,8 @@ async function untilProse(model, request) {
 
 /** Only the first call is scored, so the token cap must not count against a call that was whole. */
 function firstCallOf(turn) {
-  const [first, second] = callsOf(turn.blocks);
-  return second ? { blocks: [first] } : turn;
+  const [first] = callsOf(turn.blocks);
+  return first && jsonIn(first.arguments) ? { blocks: [first] } : turn;
 }
 
 async function systemPrompt() {
