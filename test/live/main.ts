@@ -1,4 +1,5 @@
-// npm run live -- [PART…] [--model ID] [--server NAME] [--data FOLDER]: Bridle with a real model.
+// npm run live -- [PART…] [--model ID] [--server NAME] [--data FOLDER] [--first COUNT]
+// Runs Bridle with a real model, on this machine.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -38,8 +39,8 @@ const PARTS = {
 };
 const NEED_DATA = ["gate", "shortlist", "embeddings"];
 
-function measure({ ollama, data, model = QUICKEST, server: name = "llamacpp" }, setUps) {
-  const tasks = sample(data);
+function measure({ ollama, data, first, model = QUICKEST, server: name = "llamacpp" }, setUps) {
+  const tasks = sample(data).slice(0, first && Number(first));
   return withServer(name, ollama, model, (server) =>
     compare({ server, id: model, tasks, ...setUps }),
   );
@@ -55,6 +56,7 @@ async function main() {
   const options = {
     model: { type: "string" },
     server: { type: "string" },
+    first: { type: "string" },
     data: { type: "string", default: "../shared/data/bfcl" },
   };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
@@ -62,6 +64,9 @@ async function main() {
   for (const part of parts) mustBeIn(PARTS, "part", part);
   if (values.model) mustBeIn(MODELS, "model", values.model);
   if (values.server) mustBeIn(SERVERS, "server", values.server);
+  if (!/^[1-9]\d*$/.test(values.first ?? "1")) {
+    throw new Error("--first is a number of requests, such as 36.");
+  }
   const needsData = parts.some((part) => NEED_DATA.includes(part));
   if (needsData && !existsSync(join(values.data, "queries.jsonl"))) {
     const wayOut = "Name its folder with --data, or run only: npm run live -- stories";
