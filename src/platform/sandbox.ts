@@ -19,8 +19,7 @@ export function sandboxProblem(path = safePath()): string | undefined {
     const system = process.platform === "darwin" ? "macOS" : process.platform;
     return `Bridle has no sandbox for ${system}: bubblewrap runs only on Linux.`;
   }
-  const lacks = (name: string): boolean =>
-    !path.split(":").some((folder) => existsSync(join(folder, name)));
+  const lacks = (name: string): boolean => !programIn(path, name);
   if (lacks("bwrap")) return "bubblewrap (bwrap) is not on PATH. Install the package bubblewrap.";
   const missing = ["flock", "xargs", "mktemp"].find(lacks);
   if (missing) return `The sandbox needs ${missing} beside bubblewrap. Put it on PATH.`;
