@@ -98,7 +98,9 @@ const server = createServer(async (request, response) => {
   }
   response.end();
 });
-server.listen(Number(PORT), "127.0.0.1", () => console.log(`Listening on ${PORT}`));
+server.listen(Number(PORT), "127.0.0.1", () =>
+  console.log(`Listening on ${server.address().port}`),
+);
 
 // Until it is told to stop, each instance carries on what a dead one left.
 const stopping = new AbortController();

@@ -9,7 +9,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { freePort, startPostgres } from "../support/postgres.mjs";
+import { startPostgres } from "../support/postgres.mjs";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const CUSTOMERS = Number(process.argv[2] ?? 1000);
@@ -181,8 +181,7 @@ async function checkStatuses(instance) {
 }
 
 async function startInstance(DATABASE_URL) {
-  const PORT = await freePort();
-  const options = { cwd: project, env: { DATABASE_URL, PORT, LEASE_MS } };
+  const options = { cwd: project, env: { DATABASE_URL, PORT: 0, LEASE_MS } };
   const child = spawn(process.execPath, ["service.mjs"], options);
   children.add(child);
   let log = "";
@@ -192,8 +191,8 @@ async function startInstance(DATABASE_URL) {
   const exited = once(child, "exit").finally(() => {
     assert.ok(child.killed, `An instance ended by itself:\n${log}`);
   });
-  await once(child.stdout, "data");
-  return { child, exited, port: PORT };
+  const [line] = await once(child.stdout, "data");
+  return { child, exited, port: /^Listening on (\d+)/.exec(line)[1] };
 }
 
 async function send({ child, port }, path, headers, body) {

@@ -1,17 +1,13 @@
 // The real llama.cpp server, with a model whose replies are fixed. This tries the wire, not a model.
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer } from "node:net";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { bridle, launch } from "../support/cli.ts";
 import { scratch } from "../support/folder.ts";
+import { freePort } from "../support/port.mjs";
 
 async function llama(t, window = 16384) {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
+  const port = await freePort();
   const options = `--alias tiny --host 127.0.0.1 --port ${port} --offline --no-ui --jinja -c ${window} -np 1 -t 1 --temp 0`;
   const server = launch(
     ["-m", process.env.LLAMA_MODEL, ...options.split(" "), "--api-key", "test-key"],

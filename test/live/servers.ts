@@ -1,12 +1,11 @@
 // Starts conda-forge's llama.cpp and Ollama on loopback, with their state under .cache/live.
 // Each computes on one thread: threads that spin collapse when the cores are shared.
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdirSync, openSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { freePort } from "../support/port.mjs";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const CACHE = join(ROOT, ".cache/live");
@@ -48,11 +47,7 @@ export function startLlama({ id, file }) {
 }
 
 async function start(provider, healthPath, describe) {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const port = String(probe.address().port);
-  await once(probe.close(), "close");
-
+  const port = String(await freePort());
   const home = join(CACHE, "home");
   mkdirSync(home, { recursive: true });
   const logPath = join(CACHE, `${provider}.log`);

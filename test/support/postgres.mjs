@@ -3,11 +3,11 @@ import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { chownSync, mkdtempSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { freePort } from "./port.mjs";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const NOBODY = 65534;
@@ -80,12 +80,4 @@ function installIn(cwd) {
   const command = [`${ROOT}test/interop/conda.sh`, "postgres", "postgresql=17"];
   const stdio = ["ignore", "pipe", "inherit"];
   return execFileSync("bash", command, { cwd, stdio, encoding: "utf8" }).trim();
-}
-
-export async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  return port;
 }
