@@ -4,8 +4,7 @@
  */
 
 import type { ModelInput } from "../loop/model.ts";
-import type { Block, Message } from "../session/messages.ts";
-import { mediaIn } from "../session/messages.ts";
+import { type Block, type Message, mediaIn } from "../session/messages.ts";
 
 /** What a message or a call costs beyond its text. */
 const OVERHEAD = 4;

@@ -6,8 +6,7 @@
 import type { JsonObject } from "../schema/values.ts";
 import { TimeUp, until } from "./clock.ts";
 import { broke, interrupted, messageOf, type Outcome, ToolFailure } from "./outcome.ts";
-import type { FullContext } from "./tool.ts";
-import { riskOf, type Tool, type ToolContext } from "./tool.ts";
+import { type FullContext, riskOf, type Tool, type ToolContext } from "./tool.ts";
 
 interface Runnable {
   readonly tool: Tool;

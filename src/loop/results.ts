@@ -1,6 +1,5 @@
 /** What a session's caller gets back. A result is in the journal first, or else says that it is not. */
-import type { Media } from "../kernel/outcome.ts";
-import { messageOf, type Outcome, refused } from "../kernel/outcome.ts";
+import { type Media, messageOf, type Outcome, refused } from "../kernel/outcome.ts";
 import type { RunResult } from "../session/events.ts";
 import type { SessionRecord } from "../session/record.ts";
 

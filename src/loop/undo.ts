@@ -3,8 +3,7 @@
  * call takes the pipeline like any other, under today's rules.
  */
 
-import type { Proposal } from "../session/proposal.ts";
-import { propose } from "../session/proposal.ts";
+import { type Proposal, propose } from "../session/proposal.ts";
 import type { SessionRecord } from "../session/record.ts";
 
 /** The call that takes back the latest change that is left, or the reason why there is none. */

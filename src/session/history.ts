@@ -8,8 +8,7 @@ import type { Media } from "../kernel/outcome.ts";
 import { cut } from "./cut.ts";
 import type { Event, EventOf, FinishedTurn } from "./events.ts";
 import { leftOut } from "./media.ts";
-import type { Compaction } from "./messages.ts";
-import { callsOf, type Message, type Result } from "./messages.ts";
+import { type Compaction, callsOf, type Message, type Result } from "./messages.ts";
 
 const WAITS = "waits for approval. You will be told how it ends. Do not call it again.";
 const DROPPED = "[old output dropped to save room]";

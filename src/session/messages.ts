@@ -1,6 +1,5 @@
 /** A conversation, in a shape that belongs to no provider. Wire formats translate to and from it. */
-import type { Media } from "../kernel/outcome.ts";
-import { messageOf } from "../kernel/outcome.ts";
+import { type Media, messageOf } from "../kernel/outcome.ts";
 
 export type Message =
   /** A `note` is from the harness: feedback, a summary, retrieved passages. */

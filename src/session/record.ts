@@ -6,8 +6,7 @@
 import { type Clock, systemClock } from "../kernel/clock.ts";
 import { Emitter } from "../kernel/emitter.ts";
 import type { Eventually, Principal } from "../kernel/tool.ts";
-import type { Mode } from "./events.ts";
-import { type Event, type Happening, isRecorded } from "./events.ts";
+import { type Mode, type Event, type Happening, isRecorded } from "./events.ts";
 import { type Journal, JournalWriter } from "./journal.ts";
 import { type Mask, maskedCopy } from "./masked.ts";
 import type { Message } from "./messages.ts";

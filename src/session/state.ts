@@ -9,10 +9,8 @@ import type { Principal } from "../kernel/tool.ts";
 import type { Event, EventOf, FinishedTurn, Mode } from "./events.ts";
 import { Flow } from "./flow.ts";
 import { History } from "./history.ts";
-import type { Usage } from "./messages.ts";
-import { callsOf } from "./messages.ts";
-import type { OpenCall } from "./open-call.ts";
-import { advance } from "./open-call.ts";
+import { type Usage, callsOf } from "./messages.ts";
+import { type OpenCall, advance } from "./open-call.ts";
 
 export interface Run {
   turns: number;

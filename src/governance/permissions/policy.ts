@@ -3,24 +3,20 @@
  * sub-agent's call is put to its parents' chains as well as its own, so it can never do more.
  */
 
-import type { Heard } from "../../kernel/chain.ts";
-import { type Judgement, judge, type Link } from "../../kernel/chain.ts";
+import { type Heard, type Judgement, judge, type Link } from "../../kernel/chain.ts";
 import type { Verdict } from "../../kernel/outcome.ts";
-import type { Access, Risk } from "../../kernel/tool.ts";
-import { riskOf, type Tool } from "../../kernel/tool.ts";
+import { type Access, type Risk, riskOf, type Tool } from "../../kernel/tool.ts";
 import type { JsonObject } from "../../schema/values.ts";
 import type { SessionRecord } from "../../session/record.ts";
 import type { Call } from "../call.ts";
 import { exampleOf } from "../gate/signature.ts";
 import type { Settings } from "../settings.ts";
 import { commandRules } from "./command-rules.ts";
-import type { ToolNamed } from "./flow.ts";
-import { flowLink } from "./flow.ts";
+import { type ToolNamed, flowLink } from "./flow.ts";
 import { modeLink, modeOf } from "./mode.ts";
 import { pathRules, sensitivePaths } from "./path-links.ts";
 import { onlyReads } from "./reach.ts";
-import type { Roles } from "./role.ts";
-import { type Role, roleLink, roleNamed, roleObjection, rulesFor } from "./role.ts";
+import { type Roles, type Role, roleLink, roleNamed, roleObjection, rulesFor } from "./role.ts";
 import { type Permissions, ruleFor } from "./rules.ts";
 import { sandboxLink } from "./sandbox.ts";
 import { footprints } from "./scope/footprint.ts";

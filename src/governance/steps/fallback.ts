@@ -6,8 +6,7 @@
 import type { Outcome } from "../../kernel/outcome.ts";
 import type { Handler, Step } from "../../kernel/pipeline.ts";
 import { type Proposal, propose } from "../../session/proposal.ts";
-import type { Call } from "../call.ts";
-import { givenInput } from "../call.ts";
+import { type Call, givenInput } from "../call.ts";
 import { isBreakdown } from "./retry.ts";
 
 export function fallback(govern: Handler<Proposal>): Step<Call> {

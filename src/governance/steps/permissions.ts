@@ -5,12 +5,10 @@
  */
 
 import { type Judgement, strictest } from "../../kernel/chain.ts";
-import type { Outcome } from "../../kernel/outcome.ts";
-import { interrupted, sentence, type Verdict } from "../../kernel/outcome.ts";
+import { type Outcome, interrupted, sentence, type Verdict } from "../../kernel/outcome.ts";
 import type { Check, Step } from "../../kernel/pipeline.ts";
 import { riskOf } from "../../kernel/tool.ts";
-import type { Call } from "../call.ts";
-import { givenInput } from "../call.ts";
+import { type Call, givenInput } from "../call.ts";
 import { openQuestions } from "../permissions/grants.ts";
 
 export function permissions(judge: (call: Call) => Promise<Judgement>): Check<Call> {

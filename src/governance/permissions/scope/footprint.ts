@@ -3,8 +3,7 @@
  * to the same rules as ours, with no checking code of its own.
  */
 
-import type { Access } from "../../../kernel/tool.ts";
-import { riskOf } from "../../../kernel/tool.ts";
+import { type Access, riskOf } from "../../../kernel/tool.ts";
 import { accessOf, type Call } from "../../call.ts";
 import type { Permissions } from "../rules.ts";
 import { type CommandLine, readCommandLine } from "./command-line.ts";
