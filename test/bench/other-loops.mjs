@@ -49,16 +49,18 @@ async function microsPerTurn(setUp, turns) {
   return (ms * 1000) / turns;
 }
 
+// The warm-up is 5,000 turns, as against pi-agent-core, so that V8 has compiled both loops.
 // A run of 1,000 turns takes the peers up to minutes, so it has to be asked for, and has one round.
-const RUNS = [[100, 5, 2], ...(process.env.BENCH_LONG ? [[1000, 1, 0]] : [])];
-for (const [turns, rounds, warmUps] of RUNS) {
-  const measures = Object.entries(LOOPS).map(([name, setUp]) => [
-    name,
-    () => microsPerTurn(setUp, turns),
-  ]);
-  const { bridle, ...peers } = await interleaved(rounds, Object.fromEntries(measures), warmUps);
-  for (const [name, cost] of Object.entries(peers)) {
+const RUNS = [[100, 15, 50], ...(process.env.BENCH_LONG ? [[1000, 1, 0]] : [])];
+// OpenAI Agents comes last. It turns on Node's async hooks, which slow every promise from then on.
+for (const name of ["Vercel ai", "OpenAI Agents"]) {
+  for (const [turns, rounds, warmUps] of RUNS) {
+    const pair = {
+      ours: () => microsPerTurn(LOOPS.bridle, turns),
+      theirs: () => microsPerTurn(LOOPS[name], turns),
+    };
+    const { ours, theirs } = await interleaved(rounds, pair, warmUps);
     const measure = `A governed turn in memory, in a run of ${figure(turns)}`;
-    row(measure, us(bridle), name, us(cost), bridle / cost, ["<=", 0.2]);
+    row(measure, us(ours), name, us(theirs), ours / theirs, ["<=", 0.2]);
   }
 }

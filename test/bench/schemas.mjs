@@ -18,18 +18,12 @@ const read = (name) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
-const ajv = new Ajv({ strict: false, validateFormats: false });
 const cases = read("calls.jsonl").flatMap(({ tools, calls }) =>
   calls
     .filter(({ id }) => id.endsWith("/valid"))
     .map((call) => {
       const { inputSchema: schema } = tools.find(({ name }) => name === call.name);
-      return {
-        call,
-        schema,
-        ours: compileSchema(schema),
-        ajv: ajv.compile(schema),
-      };
+      return { call, schema };
     }),
 );
 
@@ -40,19 +34,8 @@ const perCase = (repeats, isValid) => async () => {
   });
   return (ms * 1000) / (repeats * cases.length);
 };
-const call = await interleaved(
-  15,
-  {
-    ours: perCase(30, ({ ours, call }) => ours(JSON.parse(call.arguments)).length === 0),
-    ajv: perCase(30, ({ ajv, call }) => ajv(JSON.parse(call.arguments))),
-  },
-  20,
-);
-row("Parse and validate a call", us(call.ours), "Ajv", us(call.ajv), call.ours / call.ajv, [
-  "<=",
-  1.67,
-]);
 
+// This comes first. Once V8 has seen validators being kept, it makes new ones in its slower old space.
 const once = await interleaved(
   15,
   {
@@ -75,6 +58,23 @@ row(
   once.ours / once.theirs,
   ["<=", 1],
 );
+
+const ajv = new Ajv({ strict: false, validateFormats: false });
+for (const each of cases) {
+  Object.assign(each, { ours: compileSchema(each.schema), ajv: ajv.compile(each.schema) });
+}
+const call = await interleaved(
+  15,
+  {
+    ours: perCase(30, ({ ours, call }) => ours(JSON.parse(call.arguments)).length === 0),
+    ajv: perCase(30, ({ ajv, call }) => ajv(JSON.parse(call.arguments))),
+  },
+  20,
+);
+row("Parse and validate a call", us(call.ours), "Ajv", us(call.ajv), call.ours / call.ajv, [
+  "<=",
+  1.67,
+]);
 
 const [tools, queries] = [read("tools.jsonl"), read("queries.jsonl")];
 const words = (text) => text.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[^\p{L}\p{N}]+/gu, " ");
