@@ -6,7 +6,7 @@
 import type { Verdict } from "../kernel/outcome.ts";
 import type { Access, Asker, Tool } from "../kernel/tool.ts";
 import { isPlain } from "../schema/standard.ts";
-import type { JsonObject } from "../schema/values.ts";
+import { type JsonObject, setOwn, textsIn } from "../schema/values.ts";
 import { urlsIn } from "../session/destinations.ts";
 import type { Proposal } from "../session/proposal.ts";
 import type { Compiled } from "./gate/compile.ts";
@@ -38,10 +38,14 @@ export function inputOf(call: Call): JsonObject {
 
 /** An instance of a class is shared, because a copy would lose its methods. */
 function copyOf(value: unknown): unknown {
+  if (typeof value !== "object") return value;
   if (Array.isArray(value)) return value.map(copyOf);
-  if ([Date, Map, Set].some((type) => value instanceof type)) return structuredClone(value);
-  if (!isPlain(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, copyOf(field)]));
+  if (!isPlain(value)) {
+    return [Date, Map, Set].some((type) => value instanceof type) ? structuredClone(value) : value;
+  }
+  const copy = {};
+  for (const key of Object.keys(value)) setOwn(copy, key, copyOf(value[key]));
+  return copy;
 }
 
 /** The input in the form that the gate takes. */
@@ -70,9 +74,4 @@ export function destinationsOf(call: Call): string[] {
 /** A missing value becomes the empty text, for which nothing vouches. */
 function asText(value: unknown): string {
   return typeof value === "string" || typeof value === "number" ? String(value) : "";
-}
-
-function textsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value ? Object.entries(value).flat().flatMap(textsIn) : [];
 }

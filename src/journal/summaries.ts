@@ -7,7 +7,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { writeAtomic } from "../platform/atomic.ts";
 import { sha256 } from "../platform/hash.ts";
-import { namesIn } from "../platform/places.ts";
+import { namesIn, stampOf, statOf } from "../platform/places.ts";
 import { State } from "../session/state.ts";
 import { FORMAT_VERSION, type JournalRecord, parseJournal, SESSION_NAME } from "./format.ts";
 
@@ -41,10 +41,8 @@ export function journalsIn(folder: string): JournalFile[] {
   const files = namesIn(folder).flatMap((file) => {
     const name = file.replace(/\.jsonl$/, "");
     if (name === file || !SESSION_NAME.test(name)) return [];
-    const stats = fs.statSync(join(folder, file), { throwIfNoEntry: false });
-    if (!stats?.isFile()) return [];
-    const stamp = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join();
-    return { name, modified: stats.mtimeMs, stamp };
+    const stats = statOf(join(folder, file));
+    return stats?.isFile() ? { name, modified: stats.mtimeMs, stamp: stampOf(stats) } : [];
   });
   return files.sort((a, b) => b.modified - a.modified);
 }

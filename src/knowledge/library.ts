@@ -9,6 +9,7 @@ import { join, relative } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { messageOf } from "../kernel/outcome.ts";
 import type { ToolContext } from "../kernel/tool.ts";
+import { stampOf, statOf } from "../platform/places.ts";
 import { oneAtATime } from "../platform/queue.ts";
 import { readText } from "../platform/text.ts";
 import type { Match, Retriever } from "./bm25.ts";
@@ -117,7 +118,7 @@ export class Library {
   #entryFor(path: string, { folder, binding }: Shelf, old?: Entry): Entry | undefined {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats?.isFile()) return undefined;
-    const stamp = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join();
+    const stamp = stampOf(stats);
     if (stamp === old?.stamp) return old;
 
     const entry = {
@@ -167,8 +168,8 @@ function* filesIn(folder: string, seen = new Set<string>()): Generator<string> {
   for (const entry of readdirSync(folder, { withFileTypes: true })) {
     const path = join(folder, entry.name);
     if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
-    const kind = entry.isSymbolicLink() && existsSync(path) ? statSync(path) : entry;
-    if (kind.isDirectory()) yield* filesIn(path, seen);
-    else if (kind.isFile()) yield path;
+    const kind = entry.isSymbolicLink() ? statOf(path) : entry;
+    if (kind?.isDirectory()) yield* filesIn(path, seen);
+    else if (kind?.isFile()) yield path;
   }
 }

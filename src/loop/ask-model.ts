@@ -8,7 +8,7 @@ import type { Delta, FinishedTurn } from "../session/events.ts";
 import { argumentText, type Block } from "../session/messages.ts";
 import type { SessionRecord } from "../session/record.ts";
 import { type Model, ModelError, type ModelInput, type Turn } from "./model.ts";
-import { type Later, type Ending, firstStop, interruption, type Stop } from "./stops.ts";
+import { type Ending, firstStop, interruption, type Later, type Stop } from "./stops.ts";
 
 export interface ModelAccess {
   readonly model: Model;

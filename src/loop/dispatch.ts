@@ -30,7 +30,7 @@ export async function dispatch(
   const calls = openCalls(session, signal);
   for (const call of calls) {
     const overlaps = calls.length > 1 && mayOverlap?.(call.name);
-    if (!overlaps) await Promise.all(running.splice(0));
+    if (!overlaps && running.length > 0) await Promise.all(running.splice(0));
     if (isHeldUp || session.state.open.get(call.id)?.stage === "waiting") break;
     const governing = (): Promise<void> => govern(call).then(note);
     if (signal?.aborted) withdraw(call, interrupted(call.name));

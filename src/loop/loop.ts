@@ -13,7 +13,7 @@ import { withdraw } from "../session/proposal.ts";
 import type { SessionRecord } from "../session/record.ts";
 import { askModel, type ModelAccess } from "./ask-model.ts";
 import { type Dispatcher, dispatch, openCalls } from "./dispatch.ts";
-import { type Later, type Ending, firstStop, interruption, type Review } from "./stops.ts";
+import { type Ending, firstStop, interruption, type Later, type Review } from "./stops.ts";
 
 export interface Loop extends ModelAccess, Dispatcher {
   readonly reviews?: readonly Later<Review>[];

@@ -2,7 +2,7 @@
 
 import type { Tool } from "../kernel/tool.ts";
 import type { Delta } from "../session/events.ts";
-import { type Finish, type Usage, type Block, type Message, textOf } from "../session/messages.ts";
+import { type Block, type Finish, type Message, textOf, type Usage } from "../session/messages.ts";
 
 export interface Model {
   readonly name: string;

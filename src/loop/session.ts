@@ -22,7 +22,7 @@ import { type CallResult, type Decided, noCall, resultOf, stored, withValue } fr
 import { type Ending, interruption } from "./stops.ts";
 import { Traffic } from "./traffic.ts";
 import { proposeUndo } from "./undo.ts";
-import { type Judge, type Ruling, carryOut, isOutdated, makeWayForPrompt } from "./waiting.ts";
+import { carryOut, isOutdated, type Judge, makeWayForPrompt, type Ruling } from "./waiting.ts";
 
 /** What the sessions of a harness share. */
 export interface Engine extends Omit<Loop, "model" | "govern">, Judge {

@@ -1,5 +1,5 @@
 /** The real file system, as the path rules see it. */
-import { lstatSync, readdirSync, readlinkSync, statSync } from "node:fs";
+import { lstatSync, readdirSync, readlinkSync, type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type { Places } from "../governance/permissions/scope/places.ts";
@@ -28,6 +28,24 @@ export function namesIn(folder: string): string[] {
   } catch {
     return [];
   }
+}
+
+/** Returns `undefined` for a path that is missing, too long, under a file, or out of reach. */
+export function statOf(path: string, look = statSync): Stats | undefined {
+  try {
+    return look(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export function isFile(path: string): boolean {
+  return statOf(path)?.isFile() === true;
+}
+
+/** A text that changes whenever the file does. */
+export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+  return [ino, size, mtimeMs, ctimeMs].join();
 }
 
 export function isEmptyFolder(path: string): boolean {
@@ -73,9 +91,6 @@ function linkAt(path: string): string | undefined {
 
 function ignoresCase(folder: string): boolean {
   const other = folder === folder.toUpperCase() ? folder.toLowerCase() : folder.toUpperCase();
-  try {
-    return other !== folder && statSync(other).ino === statSync(folder).ino;
-  } catch {
-    return false;
-  }
+  const twin = other === folder ? undefined : statOf(other);
+  return twin !== undefined && twin.ino === statOf(folder)?.ino;
 }

@@ -6,7 +6,7 @@ import fs from "node:fs";
 import { dirname, join } from "node:path";
 import type { May, PathMap, Spot } from "../governance/permissions/scope/path-map.ts";
 import { codeOf } from "./errors.ts";
-import { isEmptyFolder } from "./places.ts";
+import { isEmptyFolder, statOf } from "./places.ts";
 
 /** New and empty for each command. The sockets of the machine's services are in `/run`. */
 const PRIVATE = ["/tmp", "/run"];
@@ -24,11 +24,11 @@ export function placeholders(map: PathMap): string[] {
     if (depth > 0 || !isInRoots(map, path) || map.at(path).may === "write") return [];
     // An empty folder may be another command's placeholder, so nothing is put inside one.
     const isVacant = (folder: string): boolean =>
-      !map.roots.includes(folder) && (!statOf(folder) || isEmptyFolder(folder));
+      !map.roots.includes(folder) && (!entryAt(folder) || isEmptyFolder(folder));
     let place = path;
     while (isVacant(dirname(place))) place = dirname(place);
-    const isOpen = (place !== path || !statOf(path)) && map.at(dirname(place)).may === "write";
-    return isOpen && statOf(dirname(place))?.isDirectory() ? [place] : [];
+    const isOpen = (place !== path || !entryAt(path)) && map.at(dirname(place)).may === "write";
+    return isOpen && entryAt(dirname(place))?.isDirectory() ? [place] : [];
   });
   return [...new Set(places)];
 }
@@ -55,12 +55,12 @@ export function mountsFor(map: PathMap, reserved: readonly string[]): Mounts {
     ...map.roots.map((path) => ({ path, depth: Infinity })),
     ...outside,
   ]) {
-    if (!statOf(path)) continue;
+    if (!entryAt(path)) continue;
     const spot = map.at(path);
     if (spot.may === "nothing" || map.roots.includes(path)) mounts.set(path, spot.may);
     walk(path, spot, depth);
   }
-  for (const path of reserved) if (!mounts.has(path) && statOf(path)) mounts.set(path, "read");
+  for (const path of reserved) if (!mounts.has(path) && entryAt(path)) mounts.set(path, "read");
   // A closed network does not close the sockets that are files.
   for (const path of sockets()) if (!isInRoots(map, path)) mounts.set(path, "nothing");
   // A folder could be renamed, and take a protected path from under its rule. A mount point cannot.
@@ -74,12 +74,12 @@ export function mountsFor(map: PathMap, reserved: readonly string[]): Mounts {
 /** `emptyFile` covers a hidden file. Over `/dev/null`, `grep -r` would fail. */
 export function mountArguments(mounts: Mounts, emptyFile: string): string[] {
   const isHiddenFolder = (path: string): boolean =>
-    mounts.get(path) === "nothing" && statOf(path)?.isDirectory() === true;
+    mounts.get(path) === "nothing" && entryAt(path)?.isDirectory() === true;
   const layers = [
     ["--ro-bind", "/", "/"],
     ["--dev", "/dev"],
     ["--proc", "/proc"],
-    ...PRIVATE.filter(statOf).map((path) => ["--tmpfs", path]),
+    ...PRIVATE.filter(entryAt).map((path) => ["--tmpfs", path]),
     ...KEPT.filter(fs.existsSync).map((path) => ["--ro-bind", path, destinationOf(path)]),
     ...[...mounts].map(([path, may]) => {
       if (isHiddenFolder(path)) return ["--tmpfs", path];
@@ -103,9 +103,9 @@ function destinationOf(path: string): string {
 
 /** Those that are bound now, outside the private folders. */
 function sockets(): string[] {
-  const table = statOf("/proc/net/unix") ? fs.readFileSync("/proc/net/unix", "utf8") : "";
+  const table = entryAt("/proc/net/unix") ? fs.readFileSync("/proc/net/unix", "utf8") : "";
   return [...new Set(table.match(/(?<= )\/.*/g))]
-    .filter((path) => statOf(path)?.isSocket())
+    .filter((path) => entryAt(path)?.isSocket())
     .map((path) => fs.realpathSync(path))
     .filter((path) => ![...PRIVATE, "/dev"].some((folder) => path.startsWith(`${folder}/`)));
 }
@@ -119,11 +119,7 @@ function entriesOf(folder: string): fs.Dirent[] | undefined {
   }
 }
 
-function statOf(path: string): fs.Stats | undefined {
-  try {
-    return fs.lstatSync(path, { throwIfNoEntry: false });
-  } catch {
-    // What this process cannot reach, a confined command cannot reach either.
-    return undefined;
-  }
+/** What this process cannot reach, a confined command cannot reach either. */
+function entryAt(path: string): fs.Stats | undefined {
+  return statOf(path, fs.lstatSync);
 }

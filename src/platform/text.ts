@@ -27,8 +27,8 @@ export function encodingOf(bytes: Uint8Array): Encoding | undefined {
 }
 
 /** Bytes that are not valid become replacement characters, so never write the result back. */
-export function decode(bytes: Uint8Array): string {
-  return new TextDecoder(encodingOf(bytes)).decode(bytes);
+export function decode(bytes: Uint8Array, encoding = encodingOf(bytes)): string {
+  return new TextDecoder(encoding).decode(bytes);
 }
 
 /** Whether `decode` loses nothing. */

@@ -45,9 +45,10 @@ function compileRoot(root: Schema, options: SchemaOptions): Check {
   const dynamic = new Map<string, Map<string, Check>>();
 
   const home = references.add("schema://root/", root, DIALECTS[options.dialect ?? "2020-12"]);
-  const rootCheck = inside(home, compile(root, home));
+  const rootCheck = compile(root, home);
   compileDynamicAnchors();
-  return rootCheck;
+  // Only a `$dynamicRef` asks which documents were entered.
+  return dynamic.size > 0 ? inside(home, rootCheck) : rootCheck;
 
   function compile(schema: unknown, outer: Resource): Check {
     if (typeof schema === "boolean") return schema ? pass : refuse;

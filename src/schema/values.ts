@@ -10,6 +10,13 @@ export function isStringList(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((name) => typeof name === "string");
 }
 
+/** Every string in a value, at any depth. The keys of objects are among them. */
+export function textsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  if (Array.isArray(value)) return value.flatMap(textsIn);
+  return isObject(value) ? Object.entries(value).flatMap(textsIn) : [];
+}
+
 /** One text for all values that JSON holds equal, whatever the order of their keys. */
 export function canonical(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
@@ -37,5 +44,6 @@ export function describe(value: unknown): string {
 /** Sets a key as data, even when it is `__proto__`. */
 export function setOwn(target: object, key: string | number, value: unknown): void {
   const asAssigned = { enumerable: true, writable: true, configurable: true };
-  Object.defineProperty(target, key, { value, ...asAssigned });
+  if (key in target) Object.defineProperty(target, key, { value, ...asAssigned });
+  else (target as JsonObject)[key] = value;
 }

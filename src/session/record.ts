@@ -6,7 +6,7 @@
 import { type Clock, systemClock } from "../kernel/clock.ts";
 import { Emitter } from "../kernel/emitter.ts";
 import type { Eventually, Principal } from "../kernel/tool.ts";
-import { type Mode, type Event, type Happening, isRecorded } from "./events.ts";
+import { type Event, type Happening, isRecorded, type Mode } from "./events.ts";
 import { type Journal, JournalWriter } from "./journal.ts";
 import { type Mask, maskedCopy } from "./masked.ts";
 import type { Message } from "./messages.ts";
@@ -45,6 +45,8 @@ export class SessionRecord implements SessionView {
   readonly name: string;
   readonly state = new State();
   readonly root: SessionRecord;
+  /** Its parents, from the root down, and then itself. */
+  readonly lineage: readonly SessionRecord[];
   readonly unattended: boolean;
   readonly clock: Clock;
   readonly mask: Mask;
@@ -67,6 +69,7 @@ export class SessionRecord implements SessionView {
     this.#options = options;
     this.name = options.name ?? "default";
     this.root = parent?.root ?? this;
+    this.lineage = [...(parent?.lineage ?? []), this];
     this.unattended = options.unattended ?? parent !== undefined;
     this.clock = options.clock ?? systemClock;
     this.mask = options.mask ?? UNMASKED;
@@ -84,11 +87,6 @@ export class SessionRecord implements SessionView {
 
   get run(): Run | undefined {
     return this.state.run;
-  }
-
-  /** Its parents, from the root down, and then itself. */
-  get lineage(): readonly SessionRecord[] {
-    return [...(this.#options.parent?.lineage ?? []), this];
   }
 
   /** This session's role after those of its parents. A call must satisfy every one. */
@@ -115,7 +113,7 @@ export class SessionRecord implements SessionView {
   /** These wait for a first event, so that a session in which nothing happens stores nothing. */
   #recordSetUp(): void {
     const { principal, chosenMode: mode, state } = this;
-    const [role] = this.roles;
+    const { role } = this.#options;
     if (!state.started) this.#record({ type: "session_started", principal, role, mode });
     if (mode && mode !== state.mode) this.#record({ type: "mode_set", mode });
   }

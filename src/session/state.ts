@@ -9,8 +9,8 @@ import type { Principal } from "../kernel/tool.ts";
 import type { Event, EventOf, FinishedTurn, Mode } from "./events.ts";
 import { Flow } from "./flow.ts";
 import { History } from "./history.ts";
-import { type Usage, callsOf } from "./messages.ts";
-import { type OpenCall, advance } from "./open-call.ts";
+import { callsOf, type Usage } from "./messages.ts";
+import { advance, type OpenCall } from "./open-call.ts";
 
 export interface Run {
   turns: number;

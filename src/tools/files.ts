@@ -81,8 +81,9 @@ export function smallText(real: string): string | undefined {
   try {
     file = openSync(real, constants.O_RDONLY | constants.O_NONBLOCK);
     const bytes = shared.subarray(0, readSync(file, shared, 0, CHUNK_BYTES, null));
-    if (!encodingOf(bytes)) return "";
-    const text = decode(bytes);
+    const encoding = encodingOf(bytes);
+    if (!encoding) return "";
+    const text = decode(bytes, encoding);
     return readSync(file, shared, 0, 1, null) === 0 ? text : undefined;
   } catch {
     return undefined;

@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { type Cursor, cursorOf } from "../governance/permissions/scope/cursor.ts";
-import { expandBraces, parsePattern, segmentTest } from "../governance/permissions/scope/glob.ts";
+import { expandBraces, parsePattern } from "../governance/permissions/scope/glob.ts";
 import type { Places } from "../governance/permissions/scope/places.ts";
 import { messageOf, ToolFailure } from "../kernel/outcome.ts";
 import { defineTool, type Tool } from "../kernel/tool.ts";
@@ -65,16 +65,17 @@ export function listFiles(places: Places): Tool {
 
 /** A pattern that matches a folder matches all that is in it. */
 function globTest(pattern: string): (path: string) => boolean {
-  const top = cursorOf(
-    expandBraces(pattern).map((text, id) => {
-      const parts = parsePattern(text).segments.map((each) =>
-        each === "**" ? each : segmentTest(each),
-      );
-      return { id, text, negated: false, parts };
-    }),
-  );
-  const into = (cursor: Cursor, name: string): Cursor => (name ? cursor.into(name) : cursor);
-  return (path) => path.split("/").reduce(into, top).rule !== undefined;
+  const globs = expandBraces(pattern).map((text) => ({ text, parts: parsePattern(text).segments }));
+  const top = cursorOf(globs.map((glob, id) => ({ ...glob, id, negated: false })));
+  const byFolder = new Map([["", top]]);
+  function at(path: string): Cursor {
+    const slash = path.lastIndexOf("/");
+    const folder = path.slice(0, Math.max(slash, 0));
+    const cursor = byFolder.get(folder) ?? at(folder);
+    byFolder.set(folder, cursor);
+    return cursor.into(path.slice(slash + 1));
+  }
+  return (path) => at(path).rule !== undefined;
 }
 
 export function searchFiles(places: Places): Tool {

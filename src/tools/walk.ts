@@ -2,32 +2,20 @@
  * Finds the files under a folder. Permission to search a folder is not permission to read all that
  * is in it, so each file is put to the read rule, and those withheld are counted.
  */
-import { type Dirent, existsSync, readdirSync, statSync } from "node:fs";
-import { basename, join, relative } from "node:path";
+import { type Dirent, readdirSync, statSync } from "node:fs";
+import { join, relative } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Reach } from "../governance/permissions/reach.ts";
-import {
-  matchPath,
-  type Pattern,
-  parsePattern,
-  segmentsOf,
-  segmentTest,
-} from "../governance/permissions/scope/glob.ts";
+import { segmentsOf } from "../governance/permissions/scope/glob.ts";
 import type { PathMap, Spot } from "../governance/permissions/scope/path-map.ts";
 import type { Places } from "../governance/permissions/scope/places.ts";
 import type { ToolContext } from "../kernel/tool.ts";
+import { isFile } from "../platform/places.ts";
 import { foldersFromRoot } from "../platform/repository.ts";
-import { readBytes } from "../platform/text.ts";
-
-interface Ignore extends Pattern {
-  /** How deep the `.gitignore` that it came from lies. */
-  readonly depth: number;
-  /** A quick test of a path's last name, which most paths fail. */
-  readonly mayEnd: (name: string) => boolean;
-}
+import { Ignores } from "./ignores.ts";
 
 /** The disk is read synchronously, which is far quicker. Timers get a turn after this many names. */
-const BATCH = 256;
+const BATCH = 1_000;
 
 export class Walk {
   withheld = 0;
@@ -71,24 +59,21 @@ export class Walk {
     return this.withheld > 0 ? [`[${this.withheld} withheld by the path rules.]`] : [];
   }
 
-  #ignoresAbove(start: string): Ignore[] {
+  #ignoresAbove(start: string): Ignores {
     const isOutside = this.shown(start) === start;
-    let above = isOutside ? start : this.#places.workspace;
-    const outer = foldersFromRoot(above).slice(0, -1).flatMap(ignoresIn);
+    const top = isOutside ? start : this.#places.workspace;
+    const outer = new Ignores().with(foldersFromRoot(top).slice(0, -1));
+    const names = isOutside ? [] : segmentsOf(this.shown(start));
+    const between = names.map((_, depth) => join(top, ...names.slice(0, depth)));
     // A repository that ignores the whole workspace, as one in a home folder may, has no say in it.
-    const ignores = isIgnored(outer, above, basename(above), true) ? [] : outer;
-    for (const step of isOutside ? [] : segmentsOf(this.shown(start))) {
-      ignores.push(...ignoresIn(above));
-      above = join(above, step);
-    }
-    return ignores;
+    return (outer.covers(top, true) ? new Ignores() : outer).with(between);
   }
 
   /** Yields once for each name, with `undefined` for one that is not a file to show. */
-  *#under(folder: string, inherited: Ignore[], spot?: Spot): Generator<string | undefined> {
+  *#under(folder: string, inherited: Ignores, spot?: Spot): Generator<string | undefined> {
     const entries = entriesIn(folder);
     const hasOwn = entries.some(({ name }) => name === ".gitignore");
-    const ignores = hasOwn ? [...inherited, ...ignoresIn(folder)] : inherited;
+    const ignores = hasOwn ? inherited.with([folder]) : inherited;
     for (const entry of entries) {
       const { name } = entry;
       const path = folder === "/" ? `/${name}` : `${folder}/${name}`;
@@ -96,8 +81,8 @@ export class Walk {
       const isLink = entry.isSymbolicLink();
       const isWanted =
         name !== ".git" &&
-        !isIgnored(ignores, path, name, isFolder) &&
-        (isLink ? leadsToFile(path) : isFolder || entry.isFile());
+        !ignores.covers(path, isFolder, name) &&
+        (isLink ? isFile(path) : isFolder || entry.isFile());
       const isRoot = isFolder && this.#map?.roots.includes(path);
       const next = isRoot ? this.#map?.at(path) : spot?.into(name);
       const isAllowed =
@@ -115,33 +100,4 @@ function entriesIn(folder: string): Dirent[] {
   } catch {
     return [];
   }
-}
-
-function leadsToFile(link: string): boolean {
-  return existsSync(link) && statSync(link).isFile();
-}
-
-function ignoresIn(folder: string): Ignore[] {
-  let text = "";
-  try {
-    text = readBytes(join(folder, ".gitignore")).toString();
-  } catch {
-    // Most folders have none. One that cannot be read hides nothing.
-  }
-  const lines = text.split("\n").map((line) => line.trim());
-  const depth = segmentsOf(folder).length;
-  const patterns = lines.filter((line) => line !== "" && !line.startsWith("#"));
-  return patterns
-    .map(parsePattern)
-    .map((rule) => ({ ...rule, depth, mayEnd: segmentTest(rule.segments.at(-1) ?? "") }));
-}
-
-function isIgnored(ignores: Ignore[], path: string, name: string, isFolder: boolean): boolean {
-  const last = ignores.findLast(
-    (rule) =>
-      (isFolder || !rule.foldersOnly) &&
-      rule.mayEnd(name) &&
-      matchPath(rule.segments, segmentsOf(path).slice(rule.depth)),
-  );
-  return last !== undefined && !last.negated;
 }

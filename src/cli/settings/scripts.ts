@@ -2,11 +2,11 @@
  * Hooks and MCP servers run outside every rule, so a tool that rewrote their scripts could do
  * anything. This finds the scripts that their commands name. Data files and folders are left out.
  */
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { expandVariables } from "../../extensions/host.ts";
 import { readCommandLine } from "../../governance/permissions/scope/command-line.ts";
-import { expandHome } from "../../platform/places.ts";
+import { expandHome, isFile } from "../../platform/places.ts";
 import { isPresent } from "../../platform/repository.ts";
 import { fields } from "../../schema/loose.ts";
 import type { Layer } from "./config-schema.ts";
@@ -67,8 +67,4 @@ function scriptsAmong(words: readonly string[], folder: string): string[] {
     // Inline code, a pattern and a package such as `@scope/server` are not files to come.
     return isCode && !isPresent(path) && !/^@|[\s*?{"'$]/.test(word) ? [path] : [];
   });
-}
-
-function isFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile();
 }

@@ -10,7 +10,7 @@ import type { Permissions } from "../../governance/permissions/rules.ts";
 import { DEFAULT_MAX_TURNS } from "../../governance/settings.ts";
 import { writeAtomic } from "../../platform/atomic.ts";
 import { sha256 } from "../../platform/hash.ts";
-import { namesIn } from "../../platform/places.ts";
+import { namesIn, statOf } from "../../platform/places.ts";
 import { isNarrower } from "../../platform/sandbox-setting.ts";
 import { isObject } from "../../schema/values.ts";
 import { MODE_NAMES } from "../../session/events.ts";
@@ -42,7 +42,7 @@ export function trustIn(home: string, workspace: string, layers: readonly Layer[
 
 /** Covers every name and byte under a path. It follows symlinks, and visits each folder once. */
 function fingerprint(path: string, seen = new Set<string>()): unknown {
-  const stats = fs.existsSync(path) ? fs.statSync(path) : undefined;
+  const stats = statOf(path);
   if (!stats?.isDirectory()) return stats?.isFile() ? sha256(fs.readFileSync(path)) : null;
   const real = fs.realpathSync(path);
   if (seen.has(real)) return null;

@@ -5,7 +5,7 @@
 
 import type { AddedStep, CallView } from "../../governance/steps/added.ts";
 import { strictest } from "../../kernel/chain.ts";
-import { type Verdict, type Outcome, refused } from "../../kernel/outcome.ts";
+import { type Outcome, refused, type Verdict } from "../../kernel/outcome.ts";
 import { text } from "../../schema/loose.ts";
 import { canonical, isObject } from "../../schema/values.ts";
 import type { Reply } from "./handlers.ts";

@@ -1,23 +1,15 @@
 /** What a call of an MCP tool would touch. The settings may say which arguments are paths, or not. */
-import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Places } from "../../governance/permissions/scope/places.ts";
 import type { Access } from "../../kernel/tool.ts";
-import { expandHome } from "../../platform/places.ts";
+import { expandHome, statOf } from "../../platform/places.ts";
 import { text } from "../../schema/loose.ts";
-import type { JsonObject } from "../../schema/values.ts";
+import { type JsonObject, textsIn } from "../../schema/values.ts";
 import { expandVariables } from "../host.ts";
+import type { ToolSettings } from "./settings.ts";
 
-/** Each lists the names of arguments. */
-export interface ArgumentMap {
-  readonly reads?: readonly string[];
-  readonly writes?: readonly string[];
-  readonly sends?: readonly string[];
-  /** These are never paths, whatever they hold. */
-  readonly text?: readonly string[];
-  readonly command?: string;
-}
+export type ArgumentMap = Pick<ToolSettings, "reads" | "writes" | "sends" | "text" | "command">;
 
 /** `folders` are where the server may start a relative path from, beside the workspace. */
 export function accessFor(map: ArgumentMap, folders: readonly string[], input: JsonObject): Access {
@@ -36,19 +28,13 @@ export function accessFor(map: ArgumentMap, folders: readonly string[], input: J
   };
 }
 
-function textsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  if (Array.isArray(value)) return value.flatMap(textsIn);
-  return typeof value === "object" && value ? Object.entries(value).flat().flatMap(textsIn) : [];
-}
-
 function pathsIn(written: string, folders: readonly string[]): string[] {
   // Some servers take the quotes off a path.
   const path = written.replace(/^["']|["']$/g, "");
   if (path === "" || path.includes("\n")) return [];
   if (/^file:/i.test(path) && URL.canParse(path))
     return [fileURLToPath(`file://${new URL(path).pathname}`)];
-  const there = folders.filter((folder) => exists(join(folder, path.split("/")[0] ?? "")));
+  const there = folders.filter((folder) => statOf(join(folder, path.split("/")[0] ?? "")));
   return /^[/~]|^[./]+$/.test(path)
     ? [path]
     : [path, ...there.map((folder) => `${folder}/${path}`)];
@@ -59,16 +45,7 @@ export function foldersAmong(words: readonly unknown[], places?: Places): string
   const paths = words.map((word) =>
     resolve(places?.workspace ?? ".", expandHome(expandVariables(String(word)))),
   );
-  return paths.filter((path) => path !== places?.workspace && exists(`${path}/`));
-}
-
-function exists(path: string): boolean {
-  try {
-    return statSync(path, { throwIfNoEntry: false }) !== undefined;
-  } catch {
-    // It is too long, or under a file: no such path can be opened.
-    return false;
-  }
+  return paths.filter((path) => path !== places?.workspace && statOf(`${path}/`));
 }
 
 /** A server has its own idea of where a relative path starts, so it gets the one that we judged. */

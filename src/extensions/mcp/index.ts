@@ -1,7 +1,7 @@
 /** The tools of MCP servers, governed like our own. */
 
-import { existsSync, statSync } from "node:fs";
 import { advise } from "../../governance/gate/advice.ts";
+import { isFile } from "../../platform/places.ts";
 import type { Schema } from "../../schema/check.ts";
 import { compileSchema } from "../../schema/compile.ts";
 import { revealed } from "../../session/invisible.ts";
@@ -109,7 +109,6 @@ function withProgramFound(
   { places, locate }: Partial<Host>,
 ): ServerSettings {
   if (!locate || places?.workspace === locate(".")) return server;
-  const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
   const found = (word: unknown): string =>
     isFile(locate(String(word))) ? locate(String(word)) : String(word);
   return {

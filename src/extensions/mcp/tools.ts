@@ -8,7 +8,7 @@ import { matchName } from "../../governance/permissions/wildcard.ts";
 import type { Media } from "../../kernel/outcome.ts";
 import type { Risk, Tool } from "../../kernel/tool.ts";
 import { fields, items, jsonIn, text } from "../../schema/loose.ts";
-import { type JsonObject, canonical, isObject, isStringList } from "../../schema/values.ts";
+import { canonical, isObject, isStringList, type JsonObject } from "../../schema/values.ts";
 import { accessFor, foldersAmong, withRealPaths } from "./arguments.ts";
 import { exchanges, withProgress } from "./exchange.ts";
 import { CODES, type Peer, RpcError } from "./rpc.ts";

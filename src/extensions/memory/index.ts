@@ -3,12 +3,12 @@
  * for good, so writing is a governed call like any other, and a person can read and remove them.
  */
 
-import { existsSync, rmSync, statSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { didYouMean } from "../../kernel/suggest.ts";
 import { defineTool } from "../../kernel/tool.ts";
 import { writeAtomic } from "../../platform/atomic.ts";
-import { namesIn } from "../../platform/places.ts";
+import { namesIn, statOf } from "../../platform/places.ts";
 import { readText } from "../../platform/text.ts";
 import { SWITCH } from "../../schema/shapes.ts";
 import { CHANGING, READING } from "../../tools/guards.ts";
@@ -24,7 +24,7 @@ export function memory(folder: string, mask: (text: string) => string = (text) =
   // An empty file beside a note says that it was saved after untrusted text had been read.
   const markOf = (name: string): string => join(folder, `${name}.untrusted`);
   const isMarked = (name: string): boolean => existsSync(markOf(name));
-  const savedAt = (name: string): number => statSync(pathOf(name)).mtimeMs;
+  const savedAt = (name: string): number => statOf(pathOf(name))?.mtimeMs ?? 0;
   const names = (): string[] =>
     namesIn(folder)
       .filter((file) => file.endsWith(".md"))

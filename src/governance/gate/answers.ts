@@ -4,7 +4,7 @@ import { blaming, messageOf, sentence } from "../../kernel/outcome.ts";
 import type { Later, Objection, Review } from "../../loop/stops.ts";
 import type { Schema } from "../../schema/check.ts";
 import { compileSchema } from "../../schema/compile.ts";
-import { type StandardSchema, isStandard, jsonSchemaOf, parse } from "../../schema/standard.ts";
+import { isStandard, jsonSchemaOf, parse, type StandardSchema } from "../../schema/standard.ts";
 import { textOf } from "../../session/messages.ts";
 import { advise } from "./advice.ts";
 import { readJson } from "./repair.ts";

@@ -4,7 +4,7 @@ import { blaming } from "../../kernel/outcome.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import type { Schema } from "../../schema/check.ts";
 import { compileSchema, type Validator } from "../../schema/compile.ts";
-import { type StandardSchema, isStandard, jsonSchemaOf } from "../../schema/standard.ts";
+import { isStandard, jsonSchemaOf, type StandardSchema } from "../../schema/standard.ts";
 import { type Signature, signatureOf } from "./signature.ts";
 
 export interface Compiled {

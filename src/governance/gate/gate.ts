@@ -105,7 +105,7 @@ export class Gate {
   }
 }
 
-/** A call as it leaves the gate. Later steps pass on copies with the last four fields changed. */
+/** A call as it leaves the gate. Later steps pass on copies with the last five fields changed. */
 function callOf(
   { id, name, arguments: text, by, session, signal, parent }: Proposal,
   { tool, compiled, input, repairs }: Checked,
@@ -122,6 +122,7 @@ function callOf(
     compiled,
     input,
     repairs,
+    parsed: undefined,
     verdicts: [],
     approved: false,
     waited: false,

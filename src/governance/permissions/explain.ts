@@ -1,6 +1,6 @@
 /** What would happen to a call: the real gate and the real chain, with nothing behind them. */
 
-import { type Verdict, refused } from "../../kernel/outcome.ts";
+import { refused, type Verdict } from "../../kernel/outcome.ts";
 import { compose } from "../../kernel/pipeline.ts";
 import type { Explanation } from "../../session/events.ts";
 import type { Proposal } from "../../session/proposal.ts";

@@ -3,7 +3,7 @@
 import type { Link } from "../../kernel/chain.ts";
 import type { Answer } from "../../kernel/outcome.ts";
 import { type Risk, riskOf } from "../../kernel/tool.ts";
-import { type Mode, MODE_NAMES } from "../../session/events.ts";
+import { MODE_NAMES, type Mode } from "../../session/events.ts";
 import type { SessionRecord } from "../../session/record.ts";
 import type { Call } from "../call.ts";
 

@@ -12,11 +12,11 @@ import type { Call } from "../call.ts";
 import { exampleOf } from "../gate/signature.ts";
 import type { Settings } from "../settings.ts";
 import { commandRules } from "./command-rules.ts";
-import { type ToolNamed, flowLink } from "./flow.ts";
+import { flowLink, type ToolNamed } from "./flow.ts";
 import { modeLink, modeOf } from "./mode.ts";
 import { pathRules, sensitivePaths } from "./path-links.ts";
 import { onlyReads } from "./reach.ts";
-import { type Roles, type Role, roleLink, roleNamed, roleObjection, rulesFor } from "./role.ts";
+import { type Role, type Roles, roleLink, roleNamed, roleObjection, rulesFor } from "./role.ts";
 import { type Permissions, ruleFor } from "./rules.ts";
 import { sandboxLink } from "./sandbox.ts";
 import { footprints } from "./scope/footprint.ts";
@@ -62,8 +62,8 @@ export class Policy {
   }
 
   /** The sets of rules that hold for a session, under all of its roles. */
-  rulesOf({ roles }: SessionRecord): Permissions[] {
-    return roles.flatMap((name) => this.#chain(name).sets);
+  rulesOf({ roles }: SessionRecord): readonly Permissions[] {
+    return roles.map((name) => this.#chain(name).sets).reduce((all, sets) => all.concat(sets));
   }
 
   /** Throws if there is no such role. */

@@ -3,10 +3,10 @@
  * than was paid. A rule in the prompt is advice to the model; a rule here holds whatever it says.
  */
 
-import { type Link, isAnswer } from "../../kernel/chain.ts";
+import { isAnswer, type Link } from "../../kernel/chain.ts";
 import { within } from "../../kernel/clock.ts";
 import type { Answer } from "../../kernel/outcome.ts";
-import { type Call, askerOf, inputOf } from "../call.ts";
+import { askerOf, type Call, inputOf } from "../call.ts";
 
 /** A policy may look something up, but a call must not hang on it. */
 const POLICY_MS = 30_000;

@@ -1,7 +1,7 @@
 /** A tool can return without an error and still be wrong. This checks its result and its effect. */
 
 import { within } from "../../kernel/clock.ts";
-import { type Outcome, broke, messageOf } from "../../kernel/outcome.ts";
+import { broke, messageOf, type Outcome } from "../../kernel/outcome.ts";
 import type { Step } from "../../kernel/pipeline.ts";
 import { parse } from "../../schema/standard.ts";
 import { type Call, inputOf } from "../call.ts";

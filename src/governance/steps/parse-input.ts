@@ -8,7 +8,7 @@ import { interrupted, messageOf, type Outcome, refused, sentence } from "../../k
 import type { Step } from "../../kernel/pipeline.ts";
 import { isPlain, parse } from "../../schema/standard.ts";
 import { canonical, isObject } from "../../schema/values.ts";
-import type { Call } from "../call.ts";
+import { type Call, inputOf } from "../call.ts";
 import { ISSUES_SHOWN } from "../gate/advice.ts";
 
 /** A schema may look something up, but a call must not hang on it. */
@@ -18,7 +18,7 @@ export const parseInput: Step<Call> = async (call, next) => {
   const { id: callId, name: tool, input: given, session, signal } = call;
   const schema = call.compiled.standard.input;
   if (!schema) return next(call);
-  const parsing = parse(schema, structuredClone(given)).catch((error) => ({
+  const parsing = parse(schema, inputOf(call)).catch((error) => ({
     problems: [`They could not be checked: ${messageOf(error)}`],
   }));
   const waited = await within(session.clock, PARSE_MS, signal, parsing);
@@ -27,7 +27,7 @@ export const parseInput: Step<Call> = async (call, next) => {
   if ("problems" in waited.value) return misfit(tool, waited.value.problems);
 
   const open = session.state.open.get(callId);
-  const earlier = canonical(open?.parsed?.given) === canonical(given) ? open?.parsed : undefined;
+  const earlier = open?.parsed && canonical(open.parsed.given) === canonical(given) && open.parsed;
   const value = earlier ? restored(waited.value.value, earlier.input) : waited.value.value;
   const json = jsonOf(value);
   const input = isObject(json) ? json : given;

@@ -5,7 +5,7 @@
  */
 
 import { type Judgement, strictest } from "../../kernel/chain.ts";
-import { type Outcome, interrupted, sentence, type Verdict } from "../../kernel/outcome.ts";
+import { interrupted, type Outcome, sentence, type Verdict } from "../../kernel/outcome.ts";
 import type { Check, Step } from "../../kernel/pipeline.ts";
 import { riskOf } from "../../kernel/tool.ts";
 import { type Call, givenInput } from "../call.ts";

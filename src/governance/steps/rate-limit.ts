@@ -5,7 +5,7 @@
 
 import { refused } from "../../kernel/outcome.ts";
 import type { Check, Step } from "../../kernel/pipeline.ts";
-import { type Call, askerOf, inputOf } from "../call.ts";
+import { askerOf, type Call, inputOf } from "../call.ts";
 
 /** When each counted call started. */
 type Starts = Map<symbol, number>;

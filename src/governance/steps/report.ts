@@ -26,15 +26,10 @@ export const report: Step<Proposal> = async (call, next) => {
   return outcome;
 };
 
-function recordProposal({ id: callId, name: tool, session, by, parent, ...call }: Proposal): void {
-  const who = {
-    by,
-    principal: session.principal,
-    role: session.roles.at(-1),
-    parent,
-    ownId: call.ownId,
-  };
-  session.emit({ type: "call_proposed", callId, tool, arguments: call.arguments, ...who });
+function recordProposal(call: Proposal): void {
+  const { id: callId, name: tool, arguments: text, session, by, parent, ownId } = call;
+  const who = { by, principal: session.principal, role: session.roles.at(-1), parent, ownId };
+  session.emit({ type: "call_proposed", callId, tool, arguments: text, ...who });
 }
 
 function stepBroke({ id, name, session }: Proposal, message: string): Outcome {

@@ -1,7 +1,7 @@
 /** The end of the pipeline: runs the tool on a copy of the judged input, and tells it where it is. */
 
 import type { Media, Outcome } from "../../kernel/outcome.ts";
-import { type Surroundings, runTool } from "../../kernel/run-tool.ts";
+import { runTool, type Surroundings } from "../../kernel/run-tool.ts";
 import type { Allowance } from "../../kernel/tool.ts";
 import type { JsonObject } from "../../schema/values.ts";
 import { leftOut, mediaProblem } from "../../session/media.ts";

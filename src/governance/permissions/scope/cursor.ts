@@ -2,16 +2,15 @@
  * Matching every pattern against every file's whole path is too slow for a walk of a tree. A cursor
  * stands in a folder and keeps what is left of each pattern, so a file costs a test of its name.
  */
-
-/** One segment of a pattern: any number of folders, or a test of one name. */
-export type Part = "**" | ((name: string) => boolean);
+import { matchSegment, sieveFor } from "./glob.ts";
 
 export interface Remainder {
   /** Its place in the list. The last pattern that matches decides. */
   readonly id: number;
   readonly text: string;
   readonly negated: boolean;
-  readonly parts: readonly Part[];
+  /** The segments that are left. `**` is any number of folders. */
+  readonly parts: readonly string[];
 }
 
 export interface Cursor {
@@ -28,14 +27,14 @@ export function cursorOf(remainders: readonly Remainder[]): Cursor {
     const covered: Cursor = { rule: last.text, into: () => covered };
     return covered;
   }
-  const tests = live.map(({ parts }) => parts[0]).filter((part) => typeof part === "function");
+  const sieve = sieveFor(live.map(({ parts }) => parts[0] ?? "**").filter((part) => part !== "**"));
   const staying = live.filter(({ parts }) => parts[0] === "**");
   const isSettled = remainders.every(({ parts }) => parts[0] === "**");
   const known = new Map<string, Cursor>();
   const cursor: Cursor = {
     into(name) {
       // All names that match nothing lead to one place, which is kept under the empty name.
-      const key = tests.some((test) => test(name)) ? name : "";
+      const key = sieve.test(name) ? name : "";
       if (key === "" && isSettled) return cursor;
       const next = known.get(key) ?? cursorOf(key === "" ? staying : after(live, name));
       known.set(key, next);
@@ -55,8 +54,8 @@ function withoutStars(remainder: Remainder): Remainder[] {
 function after(live: readonly Remainder[], name: string): Remainder[] {
   const next = new Map<string, Remainder>();
   for (const remainder of live) {
-    const first = remainder.parts[0];
-    if (first !== "**" && !first?.(name)) continue;
+    const [first] = remainder.parts;
+    if (first === undefined || (first !== "**" && !matchSegment(first, name))) continue;
     const parts = first === "**" ? remainder.parts : remainder.parts.slice(1);
     next.set(`${remainder.id} ${parts.length}`, { ...remainder, parts });
   }

@@ -2,7 +2,7 @@
  * What a pattern means, as in `.gitignore`. Paths are compared a segment at a time and never as
  * text, which is how `/srv/shop-old` comes to pass for a part of `/srv/shop`.
  */
-import { matchSequence } from "../wildcard.ts";
+import { literally, matchSequence } from "../wildcard.ts";
 
 export interface Pattern {
   /** A pattern without a slash starts with `**`: it holds at any depth. */
@@ -38,12 +38,21 @@ export function matchSegment(pattern: string, name: string): boolean {
   return matchSequence(tokens, [...name], "*", matchCharacter);
 }
 
-/** `matchSegment` for many names. Most fail on the pattern's plain start or end, which is quick. */
-export function segmentTest(pattern: string): (name: string) => boolean {
-  const plain = pattern.split(/[*?[\]\\]/);
-  if (plain.length === 1) return (name) => name === pattern;
-  const [start = "", end = ""] = [plain[0], plain.at(-1)];
-  return (name) => name.startsWith(start) && name.endsWith(end) && matchSegment(pattern, name);
+/**
+ * One quick test for many segments, which looks only at the plain start and end of each.
+ * A name that fails it matches none of them. A name that passes still needs `matchSegment`.
+ */
+export function sieveFor(segments: readonly string[]): RegExp {
+  const outlines = segments.map((segment) => {
+    const plain = segment.split(/[*?[\]\\]/).map(literally);
+    return plain.length === 1 ? plain[0] : `${plain[0]}.*${plain.at(-1)}`;
+  });
+  return new RegExp(`^(?:${outlines.join("|")})$`, "s");
+}
+
+/** The segment that matches this name, even if the name holds a `*` or a `[`. */
+export function segmentFor(name: string): string {
+  return name.replace(/[*?[\\]/g, "\\$&");
 }
 
 export function hasWildcard(text: string): boolean {

@@ -2,8 +2,8 @@
  * Where a path really leads, and whether a list of patterns covers it. Links are followed in the
  * rule as well as in the target, or a second name for a folder would be a way round its rule.
  */
-import { type Cursor, cursorOf, type Part } from "./cursor.ts";
-import { expandBraces, hasWildcard, parsePattern, segmentsOf, segmentTest } from "./glob.ts";
+import { type Cursor, cursorOf } from "./cursor.ts";
+import { expandBraces, hasWildcard, parsePattern, segmentFor, segmentsOf } from "./glob.ts";
 
 /** All that the core needs to know of a file system. Paths are absolute, with `/` between names. */
 export interface Places {
@@ -82,7 +82,7 @@ export function coverage(
     const remainders = rules.flatMap(({ base, rest, text, negated }, id) => {
       const start = base ? split(base) : rootPath;
       const isInPlay = startsWith(start, rootPath) || startsWith(rootPath, start);
-      return isInPlay ? { id, text, negated, parts: partsOf(start, rest) } : [];
+      return isInPlay ? { id, text, negated, parts: [...start.map(segmentFor), ...rest] } : [];
     });
     return cursorOf(remainders);
   }
@@ -109,13 +109,6 @@ function remembering(places: Places): Places {
     return real;
   }
   return { ...places, resolve };
-}
-
-function partsOf(base: readonly string[], rest: readonly string[]): Part[] {
-  return [
-    ...base.map((folder) => (name: string) => name === folder),
-    ...rest.map((segment) => (segment === "**" ? segment : segmentTest(segment))),
-  ];
 }
 
 export function isInside(places: Places, path: string, folder: string): boolean {
