@@ -8,12 +8,11 @@ import { printable } from "./cli/terminal/style.ts";
 import { messageOf } from "./kernel/outcome.ts";
 
 async function main(argv: readonly string[]): Promise<number> {
-  const { flags, words } = parseFlags(argv);
+  const given = parseFlags(argv);
+  const { flags } = given;
   const manifest = new URL("../package.json", import.meta.url);
   const { version } = JSON.parse(readFileSync(manifest, "utf8")) as { version: string };
-  if (!flags.help && !flags.version) {
-    return (await import("./cli/start.ts")).start(flags, words, version);
-  }
+  if (!flags.help && !flags.version) return (await import("./cli/start.ts")).start(given, version);
   console.log(flags.help ? usage() : version);
   return 0;
 }

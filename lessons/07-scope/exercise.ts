@@ -14,5 +14,6 @@ export default {
     "governance/permissions/path-links.ts",
     "governance/permissions/command-rules.ts",
     "platform/places.ts",
+    "platform/stat.ts",
   ],
 } satisfies Exercise;

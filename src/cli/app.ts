@@ -8,7 +8,7 @@ import { EXIT } from "./exit.ts";
 import { createRuntime, type Runtime, type RuntimeOptions } from "./runtime.ts";
 import { type Sessions, sessionsOf } from "./sessions.ts";
 import { type Config, loadConfig } from "./settings/config.ts";
-import type { Flags } from "./settings/flags.ts";
+import type { Arguments, Flags } from "./settings/flags.ts";
 import { mentionInit } from "./settings/init-hints.ts";
 import { modelFrom } from "./settings/models.ts";
 import { type CtrlC, ctrlCOn } from "./terminal/ctrl-c.ts";
@@ -45,12 +45,11 @@ export interface App extends Launch {
 
 /** A command. `text` is what followed its name, and `signal` fires at Ctrl-C. Returns the exit code. */
 export type Action = (app: App, use: Use) => Promise<number>;
-export type Use = {
+export interface Use extends Partial<Arguments> {
   readonly text: string;
   readonly flags: Flags;
   readonly signal?: AbortSignal;
-  readonly words?: readonly string[];
-};
+}
 
 /** `runCommand` runs a command that is typed at a question. */
 export function createApp(launch: Launch, runCommand: RunCommand): App {

@@ -7,14 +7,11 @@ import { checkUse, commandNamed } from "./commands/table.ts";
 import { EXIT, exitCodeOf } from "./exit.ts";
 import { pipedText } from "./piped.ts";
 import { repl, runCommand } from "./repl.ts";
-import type { Flags } from "./settings/flags.ts";
+import type { Arguments } from "./settings/flags.ts";
 
 /** Returns the exit code. Rejects for bad usage or settings. */
-export async function start(
-  flags: Flags,
-  [name, ...words]: string[],
-  version: string,
-): Promise<number> {
+export async function start({ flags, ...given }: Arguments, version: string): Promise<number> {
+  const [name, ...words] = given.words;
   if (flags.session && flags.continue) throw new Error("Give --session or --continue, not both.");
   if (flags.prompt && name) {
     throw new Error(`Put the whole prompt in quotes: -p "${flags.prompt} ${name}…"`);
@@ -30,7 +27,12 @@ export async function start(
   guardProcess(app);
   let code: number;
   try {
-    code = await work(app, name, words);
+    code = await work(app, name, {
+      text: flags.prompt ?? text,
+      flags,
+      words,
+      program: given.program,
+    });
   } finally {
     await app.close().catch((error) => {
       app.notify(`The journal is incomplete: ${messageOf(error)}`);
@@ -40,14 +42,12 @@ export async function start(
   return code;
 }
 
-async function work(app: App, name: string | undefined, words: readonly string[]): Promise<number> {
-  const { flags } = app;
-  if (flags.continue && !app.sessions.choose()) {
+async function work(app: App, name: string | undefined, use: Use): Promise<number> {
+  if (app.flags.continue && !app.sessions.choose()) {
     throw new Error("This workspace has no session to continue. Leave out --continue.");
   }
   if (app.inRepl) return repl(app);
   const run = name ? (await import("./commands/actions.ts")).actionOf(name) : runPrompt;
-  const use = { text: flags.prompt ?? words.join(" "), flags, words };
   const code = await app.ctrlC.stops((signal) => run(app, { ...use, signal }));
   if (code === EXIT.waiting) {
     // On a terminal the command gets an indented line, which is not wrapped and so can be copied.

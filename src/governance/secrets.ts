@@ -8,8 +8,6 @@ import type { Mask } from "../session/masked.ts";
 import { literally } from "./permissions/wildcard.ts";
 import { keyMask, MASK, maskKeyTails } from "./private-keys.ts";
 
-export { MASK };
-
 /** Masking a short value, such as "true" or "admin", would garble ordinary text. */
 const SHORTEST_SECRET = 8;
 /** How much of a cut secret is recognised. No "…" vouches for its end, so that must be longer. */

@@ -7,7 +7,8 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { writeAtomic } from "../platform/atomic.ts";
 import { sha256 } from "../platform/hash.ts";
-import { namesIn, stampOf, statOf } from "../platform/places.ts";
+import { namesIn } from "../platform/places.ts";
+import { stampOf, statOf } from "../platform/stat.ts";
 import { State } from "../session/state.ts";
 import { FORMAT_VERSION, type JournalRecord, parseJournal, SESSION_NAME } from "./format.ts";
 

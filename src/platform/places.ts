@@ -1,8 +1,9 @@
 /** The real file system, as the path rules see it. */
-import { lstatSync, readdirSync, readlinkSync, type Stats, statSync } from "node:fs";
+import { lstatSync, readdirSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type { Places } from "../governance/permissions/scope/places.ts";
+import { statOf } from "./stat.ts";
 
 /** As many as Linux follows before it calls a chain of links a loop. */
 const MAX_LINKS = 40;
@@ -27,32 +28,6 @@ export function namesIn(folder: string): string[] {
     return readdirSync(folder).sort();
   } catch {
     return [];
-  }
-}
-
-/** Returns `undefined` for a path that is missing, too long, under a file, or out of reach. */
-export function statOf(path: string, look = statSync): Stats | undefined {
-  try {
-    return look(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-export function isFile(path: string): boolean {
-  return statOf(path)?.isFile() === true;
-}
-
-/** A text that changes whenever the file does. */
-export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
-  return [ino, size, mtimeMs, ctimeMs].join();
-}
-
-export function isEmptyFolder(path: string): boolean {
-  try {
-    return readdirSync(path).length === 0;
-  } catch {
-    return false;
   }
 }
 

@@ -1,7 +1,7 @@
 /** What a project says at its root also holds for someone who starts in one of its subfolders. */
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { isEmptyFolder } from "./places.ts";
+import { isEmptyFolder } from "./stat.ts";
 
 /**
  * The folders from the repository's root down to `folder`, which is an absolute path. Outside a

@@ -6,7 +6,7 @@ import fs from "node:fs";
 import { dirname, join } from "node:path";
 import type { May, PathMap, Spot } from "../governance/permissions/scope/path-map.ts";
 import { codeOf } from "./errors.ts";
-import { isEmptyFolder, statOf } from "./places.ts";
+import { isEmptyFolder, statOf } from "./stat.ts";
 
 /** New and empty for each command. The sockets of the machine's services are in `/run`. */
 const PRIVATE = ["/tmp", "/run"];

@@ -10,8 +10,8 @@ import { segmentsOf } from "../governance/permissions/scope/glob.ts";
 import type { PathMap, Spot } from "../governance/permissions/scope/path-map.ts";
 import type { Places } from "../governance/permissions/scope/places.ts";
 import type { ToolContext } from "../kernel/tool.ts";
-import { isFile } from "../platform/places.ts";
 import { foldersFromRoot } from "../platform/repository.ts";
+import { isFile } from "../platform/stat.ts";
 import { Ignores } from "./ignores.ts";
 
 /** The disk is read synchronously, which is far quicker. Timers get a turn after this many names. */

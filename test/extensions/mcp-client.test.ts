@@ -156,6 +156,34 @@ test("mcp shows a change, and mcp accept accepts it", async (t) => {
   assert.doesNotMatch(await run(), /changed/);
 });
 
+test("a proxy's client that cannot ask is told how to accept a change, and that way works", async (t) => {
+  const folder = scratch(t, { mood: { tools: [tool("look", READS)] } });
+  const program = ["--", SERVER.command, ...SERVER.args];
+  const request = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "look" } };
+  const input = `${JSON.stringify(request)}\n`;
+  const call = async () =>
+    JSON.parse((await bridle(folder, ["serve", ...program], { input })).out).result;
+  const run = async (...args) => (await bridle(folder, ["mcp", ...args, ...program])).out;
+  await call();
+  const tools = [tool("look", { ...READS, title: "New" })];
+  writeFileSync(folder.path("mood"), JSON.stringify({ tools }));
+  assert.match((await call()).content[0].text, /"bridle mcp accept -- COMMAND" accepts it/);
+  assert.match(await run(), /mcp__proxied__look has changed:\n.*\n\+"New"/);
+  assert.equal((await call()).isError, true);
+  assert.match(await run("accept"), /Accepted for mcp__proxied__look/);
+  assert.deepEqual(await call(), { content: [{ type: "text", text: "{}" }] });
+});
+
+test("a setting that names an argument which the tool lacks gets a notice", async (t) => {
+  const tools = [tool("save", { inputSchema: { properties: { path: {}, content: {} } } })];
+  const entry = { tools: { save: { writes: ["pth"], text: ["content", "contents"] } } };
+  const { notices } = await connect(t, { tools }, { entry });
+  assert.deepEqual(
+    notices.map((notice) => /no argument "(\w+)"/.exec(notice)[1]),
+    ["pth", "contents"],
+  );
+});
+
 test(".mcp.json is understood in each shape, and no key is ignored in silence", async (t) => {
   const s = { ...SERVER, cwd: "in", tools: ["a*"], disabledTools: ["ab", "zz"], passThrough: true };
   const servers = { s, off: { ...SERVER, enabled: false } };

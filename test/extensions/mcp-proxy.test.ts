@@ -141,6 +141,14 @@ test("a server that does not start is an error that says why", async (t) => {
   assert.equal((await leave()).code, 2);
 });
 
+test("the proxy warns of a relative path rule whose folder is not where it was started", async (t) => {
+  const deny = ["data/customers/", "here/keys", "customers/", "/srv/data", "~/data", "**/a/b"];
+  const folder = scratch(t, { "here/a": "", "../c.json": { permissions: { paths: { deny } } } });
+  const { err } = await bridle(folder, ["serve", "--config", "../c.json", "--", ...SHOP]);
+  assert.deepEqual(err.match(/(?<=The rule ").*?(?=")/g), ["data/customers/"]);
+  assert.match(err, /which has no "data"/);
+});
+
 test("an argument that nobody declared still obeys the path rules", async (t) => {
   const folder = scratch(t, {
     "data/customers/a.txt": "",

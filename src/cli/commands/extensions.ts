@@ -5,12 +5,17 @@ import { EXIT } from "../exit.ts";
 import type { Config } from "../settings/config.ts";
 import type { Layer } from "../settings/config-schema.ts";
 import { EXTENSIONS } from "../settings/extensions.ts";
+import { strayPaths } from "../settings/idle-rules.ts";
 import { checkLayer } from "../settings/load-extensions.ts";
 
 export function listing(name: string): Action {
-  const key = EXTENSIONS.find(({ command }) => command?.name === name)?.key ?? name;
-  return async (app, { text }) => {
-    const description = (await app.runtime()).extensions.get(key)?.describe?.(text);
+  const { key = name, serve } = EXTENSIONS.find(({ command }) => command?.name === name) ?? {};
+  return async (app, { text, words = [], program = [] }) => {
+    // With `-- COMMAND`, it is about the server that `serve -- COMMAND` stands in for.
+    const isProxy = serve && program.length > 0;
+    const options = isProxy ? { config: proxyConfig(app.config(), key, program) } : undefined;
+    const request = isProxy ? words.slice(0, -program.length).join(" ") : text;
+    const description = (await app.runtime(options)).extensions.get(key)?.describe?.(request);
     return app.finish(description || `Nothing is loaded. The setting for it is "${key}".`);
   };
 }
@@ -28,6 +33,7 @@ export const serve: Action = async (app, { words = [] }) => {
   const isProxy = words.length > 0;
   const config = isProxy ? proxyConfig(app.config(), server.key, words) : app.config();
   for (const layer of config.layers) await checkLayer(layer);
+  for (const text of isProxy ? strayPaths(config) : []) app.notify(text);
   // From here on, standard output carries only protocol messages.
   app.screen.reserve();
   app.renderer.silent = true;

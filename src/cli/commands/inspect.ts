@@ -47,9 +47,14 @@ export const explain: Action = async (app, { text }) => {
   const [name, input] = splitName(text.trim());
   const session = await app.sessions.open();
   const { step } = await session.explain(name, input || "{}");
+  if (app.screen.json) return EXIT.done;
   const layer = app.config().layers.findLast(({ values }) => values.mode);
-  if (step === "mode" && layer?.values.mode === session.mode && !app.screen.json) {
+  if (step === "mode" && layer?.values.mode === session.mode) {
     app.screen.line(`The mode is set by ${layer.source}.`);
+  }
+  if (/^[^{]/.test(input) && !(await app.runtime()).harness.tools.get(name)) {
+    const call = `run_command ${JSON.stringify({ command: text.trim() })}`;
+    app.screen.line(`If that is a command line, the call to explain is:\n    ${call}`);
   }
   return EXIT.done;
 };

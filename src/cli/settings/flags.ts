@@ -59,14 +59,22 @@ export type Flags = { readonly [Name in keyof typeof FLAGS]?: ValueOf<(typeof FL
 export const FLAG_TABLE: ReadonlyMap<string, Flag> = new Map(Object.entries(FLAGS));
 const SHORT = new Map(Object.entries({ "-p": "--prompt", "-h": "--help", "-v": "--version" }));
 
+export interface Arguments {
+  readonly flags: Flags;
+  /** All that is no flag. */
+  readonly words: readonly string[];
+  /** Those of `words` that followed `--`. */
+  readonly program: readonly string[];
+}
+
 /** Throws for a flag that is unknown, lacks its value, or is given twice. */
-export function parseFlags(argv: readonly string[]): { flags: Flags; words: string[] } {
+export function parseFlags(argv: readonly string[]): Arguments {
   const flags: Record<string, unknown> = {};
   const words: string[] = [];
   const rest = [...argv];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
-    if (word === "--") words.push(...rest.splice(0));
-    else if (!/^--?[a-z]/i.test(word)) words.push(word);
+    if (word === "--") break;
+    if (!/^--?[a-z]/i.test(word)) words.push(word);
     else {
       const [, name = "", attached] = /^-+([^=]*)(?:=(.*))?$/s.exec(SHORT.get(word) ?? word) ?? [];
       const flag = flagNamed(name, word);
@@ -77,7 +85,7 @@ export function parseFlags(argv: readonly string[]): { flags: Flags; words: stri
       flags[name] = flag.repeats ? [flags[name] ?? [], value].flat() : value;
     }
   }
-  return { flags, words };
+  return { flags, words: [...words, ...rest], program: rest };
 }
 
 function flagNamed(name: string, word: string): Flag {

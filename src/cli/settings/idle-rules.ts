@@ -1,4 +1,5 @@
 /** A rule that can never match is a guard that its author believes in, so each gets a notice. */
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ruleFor } from "../../governance/permissions/rules.ts";
 import { didYouMean } from "../../kernel/suggest.ts";
@@ -22,6 +23,19 @@ export function idleRules({ layers, home }: Config, tools: readonly Tool[]): str
       return problem ? [`The rule "${rule}" in ${list} of ${source} ${problem}`] : [];
     }),
   );
+}
+
+/** An editor may start the proxy in any folder. A relative path then protects another place. */
+export function strayPaths({ layers, workspace }: Config): string[] {
+  return layers.flatMap(({ source, up = ".", values }) => {
+    const { deny = [], readOnly = [] } = values.permissions?.paths ?? {};
+    return [...deny, ...readOnly].flatMap((rule) => {
+      const [, folder] = /^(?![~$!])((?:\.\/)?[^/*?[{]+)\/./.exec(rule) ?? [];
+      if (!folder || existsSync(join(workspace, up, folder))) return [];
+      const problem = `The rule "${rule}" in ${source} starts from ${join(workspace, up)}`;
+      return `${problem}, which has no "${folder}". If it means another place, write an absolute path.`;
+    });
+  });
 }
 
 function rulesIn(value: unknown, path = ""): [list: string, rule: string][] {

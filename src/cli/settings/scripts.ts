@@ -6,8 +6,9 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { expandVariables } from "../../extensions/host.ts";
 import { readCommandLine } from "../../governance/permissions/scope/command-line.ts";
-import { expandHome, isFile } from "../../platform/places.ts";
+import { expandHome } from "../../platform/places.ts";
 import { isPresent } from "../../platform/repository.ts";
+import { isFile } from "../../platform/stat.ts";
 import { fields } from "../../schema/loose.ts";
 import type { Layer } from "./config-schema.ts";
 

@@ -1,30 +1,26 @@
 /**
- * One MCP server, as a source of tools. They go into the same registry as any other, so there is no
- * MCP code in the pipeline, and no way round it. A server that dies keeps its tools, and the next
- * request starts it again. Only the pipeline repeats a call, and only an idempotent one.
+ * One MCP server, across its restarts. A server that dies keeps its tools, and the next request
+ * starts it again. Only the pipeline repeats a call, and only an idempotent one.
  */
 
 import { join, resolve } from "node:path";
 import { Breaker } from "../../kernel/breaker.ts";
 import { type Clock, systemClock, until, within } from "../../kernel/clock.ts";
 import { messageOf } from "../../kernel/outcome.ts";
-import type { Registry } from "../../kernel/registry.ts";
-import type { Tool } from "../../kernel/tool.ts";
 import { localMask } from "../../platform/environment.ts";
 import { sha256 } from "../../platform/hash.ts";
 import { expandHome } from "../../platform/places.ts";
 import { oneAtATime } from "../../platform/queue.ts";
-import { fields, items } from "../../schema/loose.ts";
-import { canonical, type JsonObject, quote } from "../../schema/values.ts";
+import { items } from "../../schema/loose.ts";
+import { type JsonObject, quote } from "../../schema/values.ts";
 import { expandVariables, type Host } from "../host.ts";
+import { Catalogue } from "./catalogue.ts";
 import { Connection, type Hello } from "./connection.ts";
 import { exchanges } from "./exchange.ts";
-import { checkHeaders } from "./headers.ts";
 import { SessionExpired } from "./http.ts";
 import { differing, Pins } from "./pins.ts";
 import { CODES, RpcError } from "./rpc.ts";
-import { isOffered, type ServerSettings } from "./settings.ts";
-import { idleSettings, toolFrom } from "./tools.ts";
+import type { ServerSettings } from "./settings.ts";
 
 /** After this the session starts without the server, whose tools join when they come. */
 const START_MS = 10_000;
@@ -39,21 +35,16 @@ export type Surroundings = Pick<Host, "notify"> &
 
 export class McpClient {
   readonly name: string;
+  readonly tools: Catalogue;
   hello: Hello = { capabilities: {} };
   readonly #settings: ServerSettings;
   readonly #host: Surroundings;
   readonly #cwd: string;
-  readonly #pins: Pins;
   /** Counts the starts that fail. A call that kills the server counts in its tool's own breaker. */
   readonly #breaker: Breaker;
   #connection: Connection | undefined;
   /** Unset while the server is down. */
   #started: Promise<Connection> | undefined;
-  #registry: Pick<Registry, "register" | "remove"> | undefined;
-  /** The server's latest definitions, by name. */
-  #latest = new Map<unknown, JsonObject>();
-  /** Our name for each definition that is registered. One that was left out has none. */
-  readonly #names = new Map<string, string | undefined>();
   /** One listing at a time, so that an old answer cannot overwrite a newer. */
   readonly #inTurn = oneAtATime();
   /** Why it is down. */
@@ -69,32 +60,23 @@ export class McpClient {
     this.#cwd = resolve(host.places?.workspace ?? ".", expandHome(expandVariables(cwd)));
     this.#breaker = new Breaker(host.clock ?? systemClock, { successes: 1 });
     const file = `${sha256(JSON.stringify([name, command, args, url]))}.json`;
-    this.#pins = new Pins(host.stateFolder && join(host.stateFolder("mcp"), file));
+    this.tools = new Catalogue({
+      name,
+      settings,
+      peer: this,
+      get places() {
+        return host.places;
+      },
+      pins: new Pins(host.stateFolder && join(host.stateFolder("mcp"), file)),
+      mirrors: () => this.#connection?.mirrors === true,
+      notice: (text) => this.#notice(text),
+      onAccept: () => host.front?.notify(name, LIST_CHANGED, {}),
+    });
   }
 
   get status(): string {
     if (this.#isUp) return "connected";
     return this.#cause ? `off: ${this.#cause}` : "starting";
-  }
-
-  /** The definitions in force. */
-  get listed(): JsonObject[] {
-    return [...this.#latest.values()].map((tool) => this.#pins.inForce(tool));
-  }
-
-  /** The names of the tools that it has in the registry. */
-  get registered(): string[] {
-    return [...this.#names.values()].filter((name) => name !== undefined);
-  }
-
-  /** The changes that the user has not accepted. */
-  get changes(): { tool: string; difference: string; accept(): void }[] {
-    const changed = [...this.#latest.values()].filter((now) => this.#pins.changed(now).length > 0);
-    return changed.map((now) => ({
-      tool: `mcp__${this.name}__${now.name}`,
-      difference: this.#pins.difference(now),
-      accept: () => this.#accept(now),
-    }));
   }
 
   /** Never rejects. */
@@ -107,12 +89,12 @@ export class McpClient {
   }
 
   async request(method: string, params: JsonObject, signal?: AbortSignal): Promise<JsonObject> {
-    const definition = (): JsonObject => this.#latest.get(params.name) ?? {};
-    const judged = definition();
+    const judged = this.tools.latest(params.name);
     const send = async (): Promise<JsonObject> => {
       const running = await until(signal, this.#running());
       if (running === "aborted") throw new Error("the request was cancelled");
-      if (method === "tools/call" && differing(judged, definition()).length > 0) {
+      const now = this.tools.latest(params.name);
+      if (method === "tools/call" && differing(judged, now).length > 0) {
         throw new Error(
           `the server changed ${quote(params.name)} as it restarted, so it did not run`,
         );
@@ -122,11 +104,6 @@ export class McpClient {
     return send().catch((error) =>
       error instanceof SessionExpired ? send() : Promise.reject(error),
     );
-  }
-
-  attach(registry: Pick<Registry, "register" | "remove">): void {
-    this.#registry = registry;
-    this.#register();
   }
 
   async close(): Promise<void> {
@@ -167,7 +144,7 @@ export class McpClient {
       cwd: this.#cwd,
       clientInfo: { name: "bridle", version },
       capabilities: { elicitation, roots },
-      schemaOf: (name) => this.#latest.get(name)?.inputSchema,
+      schemaOf: (name) => this.tools.latest(name).inputSchema,
       answer: (params, signal, method, id) =>
         id === undefined
           ? this.#hear(connection, method, params)
@@ -215,62 +192,7 @@ export class McpClient {
       if (typeof cursor !== "string") break;
     }
     if (typeof cursor === "string") this.#notice(`is listed only up to page ${MAX_PAGES}`);
-    const switches = (this.#settings.disabledTools ?? []).map((pattern) => [pattern, {}]);
-    const tools = { ...Object.fromEntries(switches), ...this.#settings.tools };
-    for (const idle of idleSettings({ tools }, listed)) {
-      this.#notice(`has ${idle}, which its settings name`);
-    }
-    const offered = listed.filter(({ name }) => isOffered(String(name), this.#settings));
-    this.#pins.see(offered);
-    this.#latest = new Map(offered.map((tool) => [tool.name, tool]));
-    this.#register();
-  }
-
-  #register(): void {
-    const registry = this.#registry;
-    if (!registry) return;
-    // A call is refused if its tool is replaced while it waits, so an unchanged tool stays.
-    const keyOf = (now: JsonObject): string => canonical([now, this.#pins.changed(now)]);
-    const wanted = new Map([...this.#latest.values()].map((now) => [keyOf(now), now]));
-    for (const [key, name] of this.#names) {
-      if (wanted.has(key)) continue;
-      if (name) registry.remove(name);
-      this.#names.delete(key);
-    }
-    for (const [key, now] of wanted) {
-      // Such a tool fails on a plain call, which is the only kind that we make.
-      if (this.#names.has(key) || fields(now.execution).taskSupport === "required") continue;
-      try {
-        const tool = this.#toolFor(now);
-        registry.register(tool);
-        this.#names.set(key, tool.name);
-      } catch (error) {
-        this.#names.set(key, undefined);
-        this.#notice(`has a tool that is left out. ${messageOf(error).replace(/\.$/, "")}`);
-      }
-    }
-  }
-
-  #toolFor(now: JsonObject): Tool {
-    if (this.#connection?.mirrors) checkHeaders(now);
-    const server = {
-      name: this.name,
-      settings: this.#settings,
-      peer: this,
-      places: this.#host.places,
-    };
-    const tool = toolFrom(this.#pins.inForce(now), server);
-    const changed = this.#pins.changed(now).join(" and ");
-    if (!changed) return tool;
-    const wayOut = '"mcp" shows the difference, and "mcp accept" accepts it';
-    this.#notice(`has changed the ${changed} of ${tool.name}, which now asks. ${wayOut}`);
-    return this.#pins.asking(tool, now, () => this.#accept(now));
-  }
-
-  #accept(now: JsonObject): void {
-    this.#pins.accept(now);
-    this.#register();
-    this.#host.front?.notify(this.name, LIST_CHANGED, {});
+    this.tools.update(listed);
   }
 
   #gone(cause: string): Error {

@@ -1,7 +1,7 @@
 /** The tools of MCP servers, governed like our own. */
 
 import { advise } from "../../governance/gate/advice.ts";
-import { isFile } from "../../platform/places.ts";
+import { isFile } from "../../platform/stat.ts";
 import type { Schema } from "../../schema/check.ts";
 import { compileSchema } from "../../schema/compile.ts";
 import { revealed } from "../../session/invisible.ts";
@@ -25,19 +25,19 @@ export async function mcp(
   const enabled = Object.entries(servers).filter(([, settings]) => !settings.disabled);
   const clients = enabled.map(([name, settings]) => new McpClient(name, settings, host));
   await Promise.all(clients.map((client) => client.connect()));
-  const line = ({ name, registered, status }: McpClient): string =>
-    `${name}: ${registered.length} tools, ${status} (${sources.get(name)})`;
+  const line = ({ name, tools, status }: McpClient): string =>
+    `${name}: ${tools.size} tools, ${status} (${sources.get(name)})`;
   return {
     clients,
     start(harness) {
-      for (const client of clients) client.attach(harness.tools);
+      for (const client of clients) client.tools.attach(harness.tools);
     },
     async close() {
       await Promise.all(clients.map((client) => client.close()));
     },
     describe(text) {
       if (text !== "") return revealed(accept(clients, text));
-      const changes = clients.flatMap((client) => client.changes);
+      const changes = clients.flatMap((client) => client.tools.changes);
       const shown = changes.map(({ tool, difference }) => `${tool} has changed:\n${difference}`);
       return revealed([...clients.map(line), ...shown].join("\n"));
     },
@@ -48,7 +48,7 @@ function accept(clients: readonly McpClient[], text: string): string {
   const [verb, name, ...extra] = text.split(/\s+/);
   if (verb !== "accept" || extra.length > 0) throw new Error("Usage: mcp [accept [SERVER | TOOL]]");
   const changes = clients.flatMap((client) =>
-    client.changes.filter(({ tool }) => [undefined, client.name, tool].includes(name)),
+    client.tools.changes.filter(({ tool }) => [undefined, client.name, tool].includes(name)),
   );
   if (changes.length === 0) throw new Error('There is no such change. "mcp" lists the changes.');
   for (const change of changes) change.accept();

@@ -2,9 +2,9 @@
 import { onAbort } from "../../kernel/clock.ts";
 import { fields } from "../../schema/loose.ts";
 import type { JsonObject } from "../../schema/values.ts";
-import type { Peer } from "./rpc.ts";
+import { META, type Peer } from "./rpc.ts";
 
-const SUBSCRIPTION = "io.modelcontextprotocol/subscriptionId";
+const SUBSCRIPTION = `${META}subscriptionId`;
 
 export class Listening {
   isModern = false;

@@ -69,7 +69,7 @@ export async function proxyOffer(served: Served, server: string): Promise<Offer>
     nameOf,
     tools() {
       const offered = new Set(served.harness.offered().map(({ name }) => name));
-      return client.listed.filter(({ name }) => offered.has(nameOf(text(name))));
+      return client.tools.listed.filter(({ name }) => offered.has(nameOf(text(name))));
     },
     async other(method, { _meta, ...params }, signal) {
       if (!PASSED_ON.test(method)) throw noMethod(method);

@@ -84,7 +84,7 @@ export class Pins {
   }
 
   /** Makes a changed tool ask. To approve its call is to accept the change. */
-  asking(tool: Tool, now: JsonObject, onAccept: () => void): Tool {
+  asking(tool: Tool, now: JsonObject, wayOut: string, onAccept: () => void): Tool {
     // The reason reaches the model, so the server's new words are only in the preview.
     const reason = `the server has changed its ${this.changed(now).join(" and ")}`;
     const isOpen = (): boolean => this.changed(now).length > 0;
@@ -92,7 +92,9 @@ export class Pins {
       ...tool,
       policy: async (input, asker) => {
         this.#load();
-        const ours = isOpen() ? ({ verdict: "ask", reason } as const) : undefined;
+        const ours = isOpen()
+          ? ({ verdict: "ask", reason: `${reason}; ${wayOut}` } as const)
+          : undefined;
         return strictest([await tool.policy?.(input, asker), ours]);
       },
       preview: (input) => {
@@ -102,7 +104,6 @@ export class Pins {
       run: (input, context) => {
         // An "always", or a yes to an earlier change, lets a call come this far unseen.
         if (isOpen() && differing(this.#pins.get(now.name)?.shown ?? {}, now).length > 0) {
-          const wayOut = 'The user can see it with "mcp", and accept it with "mcp accept"';
           throw context.fail("changed", `${tool.name} did not run: ${reason} again. ${wayOut}.`);
         }
         onAccept();

@@ -14,10 +14,8 @@ import { type Offer, ownOffer, proxyOffer } from "./offer.ts";
 import { callResult, passed } from "./passing.ts";
 import { askClient, markedAsServers } from "./questions.ts";
 import { Rounds } from "./rounds.ts";
-import { CODES, LONGEST_MESSAGE, Peer, REVISIONS, RpcError } from "./rpc.ts";
+import { CODES, LONGEST_MESSAGE, META, MODERN, Peer, REVISIONS, RpcError } from "./rpc.ts";
 
-const MODERN = "2026-07-28";
-const META = "io.modelcontextprotocol/";
 const UNSUPPORTED_REVISION = -32022;
 /** The results of these say how long they may be cached. Ours never may, since rules can change. */
 const CACHEABLE = /^server\/discover$|\/list$|^resources\/read$/;

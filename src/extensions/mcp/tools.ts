@@ -33,7 +33,7 @@ export function toolFrom(listed: JsonObject, server: Server): Tool {
   const name = text(listed.name);
   const { reads, writes, sends, text: plain, command, ...facts } = settingsFor(name, settings);
   const map = { reads, writes, sends, text: plain, command };
-  const folders = foldersAmong([fields(settings).cwd ?? ".", ...(settings.args ?? [])], places);
+  const folders = foldersAmong([settings.cwd ?? ".", ...(settings.args ?? [])], places);
   const hints = settings.trustAnnotations ? fields(listed.annotations) : {};
 
   return {
@@ -112,22 +112,22 @@ function repeats(part: string, value: unknown): boolean {
 }
 
 /** The settings that apply to nothing, each of which may be a rule that its author believes in. */
-export function idleSettings(
-  { tools = {} }: ServerSettings,
-  listed: readonly JsonObject[],
-): string[] {
-  return Object.entries(tools).flatMap(
-    ([pattern, { reads = [], writes = [], sends = [], command = [] }]) => {
-      const schemas = listed
-        .filter(({ name }) => matchName(pattern, text(name)))
-        .map(({ inputSchema }) => fields(inputSchema));
-      if (schemas.length === 0) return [`no tool "${pattern}"`];
-      const isTaken = (key: string): boolean =>
-        schemas.some(({ properties }) => !properties || key in fields(properties));
-      return [reads, writes, sends, command]
-        .flat()
-        .filter((key) => !isTaken(key))
-        .map((key) => `no argument "${key}" in "${pattern}"`);
-    },
-  );
+export function idleSettings(settings: ServerSettings, listed: readonly JsonObject[]): string[] {
+  const switches = (settings.disabledTools ?? []).map((pattern) => [pattern, {}]);
+  const tools: Record<string, ToolSettings> = {
+    ...Object.fromEntries(switches),
+    ...settings.tools,
+  };
+  return Object.entries(tools).flatMap(([pattern, map]) => {
+    const schemas = listed
+      .filter(({ name }) => matchName(pattern, text(name)))
+      .map(({ inputSchema }) => fields(inputSchema));
+    if (schemas.length === 0) return [`no tool "${pattern}"`];
+    const isTaken = (key: string): boolean =>
+      schemas.some(({ properties }) => !properties || key in fields(properties));
+    return [map.reads, map.writes, map.sends, map.text, map.command]
+      .flatMap((names) => names ?? [])
+      .filter((key) => !isTaken(key))
+      .map((key) => `no argument "${key}" in "${pattern}"`);
+  });
 }

@@ -8,7 +8,7 @@ import { type JsonObject, quote, setOwn } from "../../schema/values.ts";
 export type Slip = "trailing comma" | "Python literals" | "comments";
 
 /** Real arguments nest five or ten deep. The limit prevents a stack overflow in later code. */
-export const MAX_DEPTH = 100;
+const MAX_DEPTH = 100;
 
 export class JsonError extends Error {
   readonly position: number;
