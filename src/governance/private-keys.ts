@@ -39,11 +39,23 @@ export function keyMask(): Mask {
     gap === undefined && !EDGE.test(text) ? text : text.split(KEY_PIECE).map(maskPiece).join("");
 }
 
-const KEY_TAIL =
-  /[A-Za-z\d/][A-Za-z\d+/]{39,76}=*(?=[\w+/=\s]{0,6000}-{5,6}END [A-Z ]*PRIVATE KEY)/g;
+const BEFORE_END = /(?=-{5,6}END [A-Z ]{0,20}PRIVATE KEY)/;
+const KEY_LINE = /[A-Za-z\d/][A-Za-z\d+/]{39,76}=*/g;
+/** In characters: about the size of the largest keys in use. */
+const LONGEST_KEY = 6_400;
 
 /** Masks the full lines of a key whose first line is missing, as in the output of `tail`. */
 export function maskKeyTails(text: string): string {
   if (!EDGE.test(text)) return text;
-  return text.replace(KEY_TAIL, (line) => (/[A-Z]/.test(line) ? MASK : line));
+  const parts = text.split(BEFORE_END);
+  return [...parts.slice(0, -1).map(maskTail), parts.at(-1)].join("");
+}
+
+/** It looks back from the end. Looking ahead from each word would take seconds on a long text. */
+function maskTail(text: string): string {
+  const first = Math.max(text.length - LONGEST_KEY, 0);
+  let start = text.length;
+  while (start > first && /[\w+/=\s]/.test(text.charAt(start - 1))) start--;
+  const tail = text.slice(start).replace(KEY_LINE, (line) => (/[A-Z]/.test(line) ? MASK : line));
+  return text.slice(0, start) + tail;
 }

@@ -180,3 +180,8 @@ test("a slash command typed at a question is a command", { skip }, async (t) => 
   assert.deepEqual(out.match(/rejected by \w+: .*\w/g).length, 1);
   assert.match(out, /rejected by \w+: too late/);
 });
+
+test("explain of a bare command line shows the call to type", async (t) => {
+  const { out } = await bridle(scratch(t), ["explain", "git push"]);
+  assert.match(out, /no tool "git".*\n {4}run_command \{"command":"git push"\}\n$/s);
+});

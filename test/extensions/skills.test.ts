@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { memory } from "../../src/extensions/memory/index.ts";
 import { splitFrontMatter } from "../../src/platform/front-matter.ts";
 import { bridle } from "../support/cli.ts";
 import { scratch } from "../support/folder.ts";
@@ -78,6 +79,11 @@ test("memory outlasts a session, within a bounded index, and can be forgotten", 
   );
   assert.match(server.requests[0].body.messages[0].content, /- n39: long.*There are 9 more/s);
   assert.match(out, /Detail\.\nForgot "n3".*no note "n3"/s);
+});
+
+test("a note that is a broken symlink does not stop the others from loading", (t) => {
+  const { dir } = scratch(t, { "kept.md": "Tabs.\n", "gone.md": "-> nowhere" });
+  assert.match(memory(dir).prompt, /- kept: Tabs\.\n- gone: \(unreadable\)/);
 });
 
 test("the descriptions of many skills share 16,000 characters", async (t) => {

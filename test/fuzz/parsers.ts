@@ -1,8 +1,15 @@
 // Each parser that we wrote: sound input to start from, and the promise that it must keep.
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { translate } from "../../src/cli/settings/claude-code.ts";
 import { SETTINGS_SCHEMA } from "../../src/cli/settings/config-schema.ts";
+import { serversIn } from "../../src/cli/settings/mcp-json.ts";
 import { scriptsNamed } from "../../src/cli/settings/scripts.ts";
+import { verify } from "../../src/extensions/mcp/index.ts";
 import { Peer } from "../../src/extensions/mcp/rpc.ts";
+import { settingsFrom } from "../../src/extensions/mcp/settings.ts";
 import { compileTool } from "../../src/governance/gate/compile.ts";
 import { Gate } from "../../src/governance/gate/gate.ts";
 import { readCommandLine } from "../../src/governance/permissions/scope/command-line.ts";
@@ -32,13 +39,19 @@ const json = (text) => {
   }
 };
 /** A refusal is a plain Error. A TypeError or a RangeError is a slip of ours. */
+function unlessRefusal(error) {
+  if (error.constructor !== Error) throw error;
+}
 function mayRefuse(work) {
   try {
     return work();
   } catch (error) {
-    if (error.constructor !== Error) throw error;
+    unlessRefusal(error);
   }
 }
+
+const folder = mkdtempSync(join(tmpdir(), "bridle-fuzz-"));
+process.on("exit", () => rmSync(folder, { recursive: true }));
 
 export const PARSERS = {
   "input line": ['geo.find {"a": 1}', (text) => parseLine(text, () => false)],
@@ -95,6 +108,22 @@ export const PARSERS = {
   "hook command": [
     'cd "$BRIDLE_PROJECT_DIR" && python3 -m a.b --x=c.py < ~/d.sh',
     (command) => scriptsNamed([{ values: { hooks: { a: [{ command }] } } }], "/no-such-workspace"),
+  ],
+  ".mcp.json": [
+    '{"servers":{"a":{"url":"http://h/${B:-c}","headers":{"d":1},"tools":["e*"],"f":null}},"g":{"command":"h"}}',
+    (text) =>
+      mayRefuse(() => {
+        const { mcpServers: value = {} } = serversIn(text, ".mcp.json");
+        verify({ value, source: ".mcp.json" });
+        for (const entry of Object.values(value)) if (entry) settingsFrom(entry, true, String);
+      }),
+  ],
+  "Claude Code's settings": [
+    '{"permissions":{"deny":["Bash(git push:*)","Read(//a/**)"]},"hooks":{"PreToolUse":[{"matcher":"Edit|X","hooks":[{"type":"command","command":"b"}]}]}}',
+    (text) => {
+      writeFileSync(join(folder, "settings"), text);
+      return translate([join(folder, "settings")]).catch(unlessRefusal);
+    },
   ],
   "schema for a provider": [
     '{"anyOf":[{"properties":{"a":{"items":[{"const":null}],"enum":[[]]}}}],"required":["a"]}',

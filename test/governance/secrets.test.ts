@@ -56,6 +56,12 @@ test("a private key is masked however its lines are dressed", () => {
   }
 });
 
+test("a key's tail is masked at the end of a long text, and the text before it stays", () => {
+  const before = `${"Ab".repeat(500_000)}\n.\n`;
+  const masked = createMask()(`${before}${"K".repeat(64)}\n-----END PRIVATE KEY-----\n${before}`);
+  assert.equal(masked, `${before}[masked]\n-----END PRIVATE KEY-----\n${before}`);
+});
+
 test("no page, search or failed edit shows a line of a private key", async (t) => {
   const pem = pemOf();
   const say = open(t, { f: `${pem}after\n` });

@@ -17,12 +17,12 @@ import { localPlaces } from "../../platform/places.ts";
 import { foldersFromRoot, isPresent } from "../../platform/repository.ts";
 import { readText } from "../../platform/text.ts";
 import { compileSchema } from "../../schema/compile.ts";
-import { fields } from "../../schema/loose.ts";
-import { isStringList, type JsonObject } from "../../schema/values.ts";
+import { isStringList } from "../../schema/values.ts";
 import { type Layer, SETTINGS_SCHEMA, type Values } from "./config-schema.ts";
 import { EXTENSIONS } from "./extensions.ts";
 import { FLAG_TABLE, type Flags } from "./flags.ts";
 import { seenFromBelow } from "./inherited.ts";
+import { serversIn } from "./mcp-json.ts";
 import { type Trust, tightenOnly, trustIn } from "./trust.ts";
 
 export const WORKSPACE_FILE = ".bridle/settings.json";
@@ -123,21 +123,6 @@ function fileLayer(source: string): Layer {
     blaming(`${source}:${line}`, () => parseCommandPattern(rule));
   }
   return { source, values, text };
-}
-
-/**
- * Other programs read `.mcp.json` too. They keep its servers under one of two keys, or at the top.
- * Any other key is passed on as `null`, so that it gets a notice.
- */
-function serversIn(text: string, source: string): Values {
-  const table = { type: ["object", "null"] };
-  const schema = { type: "object", properties: { mcpServers: table, servers: table } };
-  const { mcpServers, servers, $schema, ...rest } = parseJson<JsonObject>(text, source, schema);
-  const isServer = (entry: unknown): boolean =>
-    !mcpServers && !servers && Boolean(fields(entry).command ?? fields(entry).url);
-  const top = Object.entries(rest).map(([key, entry]) => [key, isServer(entry) ? entry : null]);
-  const all = { ...Object.fromEntries(top), ...fields(servers), ...fields(mcpServers) };
-  return Object.keys(all).length > 0 ? { mcpServers: all } : {};
 }
 
 function commandLineLayers(flags: Flags, env: NodeJS.ProcessEnv): Layer[] {

@@ -50,7 +50,9 @@ function scriptsIn(line: string, workspace: string): string[] {
     return [...words, ...inputs].flatMap(({ text }) => text.split(/(?<=^--[\w-]+)=/));
   });
   const moves = commands.flat().filter((_, at, all) => CHANGES_FOLDER.test(all[at - 1] ?? ""));
-  const folders = [".", ...moves].map((folder) => resolve(workspace, expandHome(folder)));
+  const folders = [...new Set([".", ...moves])].map((folder) =>
+    resolve(workspace, expandHome(folder)),
+  );
   return folders.flatMap((folder) => commands.flatMap((words) => scriptsAmong(words, folder)));
 }
 

@@ -35,6 +35,15 @@ test("a path is judged by where it really leads", (t) => {
   );
 });
 
+test("wildcards in the workspace's own name are only letters of that name", (t) => {
+  for (const name of ["[id]", "a*", "**", "a\\b", "(x|y)+"]) {
+    const { path } = scratch(t, { [`${name}/gen/a`]: "", "i/gen/a": "" });
+    const paths = { deny: ["gen/a"], roots: [path("")] };
+    const others = [`read ${path("i/gen/a")}`, `read ${path("ab/gen/a")}`];
+    assertRules(localPlaces(path(name)), paths, ["read gen/b", ...others], ["read gen/a"]);
+  }
+});
+
 test("links are followed in the rule, and in the workspace itself", (t) => {
   const folder = scratch(t, { "real/a": "", alias: "-> real", "../door": "-> project" });
   for (const rule of ["alias", "./alias/", `${folder.path("../door")}/alias/**`]) {
