@@ -6,7 +6,7 @@ import type { Link } from "../../kernel/chain.ts";
 import type { Answer } from "../../kernel/outcome.ts";
 import { type Risk, riskOf } from "../../kernel/tool.ts";
 import type { Call } from "../call.ts";
-import { cite, type Permissions } from "./rules.ts";
+import { cite, type Permissions, unicodeForms } from "./rules.ts";
 import {
   type CommandPattern,
   catches,
@@ -105,9 +105,11 @@ function dangerOf(footprint: Footprint): string | undefined {
 
 function rulesOf(sets: readonly Permissions[], list: "deny" | "ask" | "allow"): Rule[] {
   return sets.flatMap((set) =>
-    (set.commands?.[list] ?? []).map((text) => ({
-      ...parseCommandPattern(text),
-      cited: cite(`commands.${list}`, text, set),
-    })),
+    (set.commands?.[list] ?? [])
+      .flatMap((text) => (list === "allow" ? text : unicodeForms(text)))
+      .map((text) => ({
+        ...parseCommandPattern(text),
+        cited: cite(`commands.${list}`, text, set),
+      })),
   );
 }

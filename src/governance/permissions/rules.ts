@@ -35,3 +35,8 @@ export function ruleFor(
 export function cite(list: string, rule: string, { source }: Permissions): string {
   return `${list} "${rule}"${source ? ` in ${source}` : ""}`;
 }
+
+/** "é" can be one character or two, and whoever writes a rule cannot see which a name has. */
+export function unicodeForms(rule: string): string[] {
+  return [...new Set([rule, rule.normalize("NFC"), rule.normalize("NFD")])];
+}

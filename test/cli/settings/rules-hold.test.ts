@@ -119,3 +119,19 @@ test("no tool may write the script of a plugin's hook", async (t) => {
   const folder = scratch(t, { "../home/.bridle/plugins/p/plugin.json": { hooks }, "tidy.sh": "" });
   assert.deepEqual(await verdicts(folder, [write("tidy.sh"), write("b.sh")]), ["deny", "allow"]);
 });
+
+test("a rule that forbids holds for both Unicode forms of a name", async (t) => {
+  const forms = ["NFC", "NFD"].map((form) => "café".normalize(form));
+  for (const written of forms) {
+    const paths = { deny: [`${written}/keys`], readOnly: [`*.${written}`] };
+    const commands = { deny: [`touch ${written}`] };
+    const folder = scratch(t, { [FILE]: { permissions: { paths, commands } } });
+    const calls = forms.flatMap((name) => [
+      write(`${name}/keys`),
+      write(`a.${name}`),
+      `run_command {"command": "touch ${name}"}`,
+    ]);
+    const wanted = [...calls.map(() => "deny"), "allow"];
+    assert.deepEqual(await verdicts(folder, [...calls, write("cafe/keys")]), wanted);
+  }
+});

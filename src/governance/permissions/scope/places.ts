@@ -2,6 +2,7 @@
  * Where a path really leads, and whether a list of patterns covers it. Links are followed in the
  * rule as well as in the target, or a second name for a folder would be a way round its rule.
  */
+import { unicodeForms } from "../rules.ts";
 import { type Cursor, cursorOf } from "./cursor.ts";
 import { expandBraces, hasWildcard, parsePattern, segmentFor, segmentsOf } from "./glob.ts";
 
@@ -54,9 +55,10 @@ export function coverage(
   const hasExceptions = patterns.some((pattern) => pattern.startsWith("!"));
   const remembered = remembering(places);
   const rules = patterns.flatMap((text) =>
-    expandBraces(text.trim().replace(/^\$\{?HOME\}?(?=\/)/, "~")).flatMap((spelling) =>
-      rulesFor(spelling, remembered, hasExceptions).map((rule) => ({ ...rule, text })),
-    ),
+    unicodeForms(text.trim().replace(/^\$\{?HOME\}?(?=\/)/, "~"))
+      .flatMap(expandBraces)
+      .flatMap((spelling) => rulesFor(spelling, remembered, hasExceptions))
+      .map((rule) => ({ ...rule, text })),
   );
   const named = rules.flatMap(({ base, rest, negated, text }) =>
     base && !negated
