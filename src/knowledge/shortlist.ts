@@ -101,7 +101,8 @@ export function shortlist(options: ShortlistOptions = {}): Extension {
       const isNamed = ({ name }: Tool): boolean =>
         names.includes(name) || (name.includes("_") && system.includes(name));
       // In the registry's order, so that the same choice makes the same request, and a cache hit.
-      return offered.filter((tool) => tool === finder || isNamed(tool) || spare.includes(tool));
+      // The finder goes first: at the end of the list, it confused a small model more.
+      return [finder, ...tools.filter((tool) => isNamed(tool) || spare.includes(tool))];
     },
   };
 }

@@ -31,7 +31,7 @@ test("past 40 tools a model is offered those that fit, and can find others", asy
   assert.deepEqual(
     offered,
     ["getWeather", "getWeather send", "getWeather send"].map(
-      (names) => `${names} load_it find_tools`,
+      (names) => `find_tools ${names} load_it`,
     ),
   );
 });

@@ -22,7 +22,11 @@ const PARTS = {
     }
   },
   gate: (given) => measure(given, { turns: 2, ours: "bridle", baseline: "bare" }),
-  shortlist: (given) => measure(given, { turns: 1, ours: "shortlist", baseline: "bridle" }),
+  async shortlist(given) {
+    for (const ours of ["shortlist", "shortlist without find_tools"]) {
+      await measure(given, { turns: 1, ours, baseline: "bridle" });
+    }
+  },
   async embeddings({ ollama, data }) {
     const embed = embedder(`${ollama.url}/v1`, await installEmbedder(ollama));
     await checkSeam(embed);

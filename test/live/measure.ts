@@ -15,10 +15,15 @@ import { CACHE, WINDOW } from "./servers.ts";
 /** Enough for a usual call of the sample. */
 const OUTPUT_TOKENS = 64;
 
+const five = () => shortlist({ over: SHORTLIST, size: SHORTLIST });
+const noFinder = { offer: (tools) => tools.filter(({ name }) => name !== "find_tools") };
+
 const SET_UPS = {
   bridle: (parts) => createHarness(parts),
-  shortlist: (parts) =>
-    createHarness({ ...parts, extensions: [shortlist({ over: SHORTLIST, size: SHORTLIST })] }),
+  shortlist: (parts) => createHarness({ ...parts, extensions: [five()] }),
+  // This tells the effect of fewer tools from that of the one tool which the shortlist adds.
+  "shortlist without find_tools": (parts) =>
+    createHarness({ ...parts, extensions: [five(), noFinder] }),
   // It gets Bridle's system prompt, so its first request is Bridle's too.
   bare: async (parts) => bareLoop({ ...parts, system: await systemPrompt() }),
 };
