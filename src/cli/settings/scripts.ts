@@ -47,7 +47,7 @@ function linesIn(setting: unknown): string[] {
 function scriptsIn(line: string, workspace: string): string[] {
   const commands = readCommandLine(line).all.map(({ words, redirects }) => {
     const inputs = redirects.filter(({ use }) => use === "read").map(({ target }) => target);
-    return [...words, ...inputs].flatMap(({ text }) => text.split(/(?<=^--[\w-]+)=/));
+    return [...words, ...inputs].flatMap(({ text }) => text.split(/=(?<=^--[\w-]+=)/));
   });
   const moves = commands.flat().filter((_, at, all) => CHANGES_FOLDER.test(all[at - 1] ?? ""));
   const folders = [...new Set([".", ...moves])].map((folder) =>
