@@ -2,10 +2,17 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
-/** A workspace with a home beside it, removed after the test. `"-> x"` as content makes a link. */
+// Folders go last. A program that a later hook ends may still be writing in one, and a hook that
+// throws makes Node skip the others, so a server would keep the process alive.
+const finished = [];
+process.on("exit", () => {
+  for (const base of finished) fs.rmSync(base, { recursive: true, force: true, maxRetries: 5 });
+});
+
+/** A workspace with a home beside it, removed after the tests. `"-> x"` as content makes a link. */
 export function scratch(t, files = {}) {
   const base = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "bridle-")));
-  t.after(() => fs.rmSync(base, { recursive: true, force: true }));
+  t.after(() => finished.push(base));
   const [dir, home] = [join(base, "project"), join(base, "home")];
   fs.mkdirSync(dir);
   fs.mkdirSync(home);

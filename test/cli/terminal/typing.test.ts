@@ -36,12 +36,13 @@ test("several lines, pasted or typed, are one prompt even if they start with a c
   skip,
 }, async (t) => {
   const [folder, server] = [scratch(t), await serve(t, [says("One."), says("Two.")])];
-  const { type } = open(t, folder, ["--model", "vllm/x", "--base-url", server.url]);
+  const { type, screen } = open(t, folder, ["--model", "vllm/x", "--base-url", server.url]);
   const paste = pasted('write_file {"path":"a","content":""}\r\tfails\\\rwhy');
   await type(/> /, paste.slice(0, -3));
   await type(/> /, `${paste.slice(-3)}?\r`);
   await type(/One\..*> /s, "first\\\rsecond\r");
   await type(/Two\./, "exit\r");
+  await screen();
   assert.deepEqual(
     server.requests.map(({ body }) => body.messages.at(-1).content),
     ['write_file {"path":"a","content":""}\n\tfails\\\nwhy?', "first\nsecond"],
