@@ -1,5 +1,6 @@
 /** Chooses among the three ways to run: one command, one prompt, or the REPL. */
 
+import { shellQuoted } from "../governance/permissions/scope/shell-words.ts";
 import { messageOf } from "../kernel/outcome.ts";
 import { type App, createApp, type Use } from "./app.ts";
 import { describeResumed } from "./commands/session.ts";
@@ -73,8 +74,7 @@ async function runPrompt(app: App, { text, signal }: Use): Promise<number> {
 /** A later process needs the same tools, model and rules, so the hint repeats the flags. */
 function decisionHint({ flags, sessions }: App): string {
   const { prompt: _, continue: __, ...kept } = flags;
-  const quoted = (word: string): string =>
-    /^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  const quoted = (word: string): string => (/^[\w./:@-]+$/.test(word) ? word : shellQuoted(word));
   const words = Object.entries({ ...kept, session: sessions.current() }).flatMap(([name, values]) =>
     [values].flat().map((value) => (value === true ? `--${name}` : `--${name} ${quoted(value)}`)),
   );

@@ -6,6 +6,7 @@ import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { expandVariables } from "../../extensions/host.ts";
 import { readCommandLine } from "../../governance/permissions/scope/command-line.ts";
+import { shellQuoted } from "../../governance/permissions/scope/shell-words.ts";
 import { expandHome } from "../../platform/places.ts";
 import { isPresent } from "../../platform/repository.ts";
 import { isFile } from "../../platform/stat.ts";
@@ -38,8 +39,7 @@ function linesIn(setting: unknown): string[] {
         .replace(PROJECT, ".")
         .replace(/\$(\w+)/g, "$${$1}"),
     );
-  const quoted = (words: unknown[]): string =>
-    words.map((word) => `'${expanded(word).replaceAll("'", "'\\''")}'`).join(" ");
+  const quoted = (words: unknown[]): string => words.map(expanded).map(shellQuoted).join(" ");
   const line = `${cwd ? `${quoted(["cd", cwd])}; ` : ""}${quoted([command, args ?? []].flat())}`;
   return [line, expanded(command).replaceAll("$(git rev-parse --show-toplevel)", ".")];
 }

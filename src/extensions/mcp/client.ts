@@ -64,6 +64,7 @@ export class McpClient {
       name,
       settings,
       peer: this,
+      // The library's `mcp()` learns the places only when its harness is made.
       get places() {
         return host.places;
       },

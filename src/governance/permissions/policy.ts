@@ -63,7 +63,7 @@ export class Policy {
 
   /** The sets of rules that hold for a session, under all of its roles. */
   rulesOf({ roles }: SessionRecord): readonly Permissions[] {
-    return roles.map((name) => this.#chain(name).sets).reduce((all, sets) => all.concat(sets));
+    return roles.flatMap((name) => this.#chain(name).sets);
   }
 
   /** Throws if there is no such role. */

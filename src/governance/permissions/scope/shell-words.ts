@@ -207,6 +207,11 @@ function readAnsiQuoted(scanner: Scanner, word: Draft): void {
   word.kind = "unknown";
 }
 
+/** The spelling that `sh` reads as one word with exactly this text. */
+export function shellQuoted(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}
+
 function holdsAll(text: string, marks: string): boolean {
   return [...marks].every((mark) => text.includes(mark));
 }
