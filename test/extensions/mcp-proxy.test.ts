@@ -188,3 +188,25 @@ test("an argument that nobody declared still obeys the path rules", async (t) =>
   }
   assert.equal((await chat.explain("mcp__s__move", { note: ".env" })).verdict, "allow");
 });
+
+test("a path rule from the repository's root holds for a proxy that starts in a subfolder", async (t) => {
+  const folder = scratch(t, {
+    ".git/HEAD": "",
+    ".bridle/settings.json": { permissions: { paths: { deny: ["app/private"] } } },
+    "app/private/a.txt": "",
+    "app/b.txt": "",
+  });
+  const input = ["private/a.txt", "b.txt"].map((name, id) => {
+    const params = { uri: pathToFileURL(folder.path(`app/${name}`)).href };
+    return JSON.stringify({ jsonrpc: "2.0", id, method: "resources/read", params });
+  });
+  const { out, err } = await bridle(folder, ["serve", "--", ...SHOP], {
+    input,
+    cwd: folder.path("app"),
+  });
+  const answers = out.trim().split("\n").map(JSON.parse);
+  const errors = [0, 1].map((id) => answers.find((each) => each.id === id).error?.message);
+  assert.match(String(errors[0]), /path rules do not allow/);
+  assert.equal(errors[1], undefined);
+  assert.doesNotMatch(err, /has no "app"/);
+});

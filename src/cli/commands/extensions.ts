@@ -61,10 +61,10 @@ function proxyConfig(config: Config, key: string, [command, ...args]: readonly s
     trustAnnotations: true,
     timeout: PROXIED_CALL_MS,
   };
-  const layers = config.layers.map(({ source, values, text }): Layer => {
+  const layers = config.layers.map(({ values, ...layer }): Layer => {
     const { command: _, args: __, url: ___, ...rules } = fields(fields(values[key])[PROXIED]);
     const servers = Object.keys(rules).length > 0 ? { [PROXIED]: rules } : undefined;
-    return { source, text, values: { ...values, [key]: servers } };
+    return { ...layer, values: { ...values, [key]: servers } };
   });
   const own = { source: "the command line", isOurs: true, values: { [key]: { [PROXIED]: entry } } };
   return { ...config, layers: [own, ...layers] };
