@@ -11,10 +11,10 @@ import { codedError } from "../kernel/outcome.ts";
 import { PRIVATE } from "../platform/atomic.ts";
 import { sha256 } from "../platform/hash.ts";
 import { isLocked, LockedError, lock } from "../platform/lock.ts";
-import { oneAtATime } from "../platform/queue.ts";
+import { inBatches, oneAtATime } from "../platform/queue.ts";
 import { keep, retrieve } from "../platform/vault.ts";
 import type { Event } from "../session/events.ts";
-import type { Journal } from "../session/journal.ts";
+import type { Journal, Paced } from "../session/journal.ts";
 import {
   type Contents,
   FORMAT_VERSION,
@@ -30,6 +30,8 @@ import { summariesIn } from "./summaries.ts";
  */
 const SYNCS_AT_ONCE = 16;
 const queues: OpenFile["inTurn"][] = [];
+/** A session's first writes take about a millisecond, so a thousand starts would stall it too. */
+const STARTS_AT_ONCE = 20;
 
 /** Its methods throw with a message for the user: damage, a newer format, another writer. */
 export function fileJournal(folder: string, { workspace = process.cwd() } = {}): Journal {
@@ -39,7 +41,9 @@ export function fileJournal(folder: string, { workspace = process.cwd() } = {}):
     if (!file) throw new Error(`the session "${session}" is not open`);
     return file;
   }
+  const paced: Paced = { turnToStart: inBatches(STARTS_AT_ONCE) };
   return {
+    ...paced,
     open(session) {
       const paths = sessionPaths(resolve(folder), session);
       let release = (): void => {};

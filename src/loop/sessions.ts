@@ -7,7 +7,12 @@ import { codedError } from "../kernel/outcome.ts";
 import type { Principal } from "../kernel/tool.ts";
 import { canonical } from "../schema/values.ts";
 import type { Question } from "../session/events.ts";
-import { type StoredSession, withoutRepeats } from "../session/journal.ts";
+import {
+  type Journal,
+  type Paced,
+  type StoredSession,
+  withoutRepeats,
+} from "../session/journal.ts";
 import { isUndecided } from "../session/open-call.ts";
 import { type RecordOptions, SessionRecord } from "../session/record.ts";
 import { State } from "../session/state.ts";
@@ -25,7 +30,8 @@ export interface SessionOptions {
 }
 
 /** `role` is for a session that names none. */
-interface Shared extends Pick<RecordOptions, "listeners" | "mask" | "journal" | "clock" | "role"> {
+interface Shared extends Pick<RecordOptions, "listeners" | "mask" | "clock" | "role"> {
+  readonly journal?: Journal & Paced;
   /** Throws if there is no such role. */
   checkRole(role: string | undefined): void;
 }
@@ -139,7 +145,10 @@ export class Sessions {
     };
     const loading = record.load();
     if (!loading) checkPast();
-    const ready = loading?.then(checkPast) ?? parent?.session.ready ?? Promise.resolve();
+    const ready =
+      loading?.then(checkPast) ??
+      parent?.session.ready ??
+      Promise.resolve(shared.journal?.turnToStart?.());
     ready.catch(() => this.#forget(record));
 
     const release = async (): Promise<void> => {

@@ -26,6 +26,12 @@ export interface Journal {
   unsettled?(): Iterable<StoredSession> | AsyncIterable<StoredSession>;
 }
 
+/** For Bridle's file journal, whose writes block the thread. It is no part of the public type. */
+export interface Paced {
+  /** A session waits for this before its first action. */
+  turnToStart?(): Promise<void>;
+}
+
 export interface StoredSession {
   readonly session: string;
   /** With their exact values. */

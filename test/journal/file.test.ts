@@ -153,3 +153,16 @@ test("what is appended during a sync gets a sync of its own, even if the session
   await Promise.all([journal.sync("s"), journal.close("s")]);
   assert.equal(mock.callCount(), 2);
 });
+
+test("sessions that are opened in one loop let the event loop turn between their starts", async (t) => {
+  const folder = scratch(t);
+  const { harness } = setUp({ journal: fileJournal(folder.dir), tools: [tool("a")] });
+  let proposed = 0;
+  harness.on("call_proposed", () => proposed++);
+  const firstTurn = new Promise((resolve) => setImmediate(() => resolve(proposed)));
+  const calls = Array.from({ length: 70 }, (_, n) => harness.session(`s${n}`).call("a"));
+  assert.equal(await firstTurn, 20);
+  const statuses = (await Promise.all(calls)).map(({ status }) => status);
+  assert.deepEqual(statuses, Array(70).fill("ok"));
+  await harness.close();
+});
