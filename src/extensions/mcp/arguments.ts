@@ -1,12 +1,12 @@
 /** What a call of an MCP tool would touch. The settings may say which arguments are paths, or not. */
+
 import { join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
+import { unescape as unescapeUrl } from "node:querystring";
 import type { Places } from "../../governance/permissions/scope/places.ts";
 import type { Access } from "../../kernel/tool.ts";
 import { expandHome } from "../../platform/places.ts";
 import { statOf } from "../../platform/stat.ts";
-import { text } from "../../schema/loose.ts";
-import { type JsonObject, textsIn } from "../../schema/values.ts";
+import { canonical, isObject, type JsonObject, textsIn } from "../../schema/values.ts";
 import { expandVariables } from "../host.ts";
 import type { ToolSettings } from "./settings.ts";
 
@@ -14,27 +14,33 @@ export type ArgumentMap = Pick<ToolSettings, "reads" | "writes" | "sends" | "tex
 
 /** `folders` are where the server may start a relative path from, beside the workspace. */
 export function accessFor(map: ArgumentMap, folders: readonly string[], input: JsonObject): Access {
-  const valuesOf = (names: readonly string[] = []): string[] =>
-    names.flatMap((name) => input[name] ?? []).map(String);
+  const valuesOf = (name: string): unknown[] => [input[name] ?? []].flat(Infinity);
+  const pathsAt = (name: string): string[] => valuesOf(name).map((value) => textOf(name, value));
   const declared = [map.reads, map.writes, map.text, map.command].flat();
   const others = Object.entries(input).flatMap(([name, value]) =>
     declared.includes(name) ? [] : textsIn(value),
   );
   return {
-    reads: valuesOf(map.reads),
-    writes: valuesOf(map.writes),
-    sends: map.sends && valuesOf(map.sends),
-    command: map.command && text(input[map.command]),
+    reads: (map.reads ?? []).flatMap(pathsAt),
+    writes: (map.writes ?? []).flatMap(pathsAt),
+    // Any part of an object may be the destination, so an approval vouches only for all of it.
+    sends: map.sends?.flatMap(valuesOf).map((to) => (isObject(to) ? canonical(to) : String(to))),
+    command: map.command && textOf(map.command, input[map.command] ?? ""),
     mentions: [...new Set(others.flatMap((each) => pathsIn(each.trim(), folders)))],
   };
+}
+
+/** Throws, and so denies the call, for a value that the rules cannot read. */
+function textOf(name: string, value: unknown): string {
+  if (typeof value !== "object") return String(value);
+  throw new Error(`the settings say that "${name}" is a path or a command, and it is not a text`);
 }
 
 function pathsIn(written: string, folders: readonly string[]): string[] {
   // Some servers take the quotes off a path.
   const path = written.replace(/^["']|["']$/g, "");
   if (path === "" || path.includes("\n")) return [];
-  if (/^file:/i.test(path) && URL.canParse(path))
-    return [fileURLToPath(`file://${new URL(path).pathname}`)];
+  if (/^file:/i.test(path) && URL.canParse(path)) return [unescapeUrl(new URL(path).pathname)];
   const there = folders.filter((folder) => statOf(join(folder, path.split("/")[0] ?? "")));
   return /^[/~]|^[./]+$/.test(path)
     ? [path]

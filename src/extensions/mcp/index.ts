@@ -95,7 +95,10 @@ export function load(
   // An entry that names no program adds rules to the one that does, whichever layer that is in.
   for (const [name, rules] of additions) {
     const whole = servers.get(name);
-    const tools = { ...whole?.tools, ...rules.tools };
+    const tools = { ...whole?.tools };
+    for (const [tool, facts] of Object.entries(rules.tools ?? {})) {
+      tools[tool] = { ...tools[tool], ...facts };
+    }
     const disabledTools = [whole, rules].flatMap((each) => each?.disabledTools ?? []);
     if (whole) servers.set(name, { ...whole, ...rules, tools, disabledTools });
     else host.notify(`The MCP server "${name}" is left out: it has no "command" or "url".`);

@@ -13,6 +13,8 @@ export function pathRules(footprintOf: FootprintOf): Link<Call> {
   return pathLink("path_rules", "forbidden", footprintOf);
 }
 
+const IF_TEXT = `. If that is no path, the user can list its argument under "text" in the settings`;
+
 function pathLink(
   name: string,
   check: "sensitive" | "forbidden",
@@ -24,7 +26,7 @@ function pathLink(
       const { rules, targets = [] } = footprintOf(call) ?? {};
       for (const target of targets) {
         const reason = rules?.[check](target);
-        if (reason) return { verdict: "deny", reason };
+        if (reason) return { verdict: "deny", reason: reason + (target.isMention ? IF_TEXT : "") };
       }
       return undefined;
     },

@@ -23,8 +23,9 @@ export function mentionedPaths(
       return [];
     const real = places.resolve(path);
     // Many tools take the project's own folder, and that alone changes nothing that is in it.
-    if (!mayChange || isInside(places, workspace, real)) return [{ path, use: "named" }];
+    if (!mayChange || isInside(places, workspace, real))
+      return [{ path, use: "named", isMention: true }];
     const isSurelyPath = /^(\/|~\/|\.\.?\/)/.test(path) || present.has(path.split("/")[0] ?? "");
-    return [{ path, use: "removed", mayBeText: !isSurelyPath }];
+    return [{ path, use: "removed", mayBeText: !isSurelyPath, isMention: true }];
   });
 }

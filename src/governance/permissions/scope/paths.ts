@@ -16,6 +16,8 @@ export interface Target {
   readonly use: "read" | "write" | "named" | "altered" | "removed";
   /** It is probably no path, so it need not be within `paths.writable`. */
   readonly mayBeText?: boolean;
+  /** Nobody has declared that the argument which holds it is a path. */
+  readonly isMention?: boolean;
 }
 
 /** Each method gives the reason to deny, or nothing. It is good for one call: links change. */
