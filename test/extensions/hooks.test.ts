@@ -176,3 +176,48 @@ test("shell, the project's folder in args, variables in headers and updatedMCPTo
   const { a, b } = server.requests[0].headers;
   assert.deepEqual([a, b], [`<${process.env.PATH}>`, "<>"]);
 });
+
+test("a verdict that shares its line with other output blocks the call, and a log line does not", async (t) => {
+  const { output } = await before(t, {
+    command: `printf 'checking '; echo '{"decision":"block"}'`,
+  });
+  assert.match(output, /denied.*must be at the start of a line/);
+  const logged = await before(
+    t,
+    { command: "printf 'saw '; cat" },
+    { input: { a: '"decision": 1' } },
+  );
+  assert.equal(logged.status, "ok");
+});
+
+test("a null in place of a new output changes nothing", async (t) => {
+  const command = `echo '{"hookSpecificOutput":{"updatedToolOutput":null,"updatedMCPToolOutput":null}}'`;
+  assert.equal((await before(t, { command })).output, "done");
+});
+
+test("what a hook prints at the start joins the prompt, even if it quotes JSON", async (t) => {
+  for (const [printed, prompt] of [
+    ['Notes\n{"name":"shop"}', 'Notes\n{"name":"shop"}'],
+    ['{"name":"shop"}\nUse pnpm', '{"name":"shop"}\nUse pnpm'],
+    ['{"hookSpecificOutput":{"additionalContext":"Use pnpm"}}', "Use pnpm"],
+    ["{}", ""],
+  ]) {
+    const value = { SessionStart: [{ hooks: [{ type: "command", command: "cat said" }] }] };
+    const places = localPlaces(scratch(t, { said: printed }).dir);
+    const loaded = hooks([{ source: "s", value }], { places, env: process.env });
+    await loaded.begin("s", false);
+    assert.equal(loaded.prompt, prompt);
+  }
+});
+
+test("a matcher that names no tool of a server that has answered is pointed out", (t) => {
+  const matcher = "mcp__shop__pya|mcp__shop__pay|mcp__slow__pay";
+  const value = { PreToolUse: [{ matcher, hooks: [{ type: "command", command: "true" }] }] };
+  const notices = [];
+  const host = { places: localPlaces(scratch(t).dir), notify: (text) => notices.push(text) };
+  setUp({ tools: [tool("mcp__shop__pay")], extensions: [hooks([{ value, source: "s" }], host)] });
+  assert.deepEqual(
+    notices.map((notice) => notice.split('"')[1]),
+    ["mcp__shop__pya"],
+  );
+});

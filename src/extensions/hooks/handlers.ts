@@ -31,6 +31,9 @@ interface Job {
   readonly signal?: AbortSignal;
 }
 
+/** What a command or a server printed, or else the reply itself. */
+type Said = string | Reply;
+
 const HANDLERS = { command: runCommand, http: post, prompt: askModel };
 
 /** Rejects if the hook crashes, overruns, or gives a reply that cannot be read. */
@@ -44,12 +47,17 @@ export async function runHook(
   const { clock = systemClock } = host;
   const { signal, cancel } = deadline(clock, seconds * 1000, interrupt);
   const replying = HANDLERS[hook.type](hook, { input: JSON.stringify(input), host, signal });
-  const waited = await within(clock, Infinity, signal, replying).finally(cancel);
-  if (typeof waited !== "string") return waited.value;
-  throw new Error(interrupt?.aborted ? "it was interrupted" : `it did not finish in ${seconds} s`);
+  const waited = await within<Said>(clock, Infinity, signal, replying).finally(cancel);
+  if (typeof waited === "string") {
+    throw new Error(
+      interrupt?.aborted ? "it was interrupted" : `it did not finish in ${seconds} s`,
+    );
+  }
+  const said = waited.value;
+  return typeof said === "string" ? replyIn(said.trim(), input.hook_event_name) : said;
 }
 
-async function runCommand(hook: Hook, { input, host, signal }: Job): Promise<Reply> {
+async function runCommand(hook: Hook, { input, host, signal }: Job): Promise<Said> {
   const { command = "", args, shell } = hook;
   const { places, env, locate } = host;
   const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
@@ -73,10 +81,10 @@ async function runCommand(hook: Hook, { input, host, signal }: Job): Promise<Rep
   if (exit === 2) return { decision: "block", reason: errors };
   if (exit !== 0) throw new Error(`it exited with ${exit}${errors && `: ${errors}`}`);
   if (length > LARGEST_REPLY) throw new Error("it printed too much");
-  return replyIn(Buffer.concat(output.stdout).toString());
+  return Buffer.concat(output.stdout).toString();
 }
 
-async function post(hook: Hook, { input, signal }: Job): Promise<Reply> {
+async function post(hook: Hook, { input, signal }: Job): Promise<Said> {
   const { url = "", headers = {}, allowedEnvVars } = hook;
   const expand = (value: string): string =>
     value.replace(/\$(\w+)|\$\{(\w+)[^{}]*\}/g, (written, bare, braced) => {
@@ -90,7 +98,7 @@ async function post(hook: Hook, { input, signal }: Job): Promise<Reply> {
     headers: { "content-type": "application/json", ...Object.fromEntries(expanded) },
   });
   if (!response.ok) throw new Error(`it answered HTTP ${response.status}`);
-  return replyIn(await response.text());
+  return response.text();
 }
 
 const JUDGE = [
@@ -108,14 +116,20 @@ async function askModel(hook: Hook, { input, host, signal }: Job): Promise<Reply
   return ok ? {} : { decision: "block", reason: text(reason) };
 }
 
-/** Output that sets out to be JSON and is not may have been meant as a refusal, so it throws. */
-function replyIn(output: string): Reply {
-  const trimmed = output.trim();
-  // A script may well print a word or two before its verdict.
-  const start = trimmed.search(/^\{/m);
-  if (start < 0) return { text: trimmed };
+/** A key of the convention's reply, or a reply that has none. */
+const REPLY =
+  /"((permissionD|d)ecision|continue|hookSpecificOutput|additionalContext|systemMessage|suppressOutput)"\s*:|^\{\s*\}$/;
+
+/** Output that sets out to be a reply and is not may have been meant as a refusal, so it throws. */
+function replyIn(output: string, event: unknown): Reply {
+  // A script may well print a line or two before its verdict.
+  const start = output.search(/^\{/m);
+  // What a hook prints at the start is for the model, and may quote a JSON file.
+  const mayBeText = start < 0 || event === "SessionStart";
+  if (mayBeText && !REPLY.test(output)) return { text: output };
+  if (start < 0) throw new Error('the "{" of its reply must be at the start of a line');
   try {
-    const reply = fields(JSON.parse(trimmed.slice(start)));
+    const reply = fields(JSON.parse(output.slice(start)));
     return { ...reply, ...fields(reply.hookSpecificOutput) };
   } catch {
     // The parser's own message quotes a few characters, which may be part of a secret.

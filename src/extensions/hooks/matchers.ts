@@ -40,7 +40,11 @@ export function isAboutTools({ event }: Entry): boolean {
 /** The parts of a matcher that fit none of `names`. An MCP server's tools may be yet to come. */
 export function idleParts({ matcher }: Entry, names: readonly string[]): string[] {
   const fitsSome = (part: string): boolean => names.some((name) => patternOf(part).test(name));
-  const mayCome = (part: string): boolean => part.startsWith("mcp__") && !SERVER_ALONE.test(part);
+  function mayCome(part: string): boolean {
+    const server = /^mcp__.+?__/.exec(part)?.[0];
+    const isHere = server !== undefined && names.some((name) => name.startsWith(server));
+    return part.startsWith("mcp__") && !SERVER_ALONE.test(part) && !isHere;
+  }
   return partsOf(matcher).filter((part) => !mayCome(part) && !fitsSome(part));
 }
 

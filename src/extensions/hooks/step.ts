@@ -61,7 +61,7 @@ function amended(outcome: Outcome, replies: readonly Reply[]): Outcome {
   let { output } = outcome;
   let remarks = "";
   for (const { decision, reason, additionalContext, ...reply } of replies) {
-    const { updatedToolOutput: updated = reply.updatedMCPToolOutput } = reply;
+    const updated = reply.updatedToolOutput ?? reply.updatedMCPToolOutput ?? undefined;
     if (updated !== undefined) output = text(updated) || JSON.stringify(updated);
     if (decision === "block" && text(reason)) remarks += `\n[hook: ${reason}]`;
     if (text(additionalContext)) remarks += `\n[hook: ${additionalContext}]`;
