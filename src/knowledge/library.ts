@@ -4,11 +4,12 @@
  * cheap, and reads again only those that changed.
  */
 
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync, realpathSync } from "node:fs";
 import { join, relative } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { messageOf } from "../kernel/outcome.ts";
 import type { ToolContext } from "../kernel/tool.ts";
+import { describeFileError } from "../platform/errors.ts";
 import { oneAtATime } from "../platform/queue.ts";
 import { stampOf, statOf } from "../platform/stat.ts";
 import { readText } from "../platform/text.ts";
@@ -79,7 +80,7 @@ export class Library {
     const problems: string[] = [];
     for (const shelf of this.#shelves) {
       let hasReadable = false;
-      for (const path of filesIn(shelf.folder)) {
+      for (const path of filesIn(shelf.folder, problems)) {
         await this.#pauseIfDue();
         if (!DOCUMENT.test(path) || !mayRead(path, shelf.folder)) continue;
         present.set(path, shelf);
@@ -116,7 +117,7 @@ export class Library {
   }
 
   #entryFor(path: string, { folder, binding }: Shelf, old?: Entry): Entry | undefined {
-    const stats = statSync(path, { throwIfNoEntry: false });
+    const stats = statOf(path);
     if (!stats?.isFile()) return undefined;
     const stamp = stampOf(stats);
     if (stamp === old?.stamp) return old;
@@ -161,15 +162,21 @@ function refusalOf({ file, line, grade }: Passage): string {
 }
 
 /** Follows symlinks, but not round in a circle. Whether a file may be read is asked later. */
-function* filesIn(folder: string, seen = new Set<string>()): Generator<string> {
+function* filesIn(folder: string, problems: string[], seen = new Set<string>()): Generator<string> {
   const real = existsSync(folder) && realpathSync(folder);
   if (!real || seen.has(real)) return;
   seen.add(real);
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+  let entries: Dirent[] = [];
+  try {
+    entries = readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    problems.push(`${folder} cannot be read: ${describeFileError(error)}.`);
+  }
+  for (const entry of entries) {
     const path = join(folder, entry.name);
     if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
     const kind = entry.isSymbolicLink() ? statOf(path) : entry;
-    if (kind?.isDirectory()) yield* filesIn(path, seen);
+    if (kind?.isDirectory()) yield* filesIn(path, problems, seen);
     else if (kind?.isFile()) yield path;
   }
 }

@@ -81,11 +81,12 @@ function draftsOf(body: string, offset: number, top: Label, binding: boolean): D
   };
   // By level. What a heading says holds for all that is under it.
   const headings: Label[] = [top];
-  let inCode = false;
+  let fence = "";
 
   for (const [index, text] of body.split("\n").entries()) {
     const line = offset + index + 1;
-    if (/^\s*(```|~~~)/.test(text)) inCode = !inCode;
+    fence = fenceAfter(text, fence);
+    const inCode = fence !== "";
     const [, marks, heading] = (!inCode && /^(#{1,6})\s(.*)/.exec(text)) || [];
     if (marks && heading !== undefined) {
       headings.length = marks.length;
@@ -111,6 +112,14 @@ function draftsOf(body: string, offset: number, top: Label, binding: boolean): D
     draft.text += "\n";
   }
   return drafts;
+}
+
+/** The marks of the code block that is open after `line`, or "". Only a like fence closes one. */
+function fenceAfter(line: string, open: string): string {
+  const [, marks = "", rest = ""] = /^\s*(`{3,}|~{3,})(.*)/.exec(line) ?? [];
+  if (open) return marks.startsWith(open) ? "" : open;
+  // With more backticks on its line, this is code inside a sentence.
+  return marks.startsWith("`") && rest.includes("`") ? "" : marks;
 }
 
 /** Only what is written is in it, so that it overrides no more than that. */

@@ -3,6 +3,7 @@
 import type { Extension, Harness } from "../api.ts";
 import type { Module } from "../extensions/host.ts";
 import { argumentsIfReadable } from "../governance/gate/repair.ts";
+import { literally } from "../governance/permissions/wildcard.ts";
 import { defineTool, type Tool } from "../kernel/tool.ts";
 import { COUNT, only, SWITCH } from "../schema/shapes.ts";
 import { callsIn, type Message } from "../session/messages.ts";
@@ -99,12 +100,16 @@ export function shortlist(options: ShortlistOptions = {}): Extension {
       const others = tools.filter(({ name }) => !names.includes(name));
       const spare = others.slice(0, Math.max(size - names.length, 0));
       const isNamed = ({ name }: Tool): boolean =>
-        names.includes(name) || (name.includes("_") && system.includes(name));
+        names.includes(name) || (system.includes(name) && wholeWord(name).test(system));
       // In the registry's order, so that the same choice makes the same request, and a cache hit.
       // The finder goes first: at the end of the list, it confused a small model more.
       return [finder, ...tools.filter((tool) => isNamed(tool) || spare.includes(tool))];
     },
   };
+}
+
+function wholeWord(name: string): RegExp {
+  return new RegExp(`(?<!\\w)${literally(name)}(?!\\w)`);
 }
 
 export const { schema, load }: Module<boolean | ShortlistOptions> = {

@@ -26,7 +26,7 @@ export function settleVersions(all: readonly Dated[]): Versions {
     const parts = newest.get(id) ?? [];
     newest.set(id, parts);
     const [winner = passage] = parts;
-    if (winner.file === passage.file && winner.rule?.line === passage.rule?.line) {
+    if (winner.rule === passage.rule) {
       parts.push(passage);
       continue;
     }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { knowledge } from "../../src/index.ts";
@@ -217,4 +218,40 @@ test("a long scan lets other work run", async (t) => {
   };
   await open(t, { "a.md": "A.", "b.md": "B." }, { options: { retriever } }).search("a");
   assert.deepEqual(order.slice(0, 3), ["file", "other", "file"]);
+});
+
+test("marks that open or close no code block hide no later rule", () => {
+  for (const code of ["```npm test``` runs it.", "~~~\n```\n~~~", "````\n```\n# [MAY] B-1\n````"]) {
+    const passages = passagesOf(`# [MAY] A-1\n${code}\n# [MUST] C-1\nNever.`, "f.md");
+    assert.deepEqual(
+      passages.map(({ id, grade }) => `${id} ${grade}`),
+      ["A-1 MAY", "C-1 MUST"],
+    );
+  }
+});
+
+test("a new version replaces the old, though their files look alike", async (t) => {
+  const folder = scratch(t, {
+    "old/rules/a.md": "# [MUST] R-1 v1\nRefund in cash.",
+    "new/rules/a.md": "# [MUST] R-1 v2\nNever refund in cash.",
+  });
+  const extensions = [knowledge({ compliance: ["old/rules", "new/rules"].map(folder.path) })];
+  const { harness } = setUp({ workspace: folder.dir, extensions });
+  const { output } = await harness.call("search_knowledge", { query: "refund" });
+  assert.deepEqual(idsIn(output), ["R-1"]);
+  assert.match(output, /Never refund/);
+});
+
+test("a subfolder that cannot be listed is reported, and the rest is searched", async (t) => {
+  const { search, path } = open(t, { "a.md": "# Cash\nRefund.", "locked/b.md": "" });
+  const { readdirSync } = fs;
+  t.mock.method(fs, "readdirSync", (folder, options) => {
+    if (folder !== path("locked")) return readdirSync(folder, options);
+    throw Object.assign(new Error("no"), { code: "EACCES" });
+  });
+  syncBuiltinESMExports();
+  const output = await search("refund");
+  t.mock.restoreAll();
+  syncBuiltinESMExports();
+  assert.match(output, /Refund\..*locked cannot be read: permission is denied/s);
 });

@@ -45,3 +45,15 @@ test("up to 40 tools, all are offered and nothing is added", async () => {
   await harness.run("weather");
   assert.deepEqual([requests[0].tools.length, harness.tools.list().length], [40, 40]);
 });
+
+test("a tool stays on offer if the system prompt has its name as a whole word", async () => {
+  const { harness, requests } = setUp({
+    tools: [...tools(40), tool("recall"), tool("rec")],
+    extensions: [shortlist({ size: 1 })],
+    prompt: "Use recall.",
+    script: [{ text: "ok" }],
+  });
+  await harness.run("What is the weather?");
+  const offered = requests[0].tools.map(({ name }) => name);
+  assert.deepEqual(offered, ["find_tools", "getWeather", "recall"]);
+});
