@@ -86,11 +86,8 @@ export function fileJournal(folder: string, { workspace = process.cwd() } = {}):
       const summaries = summariesIn(resolve(folder)).filter(({ isSettled }) => !isSettled);
       for (const session of summaries.map(({ name }) => name).sort()) {
         const paths = sessionPaths(resolve(folder), session);
-        const { records, damage } = parseJournal(fs.readFileSync(paths.journal), paths.journal);
-        // A damaged session cannot be opened, so none of its calls can be decided.
-        if (damage) continue;
-        const events = records.map((record) => exactEvent(record, paths));
-        yield { session, events, isHeld: isLocked(paths.lock) };
+        const events = readableEvents(paths);
+        if (events) yield { session, events, isHeld: isLocked(paths.lock) };
       }
     },
   };
@@ -130,6 +127,16 @@ export function sessionPaths(folder: string, session: string): SessionPaths {
 /** The event as it really was. Masked text must never be what a tool is run with. */
 export function exactEvent(record: JournalRecord, { vault }: SessionPaths): Event {
   return record.exact ? JSON.parse(retrieve(vault, record.exact).toString()) : record;
+}
+
+/** Returns `undefined` for a damaged session. It cannot be opened, so no call in it can be decided. */
+function readableEvents(paths: SessionPaths): Event[] | undefined {
+  const { records, damage } = parseJournal(fs.readFileSync(paths.journal), paths.journal);
+  try {
+    return damage ? undefined : records.map((record) => exactEvent(record, paths));
+  } catch {
+    return undefined;
+  }
 }
 
 /** Moves a torn last line to a file of its own, so that the next record starts on a new line. */

@@ -56,7 +56,7 @@ export const SAID_NOTHING =
 
 /** The first fits any complaint about a picture. The second says that the model takes none. */
 export const NO_PICTURES = {
-  these: /image|vision|multi-?modal|content.{0,20} must be a string/i,
+  these: /image|\bvision|multi-?modal|content.{0,20} must be a string/i,
   any: /support (image|vision|multi)|(input|images|_url) (is|are) (not|only) supp|not a multi|unknown variant|be a string/i,
 };
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { subAgents } from "../../src/extensions/agents/delegate.ts";
+import { replay } from "../../src/journal/replay.ts";
 import { calls, setUp, tool } from "../support/harness.ts";
 
 const roles = {
@@ -84,4 +85,13 @@ test("a sub-agent that stops short hands back what it said and did", async () =>
     all("call_finished").at(-1).output,
     /max_turns.*rounding.*call: write .*a\.txt.*write ok: done/s,
   );
+});
+
+test("a replay holds a sub-agent's helper to the roles of both", async () => {
+  const script = [delegate("boss"), delegate("developer"), calls(["write"]), found, found, done];
+  const settings = { roles: { boss: { tools: ["delegate"] } } };
+  const { events } = await play(script, settings);
+  const { harness } = await play([done], settings);
+  const verdicts = (await replay(events, harness)).map(({ was, now }) => `${was} ${now.verdict}`);
+  assert.deepEqual(verdicts, ["allow allow", "allow allow", "deny deny"]);
 });

@@ -166,3 +166,17 @@ test("sessions that are opened in one loop let the event loop turn between their
   assert.deepEqual(statuses, Array(70).fill("ok"));
   await harness.close();
 });
+
+test("a session that has lost its private folder does not hide the others' waiting calls", async (t) => {
+  const folder = scratch(t);
+  const options = { secrets: ["made-up-secret"], tools: [tool("pay", { risk: "L3" })] };
+  const { harness } = setUp({ journal: fileJournal(folder.dir), ...options });
+  for (const name of ["a", "b"]) await harness.session(name).call("pay", { key: "made-up-secret" });
+  await harness.close();
+  fs.rmSync(folder.path("a.private"), { recursive: true });
+  const waiting = await harness.pending();
+  assert.deepEqual(
+    waiting.map(({ session }) => session),
+    ["b"],
+  );
+});

@@ -257,6 +257,7 @@ test("pictures are left out for a model that takes none, and only once for a bad
       [true, false, false],
     ],
     ["vllm/x", refusal(400, { message: "Could not process image" }), [true, false, true]],
+    ["vllm/x", refusal(503, { message: "Still being provisioned" }), [true, true, true]],
     ["vllm/x-vision", refusal(503, { message: "Busy" }), [true, true, true]],
   ];
   for (const [spec, reply, expected] of rows) {

@@ -27,3 +27,13 @@ test("data and property names that look like keywords are left alone", () => {
   const schema = { default: { type: "array" }, properties: { enum: {}, const: {}, items: {} } };
   assert.deepEqual(sent(schema), schema);
 });
+
+test("the branches of a root are joined without losing a choice or a requirement", () => {
+  const kind = (name) => ({ const: name, type: "string" });
+  const branch = (name) => ({ properties: { kind: kind(name), id: {} }, required: ["kind"] });
+  const $defs = { drop: branch("drop") };
+  const either = objectSchema({ oneOf: [branch("add"), { $ref: "#/$defs/drop" }], $defs }, String);
+  assert.deepEqual(either.properties, { kind: { anyOf: [kind("add"), kind("drop")] }, id: {} });
+  const both = objectSchema({ allOf: [branch("add")], required: ["id"] }, String);
+  assert.deepEqual(both.required, ["id", "kind"]);
+});
