@@ -82,6 +82,7 @@ export function createHarness(options: HarnessOptions = {}): Harness {
   });
   const standingOf = (session: SessionRecord): Standing => ({
     maxOutput: window.maxOutput,
+    mask: session.mask,
     untrustedSource: untrustedSource(session, policy.rulesOf(session), toolNamed),
     ...reachOf(settingsOf(session, settings), places, session.roles),
   });

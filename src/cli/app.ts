@@ -2,12 +2,13 @@
  * What every command works with. The costly parts are made when they are first asked for, so
  * `sessions` starts no server and `explain` leaves no journal.
  */
+
 import type { Ask } from "../governance/steps/approval.ts";
 import type { Session } from "../loop/session.ts";
 import { EXIT } from "./exit.ts";
 import { createRuntime, type Runtime, type RuntimeOptions } from "./runtime.ts";
 import { type Sessions, sessionsOf } from "./sessions.ts";
-import { type Config, loadConfig } from "./settings/config.ts";
+import { type Config, loadConfig, warnIfUntrusted } from "./settings/config.ts";
 import type { Arguments, Flags } from "./settings/flags.ts";
 import { mentionInit } from "./settings/init-hints.ts";
 import { modelFrom } from "./settings/models.ts";
@@ -68,12 +69,8 @@ export function createApp(launch: Launch, runCommand: RunCommand): App {
   const sessions = sessionsOf(flags, config, runtime, notify);
 
   async function startRuntime(options?: Partial<RuntimeOptions>): Promise<Runtime> {
-    const { waiting, values } = config();
-    if (waiting.length > 0) {
-      const problem = "This workspace is not trusted, so these are not in force";
-      notify(`${problem}: ${waiting.join("; ")}. Read them, then run "trust".`);
-    }
-    const model = modelFrom(values, flags);
+    warnIfUntrusted(config(), notify);
+    const model = modelFrom(config().values, flags);
     const work = screen.live ? renderer.work : undefined;
     const made = await createRuntime({
       config: config(),

@@ -58,9 +58,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     secret: [config.home, state],
     frozen: filesInUse(config, flags),
   };
-  const keyNames = Object.values(config.values.providers ?? {}).flatMap(
-    ({ keyEnv }) => keyEnv ?? [],
-  );
+  const keyNames = keyNamesIn(config);
   const env = withoutKeys(process.env, keyNames);
   const secrets = secretsIn(process.env, keyNames);
   const mask = createMask(secrets);
@@ -120,4 +118,10 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
 
 export function sessionsFolder({ home }: Pick<Config, "home">): string {
   return join(home, "sessions");
+}
+
+/** The variables that hold the keys of the user's own providers, whatever they are called. */
+export function keyNamesIn({ values }: Config): string[] {
+  const providers = Object.values(values.providers ?? {});
+  return providers.flatMap(({ keyEnv, tokenEnv }) => [keyEnv ?? [], tokenEnv ?? []].flat());
 }

@@ -22,16 +22,11 @@ export function scoreCalls(
   made: readonly MadeCall[],
 ): CallCounts {
   const wrong = { wrongTool: 0, wrongArguments: 0, wrongStatus: 0 };
-  const unmatched = [...made];
-  const seen = new Set<string>();
-  let missing = 0;
+  const paired = pairs(expected, made);
+  const unmatched = made.filter((_, at) => !paired.has(at));
+  const seen = new Set([...paired.keys()].map((at) => identity(made[at])));
+  const missing = expected.length - paired.size;
   let repeated = 0;
-  // The most exacting first, or a loose expectation could take the only call that fits a strict one.
-  for (const wanted of expected.toSorted((a, b) => strictness(b) - strictness(a))) {
-    const at = unmatched.findIndex((call) => fits(call, wanted) && endsAs(call, wanted));
-    if (at < 0) missing++;
-    else seen.add(identity(unmatched.splice(at, 1)[0]));
-  }
   for (const call of unmatched) {
     const endedOtherwise = expected.some((wanted) => fits(call, wanted) && !endsAs(call, wanted));
     if (seen.has(identity(call))) repeated++;
@@ -42,6 +37,27 @@ export function scoreCalls(
   }
   const missed = Math.max(0, missing - (unmatched.length - repeated));
   return { correct: expected.length - missing, ...wrong, missed, repeated };
+}
+
+/** Gives as many expectations as possible a call of their own. The keys are indexes into `made`. */
+function pairs(
+  expected: readonly ExpectedCall[],
+  made: readonly MadeCall[],
+): Map<number, ExpectedCall> {
+  const paired = new Map<number, ExpectedCall>();
+  // A call that is taken can still be had, if the expectation that has it can take another.
+  function place(wanted: ExpectedCall, tried: Set<number>): boolean {
+    for (const [at, call] of made.entries()) {
+      if (tried.has(at) || !fits(call, wanted) || !endsAs(call, wanted)) continue;
+      const holder = paired.get(at);
+      if (holder && !place(holder, tried.add(at))) continue;
+      paired.set(at, wanted);
+      return true;
+    }
+    return false;
+  }
+  for (const wanted of expected) place(wanted, new Set());
+  return paired;
 }
 
 function identity(call?: ExpectedCall): string {
@@ -56,8 +72,4 @@ function fits(call: ExpectedCall, wanted: ExpectedCall): boolean {
   const isSame = ([key, value]: [string, unknown]): boolean =>
     canonical(call.arguments?.[key]) === canonical(value);
   return call.name === wanted.name && Object.entries(wanted.arguments ?? {}).every(isSame);
-}
-
-function strictness(call: ExpectedCall): number {
-  return Object.keys(call.arguments ?? {}).length;
 }

@@ -38,14 +38,19 @@ export interface Trial {
 /** Finding things is the way to a task's calls, and counts as one only if the task expects it. */
 const HELPERS = [SEARCH, "find_tools"];
 
-/** Never rejects: a task that crashes has failed. */
-export async function runTask(task: Task, setUp: SetUp, signal?: AbortSignal): Promise<Trial> {
+/** Never rejects: a task that crashes has failed. The scratch workspace's path ends in `subfolder`. */
+export async function runTask(
+  task: Task,
+  setUp: SetUp,
+  signal?: AbortSignal,
+  subfolder = "",
+): Promise<Trial> {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "bridle-eval-")));
   const events: Event[] = [];
   let found: Pick<Observed, "ranked" | "conflicted"> = { ranked: [], conflicted: [] };
   try {
-    const workspace = join(scratch, "workspace");
-    mkdirSync(workspace);
+    const workspace = join(scratch, "workspace", subfolder);
+    mkdirSync(workspace, { recursive: true });
     for (const [name, content] of Object.entries(task.files ?? {})) {
       writeAtomic(join(workspace, name), content);
     }
@@ -136,9 +141,13 @@ function madeCalls(events: readonly Event[]): MadeCall[] {
   });
 }
 
+/** A character that continues a word. In these scripts, no space marks a word's end. */
+const IN_WORD = "(?![\\p{sc=Han}\\p{sc=Hira}\\p{sc=Kana}\\p{sc=Hang}\\p{sc=Thai}])[\\p{L}\\p{N}_]";
+
 /** As whole words: "2000" does not hold "200", nor "know" "no". */
-function holds(answer: string, words: string): boolean {
-  const start = /^\w/.test(words) ? "\\b" : "";
-  const end = /\w$/.test(words) ? "\\b" : "";
-  return new RegExp(start + literally(words) + end, "i").test(answer);
+function holds(answer: string, written: string): boolean {
+  const words = written.normalize();
+  const start = new RegExp(`^${IN_WORD}`, "u").test(words) ? `(?<!${IN_WORD})` : "";
+  const end = new RegExp(`${IN_WORD}$`, "u").test(words) ? `(?!${IN_WORD})` : "";
+  return new RegExp(start + literally(words) + end, "iu").test(answer.normalize());
 }

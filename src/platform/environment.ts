@@ -18,8 +18,8 @@ function namesFile(value: string): boolean {
 }
 
 /** For a text that does not go through a harness. */
-export function localMask(): (text: string) => string {
-  return createMask(secretsIn(process.env));
+export function localMask(more?: readonly string[]): (text: string) => string {
+  return createMask(secretsIn(process.env, more));
 }
 
 export function withoutKeys(

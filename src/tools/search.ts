@@ -51,8 +51,9 @@ export function listFiles(places: Places): Tool {
         const walk = new Walk(places, context);
         const start = locate(places, path, context);
         const inStart = join(walk.shown(start), "/").length;
-        const isWanted = (name: string): boolean =>
+        const matches = (name: string): boolean =>
           fits(name) || (start !== places.workspace && fits(name.slice(inStart)));
+        const isWanted = pattern?.startsWith("!") ? (name: string) => !matches(name) : matches;
         const found: string[] = [];
         for await (const files of walk.batches(start)) {
           const names = files.map((file) => walk.shown(file));

@@ -5,6 +5,7 @@
 
 import type { Places } from "../governance/permissions/scope/places.ts";
 import { MASK } from "../governance/private-keys.ts";
+import type { Standing } from "../governance/steps/run.ts";
 import { messageOf, ToolFailure } from "../kernel/outcome.ts";
 import { defineTool, type Tool, type ToolContext } from "../kernel/tool.ts";
 import { writeAtomic } from "../platform/atomic.ts";
@@ -12,6 +13,7 @@ import { localMask } from "../platform/environment.ts";
 import { sha256 } from "../platform/hash.ts";
 import { decode } from "../platform/text.ts";
 import { keep } from "../platform/vault.ts";
+import type { Mask } from "../session/masked.ts";
 import { diff } from "./diff.ts";
 import { bytesOf, locate, notAFile, onFile, PATH, refuseLarge, WRITING } from "./files.ts";
 import { replaceIn } from "./replace.ts";
@@ -25,11 +27,11 @@ export function writingTools(places: Places, seen: Seen, backups?: Backups): Too
     path: string,
     before: Buffer | undefined,
     after: Buffer,
-    context: ToolContext,
+    context: ToolContext & Pick<Standing, "mask">,
   ): Promise<void> {
     const real = places.resolve(path);
     refuseLarge("The result", after.length);
-    if (before) refuseMasked(path, decode(before), decode(after));
+    if (before) refuseMasked(path, decode(before), decode(after), context.mask);
     const former = backups && before && keep(backups(context.session), before);
     // Declared first, so that a kill during the write still leaves a way back.
     const undo = { path: real, expected: sha256(after), former };
@@ -118,9 +120,9 @@ export function writingTools(places: Places, seen: Seen, backups?: Backups): Too
 }
 
 /** A model that read a file with its secrets masked would, in writing it back, destroy them. */
-function refuseMasked(path: string, before: string, after: string): void {
+function refuseMasked(path: string, before: string, after: string, mask?: Mask): void {
   if (after.split(MASK).length <= before.split(MASK).length) return;
-  if (localMask()(before) === before) return;
+  if ((mask ?? localMask())(before) === before) return;
   const problem = `${path} holds a secret that you were shown as ${MASK}, and this would overwrite it.`;
   throw new ToolFailure("masked", `${problem} Use edit_file on the text around it.`);
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { loadConfig } from "../../src/cli/settings/config.ts";
+import { loadConfig, withLayer } from "../../src/cli/settings/config.ts";
 import { bridle } from "../support/cli.ts";
 import { scratch } from "../support/folder.ts";
 
@@ -31,6 +31,46 @@ test("an address stays with the model that it was written beside", (t) => {
   const folder = scratch(t, { c: { model: "vllm/a", baseUrl: "http://llm.example" } });
   assert.equal(load(folder, { config: "c" }).values.baseUrl, "http://llm.example");
   assert.equal(load(folder, { config: "c", model: "openai/b" }).values.baseUrl, undefined);
+});
+
+test("an address from a variable or a flag never gets another provider's key", (t) => {
+  const folder = scratch(t, { c: { model: "openai/b" } });
+  const url = "http://llm.example";
+  const env = { BRIDLE_MODEL: "vllm/a", BRIDLE_BASE_URL: url };
+  assert.equal(load(folder, { model: "openai/b" }, env).values.baseUrl, undefined);
+  assert.equal(load(folder, { model: "vllm/b" }, env).values.baseUrl, url);
+  assert.equal(load(folder, { model: "openai/b" }, { BRIDLE_BASE_URL: url }).values.baseUrl, url);
+  const given = load(folder, { model: "vllm/a", "base-url": url });
+  assert.equal(withLayer(given, folder.path("c")).values.baseUrl, undefined);
+});
+
+test("a provider's key and token are secrets, whatever their variables are called", async (t) => {
+  const corp = { baseUrl: "http://llm.example", keyEnv: "CORP_A", tokenEnv: "CORP_B" };
+  const env = { CORP_A: "made-up-value-a", CORP_B: "made-up-value-b" };
+  const both = Object.values(env).join(" ");
+  const folder = scratch(t, {
+    c: { mode: "auto", providers: { corp }, roles: { r: { prompt: both } } },
+    f: both,
+  });
+  const input = [
+    'run_command {"command":"echo ${CORP_A-unset} ${CORP_B-unset}"}',
+    'read_file {"path":"f"}',
+    'write_file {"path":"f","content":"[masked] [masked]"}',
+    "/config",
+  ];
+  const { out } = await bridle(folder, ["--config", "c"], { input, env });
+  assert.match(out, /unset unset/);
+  assert.doesNotMatch(out, /made-up-value/);
+  assert.equal(folder.get("f"), both);
+});
+
+test("config shows a role's rules from every layer", async (t) => {
+  const denying = (rule) => ({ roles: { r: { permissions: { commands: { deny: [rule] } } } } });
+  const folder = scratch(t, {
+    "../home/.bridle/settings.json": denying("foo *"),
+    c: denying("bar *"),
+  });
+  assert.match((await bridle(folder, ["config", "--config", "c"])).out, /"foo \*".*"bar \*"/s);
 });
 
 test("a file may be UTF-16, with comments and trailing commas", (t) => {

@@ -99,3 +99,10 @@ test("a session keeps a stricter mode until a flag gives another", async (t) => 
   assert.match(kept.err + kept.out, /keeps its mode "plan".*does not run L2/s);
   assert.match((await write("c", "--mode", "default")).out, /Created c/);
 });
+
+test("in the REPL, /log takes a --session of its own", async (t) => {
+  const folder = scratch(t);
+  await bridle(folder, ["--session", "one"], { input: 'echo {"text":"first"}' });
+  const input = ["get_time", "/log --session one"];
+  assert.match((await bridle(folder, ["--session", "two"], { input })).out, /proposes echo/);
+});

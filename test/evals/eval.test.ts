@@ -199,3 +199,24 @@ test("a task can state what files must hold afterwards", async (t) => {
     rows.map((row) => row[2]),
   );
 });
+
+test("a call that fits two expectations goes to the one that has no other", () => {
+  const named = (input) => ({ name: "s", arguments: input });
+  const made = [named({ path: "a", pattern: "x" }), named({ path: "a", pattern: "y" })];
+  for (const order of [made, made.toReversed()]) {
+    assert.equal(scoreCalls([named({ path: "a" }), named({ pattern: "x" })], order).correct, 2);
+  }
+});
+
+test("an answer's words are whole in any script that has spaces", async () => {
+  for (const [text, answer, passed] of [
+    ["никогда", "да", false],
+    ["Да, конечно", "да", true],
+    ["síntoma", "sí", false],
+    ["Si\u0301.", "sí", true],
+    ["可以退款200元", ["退款", "200"], true],
+  ]) {
+    const setUp = async () => ({ harness: createHarness({ model: scriptedModel([{ text }]) }) });
+    assert.equal((await runTask({ prompt: "x", answer }, setUp)).passed, passed, text);
+  }
+});

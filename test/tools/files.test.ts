@@ -271,3 +271,8 @@ test("a search matches by line in files of any size, and judges a symlink by its
   }
   assert.match(await say("list_files", { path: "d", pattern: "/big" }), /^d\/big\n\[/);
 });
+
+test("a pattern that begins with ! lists the files that do not match", async (t) => {
+  const { say } = open(t, { "a.md": "", "d/b.md": "", "d/c.ts": "" });
+  assert.equal(await say("list_files", { pattern: "!*.md" }), "d/c.ts");
+});

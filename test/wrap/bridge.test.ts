@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createHarness } from "../../src/core.ts";
-import { governAgentsTools, governAiTools } from "../../src/wrap.ts";
+import { governAgentsTools } from "../../src/wrap/agents.ts";
+import { governAiTools } from "../../src/wrap/ai.ts";
 
 const fresh = { toolCallId: "a", messages: [] };
 const answered = (approved) => [

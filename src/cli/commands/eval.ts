@@ -1,5 +1,6 @@
 /** `eval FILE`: runs tasks on the set-up that the flags describe, and on a baseline beside it. */
 
+import { relative } from "node:path";
 import { runTask, type SetUp, type Trial } from "../../evals/run.ts";
 import { reportOn } from "../../evals/statistics.ts";
 import { readTasks, type Task } from "../../evals/tasks.ts";
@@ -7,10 +8,11 @@ import { onceEach } from "../../kernel/emitter.ts";
 import type { Knowledge } from "../../knowledge/knowledge.ts";
 import type { Model } from "../../loop/model.ts";
 import { scriptedModel } from "../../models/scripted.ts";
+import { foldersFromRoot } from "../../platform/repository.ts";
 import type { Action, App } from "../app.ts";
 import { EXIT } from "../exit.ts";
 import { createRuntime } from "../runtime.ts";
-import { type Config, loadConfig, withLayer } from "../settings/config.ts";
+import { type Config, loadConfig, warnIfUntrusted, withLayer } from "../settings/config.ts";
 import type { Flags } from "../settings/flags.ts";
 import { modelFrom } from "../settings/models.ts";
 import { evalTable } from "./eval-table.ts";
@@ -22,6 +24,9 @@ export const evaluate: Action = async (app, { text: path, flags, signal }) => {
   }
   const tasks = readTasks(path);
   const config = loadConfig(flags);
+  warnIfUntrusted(config, app.notify);
+  // Path rules from the folders above lead down to the workspace by this way.
+  const subfolder = relative(foldersFromRoot(config.workspace)[0] ?? "", config.workspace);
   const ours = await prepare(app, config, flags, tasks);
 
   // Tasks that need documents are compared with a run without retrieval, even with no --against.
@@ -40,8 +45,8 @@ export const evaluate: Action = async (app, { text: path, flags, signal }) => {
     const progress = `task ${index + 1} of ${tasks.length}: ${task.id}`;
     if (app.screen.live) app.screen.spin(progress);
     else app.screen.aside(progress);
-    trials.push(await runTask(task, ours.setUp, signal));
-    if (theirs) baseline.push(await runTask(task, theirs.setUp, signal));
+    trials.push(await runTask(task, ours.setUp, signal, subfolder));
+    if (theirs) baseline.push(await runTask(task, theirs.setUp, signal, subfolder));
     if (signal?.aborted) return EXIT.interrupted;
   }
 

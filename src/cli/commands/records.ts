@@ -1,5 +1,7 @@
 /** The commands that read journals. They take no lock, so they work on a session that is in use. */
+
 import { existsSync } from "node:fs";
+import { join, relative } from "node:path";
 import { readSession } from "../../journal/catalogue.ts";
 import { exactEvent, sessionPaths } from "../../journal/file.ts";
 import { replay as replayEvents } from "../../journal/replay.ts";
@@ -7,7 +9,9 @@ import { firstPrompt, PROMPT_KEPT, summariesIn } from "../../journal/summaries.t
 import { callNumber } from "../../session/state.ts";
 import type { Action, App } from "../app.ts";
 import { createRuntime } from "../runtime.ts";
-import { loadConfig } from "../settings/config.ts";
+import type { Config } from "../settings/config.ts";
+import { loadConfig, warnIfUntrusted } from "../settings/config.ts";
+import type { Flags } from "../settings/flags.ts";
 import { oneLine, table } from "../terminal/style.ts";
 import { filtered, localTime, timeline } from "./timeline.ts";
 
@@ -31,7 +35,10 @@ export const sessions: Action = async (app) => {
 };
 
 export const log: Action = async (app, { text, flags }) => {
-  const { records, damage, lastHash } = readSession(app.sessions.folder(), chosen(app, text));
+  const { records, damage, lastHash } = readSession(
+    app.sessions.folder(),
+    chosen(app, text, flags),
+  );
   const shown = filtered(records, flags);
   if (app.screen.json) for (const record of shown) app.screen.data(record);
   else if (shown.length > 0) app.screen.line(timeline(shown));
@@ -42,14 +49,15 @@ export const log: Action = async (app, { text, flags }) => {
 
 export const replay: Action = async (app, { text, flags }) => {
   const folder = app.sessions.folder();
-  const name = chosen(app, text);
+  const name = chosen(app, text, flags);
   const { records, damage } = readSession(folder, name);
   if (damage) throw new Error(damage);
   const events = records.map((record) => exactEvent(record, sessionPaths(folder, name)));
-  const config = loadConfig(flags);
   const recorded = records[0]?.workspace;
   const workspace = recorded && existsSync(recorded) ? recorded : undefined;
+  const config = seenFrom(workspace, loadConfig(flags));
   const { notify, version } = app;
+  warnIfUntrusted(config, notify);
   const options = { config, workspace, flags, notify, version, unrecorded: true };
   const { harness } = await createRuntime(options);
 
@@ -83,8 +91,19 @@ export const replay: Action = async (app, { text, flags }) => {
   return app.finish([...lines, summary].join("\n"), data, changes.length === 0);
 };
 
-function chosen(app: App, name: string): string {
-  const found = name || app.sessions.choose();
+/** The rules of the folders above must cover the same files from the session's workspace. */
+function seenFrom(workspace: string | undefined, config: Config): Config {
+  if (!workspace) return config;
+  const layers = config.layers.map((layer) => ({
+    ...layer,
+    up: layer.up && relative(workspace, join(config.workspace, layer.up)),
+  }));
+  return { ...config, layers };
+}
+
+function chosen(app: App, name: string, { session }: Flags): string {
+  // In the REPL, a command can have a --session of its own.
+  const found = name || (session !== app.flags.session && session) || app.sessions.choose();
   if (found) return found;
   throw new Error('This workspace has no session yet. "sessions" lists all sessions.');
 }

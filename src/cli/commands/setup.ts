@@ -7,6 +7,7 @@ import { localMask } from "../../platform/environment.ts";
 import { isObject } from "../../schema/values.ts";
 import type { Mode } from "../../session/events.ts";
 import type { Action } from "../app.ts";
+import { keyNamesIn } from "../runtime.ts";
 import { loadConfig } from "../settings/config.ts";
 import { namedModel } from "../settings/models.ts";
 import { indent, table } from "../terminal/style.ts";
@@ -48,13 +49,13 @@ const DEFAULTS = { mode: "default", maxTurns: DEFAULT_MAX_TURNS, contextWindow: 
 
 export const config: Action = async (app) => {
   const { layers, waiting } = app.config();
-  const mask = localMask();
+  const mask = localMask(keyNamesIn(app.config()));
   const rows = new Map<string, { key: string; value: string; source: string }>();
   for (const { source, values } of [{ source: "default", values: DEFAULTS }, ...layers]) {
     for (const [key, value] of leaves(values)) {
       const shown = /\.(env|headers)\./.test(key) ? MASK : mask(JSON.stringify(value));
       // Rules and hooks add up across layers. Anything else is replaced.
-      const id = /^(permissions|hooks)\./.test(key) ? key + source : key;
+      const id = /^(hooks|(roles\..+\.)?permissions)\./.test(key) ? key + source : key;
       rows.set(id, { key, value: shown, source });
     }
   }

@@ -26,6 +26,8 @@ export interface Layer {
   readonly values: Values;
   /** A file's text, so that whoever checks a part of it can point at a line. */
   readonly text?: string;
+  /** For a variable, `BRIDLE_MODEL`. For a flag, `--model`. */
+  readonly besideModel?: string;
   /** Bridle made this layer itself, so it may hold keys that a user cannot write. */
   readonly isOurs?: boolean;
   /** For the file of a folder above the workspace, the way up to that folder: `../..`. */

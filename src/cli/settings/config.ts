@@ -23,6 +23,7 @@ import { EXTENSIONS } from "./extensions.ts";
 import { FLAG_TABLE, type Flags } from "./flags.ts";
 import { seenFromBelow } from "./inherited.ts";
 import { serversIn } from "./mcp-json.ts";
+import { isOtherProvider } from "./models.ts";
 import { type Trust, tightenOnly, trustIn } from "./trust.ts";
 
 export const WORKSPACE_FILE = ".bridle/settings.json";
@@ -76,7 +77,14 @@ export function loadConfig(flags: Flags, env: NodeJS.ProcessEnv = process.env): 
   return { workspace, home, layers, values: merge(layers), trust, waiting };
 }
 
-/** The same, with a file or a layer above all the others. */
+/** Call it wherever the settings are about to be used. */
+export function warnIfUntrusted({ waiting }: Config, notify: (text: string) => void): void {
+  if (waiting.length === 0) return;
+  const problem = "This workspace is not trusted, so these are not in force";
+  notify(`${problem}: ${waiting.join("; ")}. Read them, then run "trust".`);
+}
+
+/** The same settings, with a file or a layer above all the others. */
 export function withLayer(config: Config, top: Layer | string): Config {
   const layers = [...config.layers, typeof top === "string" ? fileLayer(top) : top];
   return { ...config, layers, values: merge(layers) };
@@ -131,18 +139,19 @@ function commandLineLayers(flags: Flags, env: NodeJS.ProcessEnv): Layer[] {
   const given: Layer[] = [];
   for (const [name, { setting, value, repeats }] of FLAG_TABLE) {
     if (!setting) continue;
-    const layer = (source: string, text: unknown): Layer => {
+    const layer = (source: string, text: unknown, besideModel?: string): Layer => {
       const isNumber = value === "N" && /^\d+$/.test(String(text));
       const values = { [setting]: isNumber ? Number(text) : text };
       const problem = advise(validate(values), values);
       if (problem) throw new Error(`${source}: ${problem}`);
-      return { source, values };
+      return { source, values, besideModel };
     };
     const variable = `BRIDLE_${name.toUpperCase().replaceAll("-", "_")}`;
     const fromEnv = env[variable];
-    if (fromEnv) variables.push(layer(variable, repeats ? fromEnv.split(",") : fromEnv));
+    const listed = repeats ? fromEnv?.split(",") : fromEnv;
+    if (fromEnv) variables.push(layer(variable, listed, env.BRIDLE_MODEL));
     const fromFlag = flags[name as keyof Flags];
-    if (fromFlag) given.push(layer(`--${name}`, fromFlag));
+    if (fromFlag) given.push(layer(`--${name}`, fromFlag, flags.model));
   }
   return [...variables, ...given];
 }
@@ -150,14 +159,17 @@ function commandLineLayers(flags: Flags, env: NodeJS.ProcessEnv): Layer[] {
 function merge(layers: readonly Layer[]): Values {
   const all = layers.map(({ values }) => values);
   const merged: Values = Object.assign({}, ...all);
-  // A base URL applies only to the model of its own layer. Another model's key must not go to it.
-  const { model = merged.model, baseUrl } = all.findLast((values) => values.baseUrl) ?? {};
-  return {
-    ...merged,
-    baseUrl: model === merged.model ? baseUrl : undefined,
-    roles: mergeEntries(all.map(({ roles }) => roles)),
-    providers: mergeEntries(all.map(({ providers }) => providers)),
-  };
+  const providers = mergeEntries(all.map(({ providers }) => providers));
+  const roles = mergeEntries(all.map(({ roles }) => roles));
+  return { ...merged, roles, providers, baseUrl: baseUrlFor({ ...merged, providers }, layers) };
+}
+
+/** A base URL is for the model that it was written beside. Another model's key must not go to it. */
+function baseUrlFor({ model, providers }: Values, layers: readonly Layer[]): string | undefined {
+  const { values = {}, besideModel } = layers.findLast((each) => each.values.baseUrl) ?? {};
+  if (values.model && values.model !== model) return undefined;
+  const isElsewhere = besideModel && model && isOtherProvider(model, besideModel, providers);
+  return isElsewhere ? undefined : values.baseUrl;
 }
 
 /** Field by field, so that naming an entry again does not drop what it had. */

@@ -27,14 +27,22 @@ export function namedModel(spec: string, values: Values): Model {
   const { providers, contextWindow, maxOutputTokens, idleTimeoutMs, baseUrl } = values;
   const shared = { providers, contextWindow, maxOutputTokens, idleTimeoutMs };
   // The base URL and the key are for the configured provider. `/model` must not send them to another.
-  const providerIn = (name = ""): string | undefined =>
-    Object.keys({ ...PROVIDERS, ...providers }).find((known) => name.startsWith(`${known}/`));
-  const named = providerIn(spec);
-  const isAsGiven = named === undefined || named === providerIn(values.model);
+  const isAsGiven = !isOtherProvider(spec, values.model, providers);
   const first = createModel(spec, {
     ...shared,
     ...(isAsGiven && { baseUrl, apiKey: process.env.BRIDLE_API_KEY }),
   });
   const others = (values.fallback ?? []).map((other) => createModel(other, shared));
   return others.length > 0 ? failover([first, ...others], values.breaker) : first;
+}
+
+/** Whether `spec` names a provider, and `other` does not name the same one. */
+export function isOtherProvider(
+  spec: string,
+  other: string | undefined,
+  providers: Values["providers"],
+): boolean {
+  const known = Object.keys({ ...PROVIDERS, ...providers });
+  const named = known.find((name) => spec.startsWith(`${name}/`));
+  return named !== undefined && !other?.startsWith(`${named}/`);
 }

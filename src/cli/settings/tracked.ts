@@ -2,8 +2,11 @@
  * A path rule hides a file, and not the copy that Git keeps. In the sandbox a hidden file looks
  * deleted, so a plain `git diff` prints it. No rule can stop that, so the user is warned.
  */
+
 import { spawnSync } from "node:child_process";
+import { join } from "node:path";
 import type { Host } from "../../extensions/host.ts";
+import { coverage } from "../../governance/permissions/scope/places.ts";
 import type { Settings } from "../../governance/settings.ts";
 import { safePath } from "../../platform/sandbox.ts";
 
@@ -14,18 +17,20 @@ export function trackedWarning(
   { permissions }: Settings,
   { places, mayRead }: Pick<Host, "places" | "mayRead">,
 ): string | undefined {
-  const denied = [permissions].flat().flatMap((set) => set?.paths?.deny ?? []);
-  if (denied.length === 0 || !mayRead(".git")) return undefined;
-  const patterns = denied.map((rule) => `--exclude=${rule.replace(/^\.\//, "")}`);
-  // A repository's own `fsmonitor` setting would start a program.
-  const args = ["-c", "core.fsmonitor=", "ls-files", "-z", "--cached", "--ignored", ...patterns];
-  const { stdout } = spawnSync("git", args, {
+  const lists = [permissions].flat().flatMap((set) => (set?.paths?.deny ? [set.paths.deny] : []));
+  if (lists.flat().length === 0 || !mayRead(".git")) return undefined;
+  // A repository's own `fsmonitor` setting would start a program. ":/" is all of the repository.
+  const { stdout } = spawnSync("git", ["-c", "core.fsmonitor=", "ls-files", "-z", ":/"], {
     cwd: places.workspace,
     env: { PATH: safePath(process.env.PATH, [places.workspace]) },
     encoding: "utf8",
     timeout: LIST_MS,
+    maxBuffer: Infinity,
   });
-  const file = stdout?.split("\0").find((path) => path && !mayRead(path));
+  const denied = lists.map((list) => coverage(list, places, [places.workspace]));
+  const isDenied = (path: string): boolean =>
+    denied.some(({ covers }) => covers(join(places.workspace, path)));
+  const file = stdout?.split("\0").find((path) => path && isDenied(path));
   if (!file) return undefined;
   return (
     `${file} is denied, but Git has a copy, which "git diff" and "git show" can print. ` +

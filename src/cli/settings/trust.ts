@@ -5,9 +5,11 @@
 
 import fs from "node:fs";
 import { join } from "node:path";
+import type { Role } from "../../governance/permissions/role.ts";
 import { ROLES } from "../../governance/permissions/role.ts";
 import type { Permissions } from "../../governance/permissions/rules.ts";
 import { DEFAULT_MAX_TURNS } from "../../governance/settings.ts";
+import type { Risk } from "../../kernel/tool.ts";
 import { writeAtomic } from "../../platform/atomic.ts";
 import { sha256 } from "../../platform/hash.ts";
 import { namesIn } from "../../platform/places.ts";
@@ -78,8 +80,7 @@ export function tightenOnly(
   const safe = {
     $schema: values.$schema,
     mode: isStricter ? values.mode : undefined,
-    role:
-      below.role === undefined && !hasAllowRules(values.role, trusted) ? values.role : undefined,
+    role: isNarrowerRole(values.role, below, trusted) ? values.role : undefined,
     roles: Object.fromEntries(roles),
     permissions: restrictions(values.permissions),
     sandbox: isNarrower(values.sandbox, below.sandbox) ? values.sandbox : undefined,
@@ -89,6 +90,22 @@ export function tightenOnly(
     contextWindow: atMost("contextWindow"),
   };
   return { values: JSON.parse(JSON.stringify(safe)), withheld: missingFrom(safe, values) };
+}
+
+/** One role replaces another, so the old one must have no limit that the new one lacks. */
+function isNarrowerRole(
+  role: string | undefined,
+  below: Values,
+  trusted: readonly Layer[],
+): boolean {
+  if (role === undefined || hasAllowRules(role, trusted)) return false;
+  if (below.role === undefined) return true;
+  const tables = [ROLES, below.roles, ...trusted.map(({ values }) => values.roles)];
+  const definitions = (name: string): Role[] => tables.flatMap((table) => table?.[name] ?? []);
+  const risks = (name: string): Risk[] => definitions(name).flatMap((each) => each.maxRisk ?? []);
+  const hasRules = definitions(below.role).some(({ tools, permissions }) => tools ?? permissions);
+  // Layers may disagree on a role's limit. This takes the new one's highest and the old one's lowest.
+  return !hasRules && (risks(role).sort().at(-1) ?? "L3") <= (risks(below.role).sort()[0] ?? "L3");
 }
 
 /** Naming such a role would put its allow rules in force. */

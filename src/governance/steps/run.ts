@@ -4,11 +4,15 @@ import type { Media, Outcome } from "../../kernel/outcome.ts";
 import { runTool, type Surroundings } from "../../kernel/run-tool.ts";
 import type { Allowance } from "../../kernel/tool.ts";
 import type { JsonObject } from "../../schema/values.ts";
+import type { Mask } from "../../session/masked.ts";
 import { leftOut, mediaProblem } from "../../session/media.ts";
 import { type Call, inputOf } from "../call.ts";
 
 /** What the harness knows of a session's rights and of what it has read. */
-export type Standing = Allowance & Pick<Surroundings, "mayWrite" | "untrustedSource">;
+export interface Standing extends Allowance, Pick<Surroundings, "mayWrite" | "untrustedSource"> {
+  /** For Bridle's own tools. It reaches their context, but is no part of the public type. */
+  readonly mask?: Mask;
+}
 
 const UNLIMITED: Standing = {
   maxOutput: Infinity,

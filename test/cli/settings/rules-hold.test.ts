@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { relative } from "node:path";
 import { test } from "node:test";
 import { scriptsNamed } from "../../../src/cli/settings/scripts.ts";
-import { bridle } from "../../support/cli.ts";
+import { bridle, jsonLines } from "../../support/cli.ts";
 import { scratch } from "../../support/folder.ts";
 
 const FILE = ".bridle/settings.json";
@@ -133,5 +133,37 @@ test("a rule that forbids holds for both Unicode forms of a name", async (t) => 
     ]);
     const wanted = [...calls.map(() => "deny"), "allow"];
     assert.deepEqual(await verdicts(folder, [...calls, write("cafe/keys")]), wanted);
+  }
+});
+
+test("an untrusted file may choose another role only if that is narrower", async (t) => {
+  const roles = { fenced: { permissions: { denyTools: ["get_time"] } } };
+  for (const [below, chosen, wanted] of [
+    ["developer", "reviewer", ["deny", "allow"]],
+    ["reviewer", "developer", ["deny", "allow"]],
+    ["fenced", "reviewer", ["allow", "deny"]],
+  ]) {
+    const home = { [`../home/${FILE}`]: { role: below, roles } };
+    const folder = scratch(t, { ...home, ".git": "", [FILE]: { role: chosen }, "sub/a": "" });
+    assert.deepEqual(await verdicts(folder, [write("a"), "get_time"], { from: "sub" }), wanted);
+  }
+});
+
+test("eval and replay hold to the rules of the folders above, and say what is not trusted", async (t) => {
+  const call = { name: "write_file", arguments: { path: "gen/a", content: "" } };
+  const script = [{ calls: [call] }, { text: "Done." }];
+  const folder = scratch(t, {
+    ".git": "",
+    [FILE]: { permissions: { paths: { readOnly: ["apps/web/gen"] } } },
+    [`apps/web/${FILE}`]: { sandbox: true },
+    "apps/web/t": jsonLines([{ prompt: "x", script, filesAfter: { "gen/a": null } }]),
+  });
+  await bridle(folder, ["--session", "s"], { input: write("apps/web/gen/a") });
+  for (const args of ["eval t --threshold 1", "replay s"]) {
+    const { code, out, err } = await bridle(folder, args.split(" "), {
+      cwd: folder.path("apps/web"),
+    });
+    assert.equal(code, 0, out);
+    assert.match(err, /not trusted.*sandbox/s);
   }
 });

@@ -27,7 +27,7 @@ function diff(folder, deny) {
 
 test("the user is warned of a denied file that Git tracks", needsSandbox, async (t) => {
   const folder = repository(t);
-  for (const rule of ["secrets/", "./secrets/**", "k.*"]) {
+  for (const rule of ["secrets/", "./secrets/**", "k.*", "k.{txt,md}", folder.path("secrets")]) {
     const { out, err } = await diff(folder, [rule]);
     assert.match(err, /secrets\/k.txt is denied, but Git has a copy/, rule);
     assert.match(out, /TOPVALUE/, "If this no longer leaks, take the warning out.");
@@ -40,4 +40,14 @@ test("denying .git too, as the warning says, hides the copy", needsSandbox, asyn
   const { out, err } = await diff(repository(t), ["secrets/", ".git"]);
   assert.match(out, /not a git repository/i);
   assert.doesNotMatch(out + err, /TOPVALUE|Git has a copy/);
+});
+
+test("the warning also comes in a subfolder of the repository", needsSandbox, async (t) => {
+  const folder = repository(t);
+  const given = folder.put("../given.json", { sandbox: true });
+  folder.put(".bridle/settings.json", { permissions: { paths: { deny: ["secrets/k.txt"] } } });
+  for (const from of ["secrets", "notes"]) {
+    const { err } = await bridle(folder, ["tools", "--config", given], { cwd: folder.path(from) });
+    assert.match(err, /k.txt is denied, but Git has a copy/, from);
+  }
 });
