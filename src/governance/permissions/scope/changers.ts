@@ -2,6 +2,7 @@
  * The everyday programs that change their operands, so that `rm a` is judged like a write to `a`.
  * Any program can change a file, so this table catches mistakes. Only the sandbox stops an attack.
  */
+import { segmentsOf } from "./glob.ts";
 import type { Word } from "./shell-words.ts";
 
 type Changed = (operands: readonly Word[], options: string) => readonly Word[];
@@ -10,9 +11,10 @@ const last: Changed = (operands) => operands.slice(1).slice(-1);
 /** The first operand is a mode or an owner, unless an option such as `-w` gave it. */
 const afterMode: Changed = (operands, options) =>
   / -[rwx]| --reference/.test(options) ? operands : operands.slice(1);
-/** The first operand is the script, unless `-e` gave it. */
+/** The first operand is the script, unless an option gave it. */
 const inPlace: Changed = (operands, options) =>
-  / -\w*i| --in-place/.test(options) ? operands.slice(/ -\w*e\b/.test(options) ? 0 : 1) : [];
+  / -\w*i| --in-place/.test(options) ? operands.slice(HAS_SCRIPT.test(options) ? 0 : 1) : [];
+const HAS_SCRIPT = / -\w*[ef]\b| --(expression|file)/;
 
 const CHANGES = new Map<string, Changed>([
   ...each("rm rmdir unlink shred mv tee touch mkdir truncate", all),
@@ -21,7 +23,10 @@ const CHANGES = new Map<string, Changed>([
   ...each("cp ln install rsync", last),
 ]);
 /** A program and an option whose value is no operand. */
-const TAKES_VALUE = /^((sed|perl) -\w*e|(truncate|shred) -[nrs])$/;
+const TAKES_VALUE =
+  /^((sed|perl) -\w*e|sed (-\w*f|--expression|--file)|(truncate|shred) -[nrs]|install (-\w*[mog]|--mode|--owner|--group)|(cp|mv|ln|install) (-S|--suffix))$/;
+/** These put their operands into a folder, if the destination is one. */
+const COPIES = /^(cp|mv|ln|install)$/;
 /** The file that `dd` writes, and the folder that `cp` and `mv` write into. */
 const DESTINATION = /^(of=|--target-directory=|-t(?=[./~]))/;
 
@@ -29,20 +34,41 @@ const DESTINATION = /^(of=|--target-directory=|-t(?=[./~]))/;
 export function changedBy(program: string, words: readonly Word[]): readonly Word[] {
   const texts = words.map(({ text }) => text);
   if (program === "find") return texts.includes("-delete") ? startingPoints(words) : [];
-  // `cp -t FOLDER a b` has its destination first.
-  const flag = texts.indexOf("-t");
-  if (flag >= 0 && /^(cp|ln|install)$/.test(program)) return words.slice(flag + 1, flag + 2);
-
   const end = texts.includes("--") ? texts.indexOf("--") : texts.length;
   const isOperand = ({ text, splits }: Word, index: number): boolean =>
     index > end ||
     splits ||
     !(text.startsWith("-") || TAKES_VALUE.test(`${program} ${texts[index - 1]}`));
   const options = texts.map((text) => (text.startsWith("-") ? ` ${text}` : "")).join("");
-  const destinations = words
-    .filter(({ text }) => /^(dd|cp|mv|ln|install)$/.test(program) && DESTINATION.test(text))
+  const operands = words.filter(isOperand);
+  const changed = CHANGES.get(program)?.(operands, options) ?? [];
+  if (program === "dd") return attached(words);
+  if (!COPIES.test(program)) return changed;
+
+  // `cp -t FOLDER a b` has its destination first.
+  const flag = texts.findIndex((text) => /^(-[a-zA-Z]*t|--target-directory)$/.test(text));
+  const given = flag >= 0 ? words.slice(flag + 1, flag + 2) : attached(words);
+  const [folder] = [...given, ...last(operands, options)];
+  const sources = operands.filter((word) => word !== folder);
+  const own = program === "mv" || given.length === 0 ? changed : [];
+  return [...own, ...given, ...copiesOf(sources, folder)];
+}
+
+/** The destinations that are part of an option's word. */
+function attached(words: readonly Word[]): Word[] {
+  return words
+    .filter(({ text }) => DESTINATION.test(text))
     .map((word) => ({ ...word, text: word.text.replace(DESTINATION, "") }));
-  return [...(CHANGES.get(program)?.(words.filter(isOperand), options) ?? []), ...destinations];
+}
+
+/** `cp src/a .` writes `./a`. */
+function copiesOf(sources: readonly Word[], folder: Word | undefined): Word[] {
+  return sources.flatMap(({ text, kind }): Word[] => {
+    const name = segmentsOf(text).at(-1);
+    if (folder?.kind !== "plain" || kind !== "plain" || !name || /(^|\/)\.\.?$/.test(text))
+      return [];
+    return [{ text: `${folder.text}/${name}`, kind, ifFolder: folder.text }];
+  });
 }
 
 /** The folders that `find` searches: those before its first test, or else the current one. */

@@ -69,6 +69,7 @@ function hasSimpleOptions(program: string, args: readonly Word[]): boolean {
 
 /** What a word may stand for: itself, what follows `--file=` or `@`, and what a glob finds. */
 export function spellings(word: Word, use: Use, from: string, places: Places): string[] {
+  if (word.ifFolder && !isFolder(word.ifFolder, from, places)) return [];
   const isName = use === "named" || use === "text";
   const hasBraces = word.kind === "glob" && word.text.includes("{");
   if (word.text.length > LONGEST_PATH && !hasBraces) return [];
@@ -77,6 +78,11 @@ export function spellings(word: Word, use: Use, from: string, places: Places): s
   const parts = isName ? texts.flatMap(partsOf) : texts;
   const found = word.kind === "plain" ? [] : parts.flatMap((part) => expand(part, from, places));
   return [...new Set([...parts, ...found])].filter((path) => path !== "");
+}
+
+/** An empty folder passes for a file here, unless a slash follows its name. It has nothing to lose. */
+function isFolder(path: string, from: string, places: Places): boolean {
+  return path.endsWith("/") || places.list(places.resolve(path, from)).length > 0;
 }
 
 /** A URL is no path. Nor is the last word of `npm run build`, unless there is such a folder. */

@@ -334,3 +334,21 @@ test("the case of a program's name counts only where the disk says so", () => {
     assert.deepEqual(endangered, ignoreCase ? ["/a"] : []);
   }
 });
+
+test("a file that is copied into a folder is written there, however the options are spelt", (t) =>
+  assertVerdicts(
+    t,
+    { mode: "auto", permissions: { paths: { readOnly: ["gen", "./notes.txt", "*.lock"] } } },
+    {
+      deny: [
+        ...["cp sub/notes.txt .", "mv sub/notes.txt ./", "cp -r /srv/gen/ .", "cp /srv/.envrc ."],
+        ...["cp -t . sub/notes.txt", "cp -rt gen a", "cp --target-directory gen a"],
+        ...["install a gen/a -m 644", "cp a gen/a -S .old", "cp a.lock new/"],
+        ...["sed --in-place --expression=s/a/b/ gen/a", "sed -i --file=script gen/a"],
+      ],
+      allow: [
+        ...["cp notes.txt sub", "cp a.lock a.bak", "cp -r gen backup", "cp -t sub notes.txt gen/a"],
+        ...["cp -r sub/. .", "cp -a sub/* .", "sed -i -f gen/script a"],
+      ],
+    },
+  ));
