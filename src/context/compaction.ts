@@ -22,28 +22,34 @@ export async function shrink(
   summariser: Compactor,
 ): Promise<void> {
   const { messages } = session;
+  const old = messages.slice(0, upTo);
   const sizeAfter = (compaction: Compaction): number =>
     historyTokens(compacted(messages, compaction));
-  const withoutMedia = sizeAfter({ upTo, mediaOnly: true });
-  if (withoutMedia <= target && messages.slice(0, upTo).some((each) => mediaIn(each).length > 0)) {
-    return session.emit({ type: "compacted", upTo, mediaOnly: true });
-  }
+  const apply = (compaction: Compaction): void =>
+    session.emit({ type: "compacted", ...compaction });
+
+  // First the pictures.
+  const withoutMedia = { upTo, mediaOnly: true };
+  const hasMedia = old.some((message) => mediaIn(message).length > 0);
+  if (hasMedia && sizeAfter(withoutMedia) <= target) return apply(withoutMedia);
+
+  // Then the tools' output, except for instructions such as a loaded skill.
   const { spare, groups } = instructionsToKeep(messages, upTo, summariser);
-  const withoutOutput = sizeAfter({ upTo, spare });
+  const withoutOutput = { upTo, spare };
+
+  // Last, the turns themselves. The user's prompts and those instructions stay.
   const prompts = promptsToKeep(messages, upTo, summariser.window * PROMPTS_SHARE);
   const keep = [...prompts, ...groups].sort((a, b) => a - b);
-  const old = messages.slice(0, upTo);
   const hasTurns = old.some(({ role }, index) => role !== "note" && !keep.includes(index));
-
-  if (withoutOutput > target && hasTurns) {
+  if (hasTurns && sizeAfter(withoutOutput) > target) {
     const { summary, usage } = await summarise(old, summariser, session.clock);
     if (summariser.signal?.aborted) return;
+    const summarised = { upTo, summary, keep, spare, usage };
     // A target of 0 means that a person asked for a summary. It is kept even if it saves little.
-    if (target === 0 || sizeAfter({ upTo, summary, keep, spare }) < withoutOutput) {
-      return session.emit({ type: "compacted", upTo, summary, keep, spare, usage });
-    }
+    if (target === 0 || sizeAfter(summarised) < sizeAfter(withoutOutput)) return apply(summarised);
+    if (usage) session.emit({ type: "summary_discarded", usage });
   }
-  if (withoutOutput < historyTokens(messages)) session.emit({ type: "compacted", upTo, spare });
+  if (sizeAfter(withoutOutput) < historyTokens(messages)) apply(withoutOutput);
 }
 
 /** Below this many characters, a result is no longer worth reading. */

@@ -37,6 +37,8 @@ type SessionEvent =
   | { type: "turn_started"; model: string }
   | FinishedTurn
   | ({ type: "compacted"; usage?: Usage } & Compaction)
+  /** The model wrote a summary that was too long to be of use. */
+  | { type: "summary_discarded"; usage: Usage }
   | ({ type: "run_finished" } & RunResult)
   | { type: "undo_skipped"; callId: string }
   | ({ type: "explained" } & Explanation);
@@ -72,6 +74,8 @@ type CallEvent = { callId: string; tool: string } & (
       grant?: string;
       /** The input that the person approved in place of the proposed one. */
       input?: JsonObject;
+      /** That input, as it is shown if the call comes to wait again. */
+      preview?: string;
     }
   /** An approved call could not start, and waits for approval again. */
   | { type: "call_postponed"; reason: string }

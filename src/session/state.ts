@@ -77,6 +77,7 @@ export class State {
         this.#spend(event.usage);
         break;
       case "compacted":
+      case "summary_discarded":
         this.#spend(event.usage);
         break;
       case "call_proposed": {

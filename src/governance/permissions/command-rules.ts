@@ -2,11 +2,13 @@
  * The link `command_rules`. It judges the text of a command line, and cannot see what a program does
  * once it has started. That takes the sandbox.
  */
+
 import type { Link } from "../../kernel/chain.ts";
 import type { Answer } from "../../kernel/outcome.ts";
 import { type Risk, riskOf } from "../../kernel/tool.ts";
 import type { Call } from "../call.ts";
 import { cite, type Permissions, unicodeForms } from "./rules.ts";
+import type { CommandLine } from "./scope/command-line.ts";
 import {
   type CommandPattern,
   catches,
@@ -39,37 +41,35 @@ export function commandRules(sets: readonly Permissions[], footprintOf: Footprin
   function judgeCommand(call: Call): Answer | undefined {
     const footprint = footprintOf(call);
     if (!footprint?.line) return undefined;
-    const { line, unknown, targets, sandbox } = footprint;
+    const { line } = footprint;
     if (line.isTooLarge || footprint.hasTooManyPaths) return { verdict: "deny", reason: TOO_LARGE };
-    const caught = (rules: readonly Rule[], sure: number): string | undefined =>
-      rules.find((rule) =>
-        line.all.some(({ words }) => catches(rule, words, line.ignoreCase) === sure),
-      )?.cited;
 
-    const denied = caught(deny, YES);
-    const asked = caught(ask, YES);
+    const denied = ruleThatCatches(line, deny, YES);
     if (denied) return { verdict: "deny", reason: `the command matches ${denied}` };
+    const asked = ruleThatCatches(line, ask, YES);
     if (asked) return { verdict: "ask", reason: `the command matches ${asked}` };
-    const suspected = caught([...deny, ...ask], MAYBE);
-    if (suspected) return { verdict: "ask", reason: `the command might match ${suspected}` };
-    // In the sandbox, the system holds a command to the path rules, whatever its text hides.
-    const mayHidePath = !sandbox?.confined;
-    if (line.unreadable && (deny.length + ask.length > 0 || (hasPathRules && mayHidePath))) {
-      return { verdict: "ask", reason: `the rules cannot see all of it: ${line.unreadable}` };
-    }
-    if (mayHidePath && (unknown === "redirects" || (unknown && hasPathRules))) {
-      return { verdict: "ask", reason: "it uses a path that is only known when it runs" };
-    }
-    const danger = mayHidePath && dangerOf(footprint);
-    if (danger) return { verdict: "ask", reason: danger };
+    const doubt = doubtAbout(footprint, line);
+    if (doubt) return { verdict: "ask", reason: doubt };
+
     // A redirect that writes is a write like any other, and the mode may have a question about it.
-    const writes = targets.some(({ use }) => use === "write");
+    const writes = footprint.targets.some(({ use }) => use === "write");
     if (writes || !isPreApproved(footprint, allow)) return undefined;
-    const used = allow.filter((rule) =>
-      line.all.some(({ assignments, words }) => matchesLiterally(rule, [...assignments, ...words])),
-    );
-    const cited = used.map((rule) => rule.cited).join(", ");
-    return { verdict: "allow", reason: `it is covered by ${cited}` };
+    return { verdict: "allow", reason: `it is covered by ${rulesUsed(line, allow)}` };
+  }
+
+  /** Why a line that no rule is sure of still needs a question, if it does. */
+  function doubtAbout(footprint: Footprint, line: CommandLine): string | undefined {
+    const suspected = ruleThatCatches(line, [...deny, ...ask], MAYBE);
+    if (suspected) return `the command might match ${suspected}`;
+    // In the sandbox, the system holds a command to the path rules, whatever its text hides.
+    const mayHidePath = !footprint.sandbox?.confined;
+    if (line.unreadable && (deny.length + ask.length > 0 || (hasPathRules && mayHidePath))) {
+      return `the rules cannot see all of it: ${line.unreadable}`;
+    }
+    if (!mayHidePath) return undefined;
+    const { unknown } = footprint;
+    const hidesPath = unknown === "redirects" || (unknown && hasPathRules);
+    return hidesPath ? "it uses a path that is only known when it runs" : dangerOf(footprint);
   }
 
   return {
@@ -91,6 +91,24 @@ export function isPreApproved(
   if (!line || line.unreadable || unknown || hasTooManyPaths || line.top.length === 0) return false;
   if (targets.some((target) => isChanged(target) && !rules.isInRoots(target))) return false;
   return patterns.length > 0 && line.top.every((command) => isCovered(command, patterns));
+}
+
+/** Cites the first rule that catches some command of the line, with just this certainty. */
+function ruleThatCatches(
+  line: CommandLine,
+  rules: readonly Rule[],
+  sure: number,
+): string | undefined {
+  return rules.find((rule) =>
+    line.all.some(({ words }) => catches(rule, words, line.ignoreCase) === sure),
+  )?.cited;
+}
+
+function rulesUsed(line: CommandLine, allow: readonly Rule[]): string {
+  const used = allow.filter((rule) =>
+    line.all.some(({ assignments, words }) => matchesLiterally(rule, [...assignments, ...words])),
+  );
+  return used.map((rule) => rule.cited).join(", ");
 }
 
 /** The reason to ask about a line's paths in every mode, if there is one. */
