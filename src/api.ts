@@ -37,6 +37,8 @@ export interface HarnessOptions extends Pick<Extension, "tools" | "steps" | "pro
   readonly places?: Places;
   readonly bounded?: Bounded;
   readonly clock?: Clock;
+  /** Set it if rules may name tools that are not there. Otherwise each such rule gets a notice. */
+  readonly allowIdleRules?: boolean;
 }
 
 export interface Harness extends Pick<Session, "call" | "run">, Pick<Emitter<Event>, "on"> {

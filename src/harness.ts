@@ -7,6 +7,7 @@ import type { Extension, Harness, HarnessOptions } from "./api.ts";
 import { framing } from "./context/prompt.ts";
 import { ContextWindow } from "./context/window.ts";
 import type { Call } from "./governance/call.ts";
+import { givenInput } from "./governance/call.ts";
 import { checkedAnswer } from "./governance/gate/answers.ts";
 import { compileTool } from "./governance/gate/compile.ts";
 import { checkDeclaration, checkFallbacks } from "./governance/gate/declaration.ts";
@@ -17,6 +18,7 @@ import { isUntrusted, untrustedSource } from "./governance/permissions/flow.ts";
 import { modeOf } from "./governance/permissions/mode.ts";
 import { Policy, settingsOf } from "./governance/permissions/policy.ts";
 import { reachOf } from "./governance/permissions/reach.ts";
+import { idleToolRules } from "./governance/permissions/tool-lists.ts";
 import { createMask } from "./governance/secrets.ts";
 import { checkSettings, DEFAULT_MAX_TURNS } from "./governance/settings.ts";
 import { added } from "./governance/steps/added.ts";
@@ -27,7 +29,7 @@ import { concurrencyLimit } from "./governance/steps/concurrency.ts";
 import { fallback } from "./governance/steps/fallback.ts";
 import { maskAndCut } from "./governance/steps/mask-and-cut.ts";
 import { noteFlow } from "./governance/steps/note-flow.ts";
-import { parseInput } from "./governance/steps/parse-input.ts";
+import { parseInput, wellFormed } from "./governance/steps/parse-input.ts";
 import { permissions } from "./governance/steps/permissions.ts";
 import { rateLimit } from "./governance/steps/rate-limit.ts";
 import { repetition } from "./governance/steps/repetition.ts";
@@ -130,7 +132,10 @@ export function createHarness(options: HarnessOptions = {}): Harness {
 
   const engine: Engine = {
     govern,
-    check: (call) => gate.check(call),
+    async check(proposal) {
+      const call = await wellFormed(proposal, gate);
+      return "status" in call ? call : { input: givenInput(call) };
+    },
     model: () => harness.model && window.metered(harness.model),
     mayOverlap: (name) => registry.get(name)?.risk === "L1",
     prepare: (session, signal, overflow) => window.prepare(session, signal, overflow),
@@ -169,6 +174,7 @@ export function createHarness(options: HarnessOptions = {}): Harness {
     mask: createMask(options.secrets),
     role: settings.role,
     checkRole: (role) => policy.role(role),
+    firstNotices: () => (options.allowIdleRules ? [] : idleToolRules(settings, registry.list())),
   });
 
   const harness: Harness = {

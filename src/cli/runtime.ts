@@ -106,6 +106,8 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     tools,
     secrets,
     outputSchema,
+    // They are reported below, with the file that each is in.
+    allowIdleRules: true,
     extensions: [...extensions.values()],
     prompt: instructions(host),
     journal: options.unrecorded ? undefined : fileJournal(sessions, { workspace }),

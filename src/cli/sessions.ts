@@ -2,11 +2,13 @@
 
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
+import { ROLES } from "../governance/permissions/role.ts";
 import { describeSession, latestSession } from "../journal/catalogue.ts";
-import type { Session } from "../loop/session.ts";
+import { Session } from "../loop/session.ts";
 import { type Runtime, sessionsFolder } from "./runtime.ts";
 import type { Config } from "./settings/config.ts";
 import type { Flags } from "./settings/flags.ts";
+import { isNarrowerRole } from "./settings/trust.ts";
 
 export interface Sessions {
   /** The folder that holds the journals of all workspaces. */
@@ -32,7 +34,7 @@ export function sessionsOf(
   notify: (text: string) => void,
 ): Sessions {
   let chosen = flags.session;
-  let isModeSet = false;
+  let isFirst = true;
   let begun: Promise<Session> | undefined;
   const folder = (): string => sessionsFolder(config());
   const current = (): string => (chosen ??= newName());
@@ -40,24 +42,42 @@ export function sessionsOf(
 
   const open: Sessions["open"] = async (options = {}) => {
     const { harness } = await runtime();
-    const { workspace } = describeSession(folder(), current()) ?? {};
+    const { workspace, role } = describeSession(folder(), current()) ?? {};
     // Its paths would mean other files here. If its workspace is gone, the project has only moved.
     if (workspace && workspace !== config().workspace && existsSync(workspace)) {
       const wayOut = "Run Bridle in that folder, or use another session name.";
       throw new Error(`The session "${current()}" belongs to ${workspace}. ${wayOut}`);
     }
-    const session = harness.session(current(), options);
-    if (!isModeSet) setMode(session);
-    isModeSet = true;
+    if (!isFirst) return harness.session(current(), options);
+    const session = harness.session(current(), { ...options, role: roleKept(role) });
+    setMode(session);
+    isFirst = false;
     return session;
   };
 
+  function isFromFlag(setting: "mode" | "role"): boolean {
+    const layer = config().layers.findLast(({ values }) => values[setting]);
+    return layer !== undefined && [flags.config, `--${setting}`].includes(layer.source);
+  }
+
+  /** A role in the settings must not widen a session that began in a narrower one. */
+  function roleKept(own: string | undefined): string | undefined {
+    const { values, layers } = config();
+    if (!own || !values.role || own === values.role || isFromFlag("role")) return undefined;
+    const isKept =
+      Object.hasOwn({ ...ROLES, ...values.roles }, own) && isNarrowerRole(own, values, layers);
+    const [now, other] = isKept ? [own, values.role] : [values.role, own];
+    notify(
+      `This session began in the role "${own}", and has "${now}". --role ${other} changes that.`,
+    );
+    return now;
+  }
+
   /** A flag gives the mode. Otherwise the session keeps its own, if that is the stricter. */
   function setMode(session: Session): void {
-    const { source, values } = config().layers.findLast(({ values }) => values.mode) ?? {};
-    const { mode = "default" } = values ?? {};
-    const isFromFlag = source !== undefined && [flags.config, "--mode"].includes(source);
-    session.mode = isFromFlag ? mode : session.mode;
+    const { mode = "default" } = config().values;
+    // The setter would store it at once, and a command that only looks must store nothing.
+    Session.recordOf(session).chosenMode = isFromFlag("mode") ? mode : session.mode;
     if (session.mode === mode) return;
     notify(`This session keeps its mode "${session.mode}". --mode ${mode} changes that.`);
   }

@@ -36,10 +36,11 @@ export function inputOf(call: Call): JsonObject {
   return copyOf(call.parsed ? call.parsed.value : call.input) as JsonObject;
 }
 
-/** An instance of a class is shared, because a copy would lose its methods. */
+/** An instance of any other class is shared, because a copy would lose its methods. */
 function copyOf(value: unknown): unknown {
   if (typeof value !== "object") return value;
   if (Array.isArray(value)) return value.map(copyOf);
+  if (value instanceof URL) return new URL(value.href);
   if (!isPlain(value)) {
     return [Date, Map, Set].some((type) => value instanceof type) ? structuredClone(value) : value;
   }

@@ -14,8 +14,11 @@ export function latestSession(folder: string, workspace: string): string | undef
   return names.find((name) => describeSession(folder, name)?.workspace === workspace);
 }
 
-/** Returns `undefined` if there is no such session. */
-export function describeSession(folder: string, name: string): { workspace?: string } | undefined {
+/** What a session began with. Returns `undefined` if there is no such session. */
+export function describeSession(
+  folder: string,
+  name: string,
+): { workspace?: string; role?: string } | undefined {
   const path = join(folder, `${name}.jsonl`);
   const stats = fs.statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile() || !SESSION_NAME.test(name)) return undefined;
@@ -23,7 +26,7 @@ export function describeSession(folder: string, name: string): { workspace?: str
   const start = Buffer.alloc(HEADER_BYTES);
   fs.readSync(handle, start);
   fs.closeSync(handle);
-  return { workspace: parseRecord(start.subarray(0, start.indexOf("\n")))?.workspace };
+  return { ...parseRecord(start.subarray(0, start.indexOf("\n"))) };
 }
 
 /** Throws if there is no such session. */

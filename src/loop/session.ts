@@ -106,7 +106,8 @@ export class Session {
 
   set mode(mode: Mode) {
     if (!MODE_NAMES.includes(mode)) throw new Error(`The modes are: ${MODE_NAMES.join(", ")}.`);
-    this.#record.root.chosenMode = mode;
+    if (this.#root !== this) throw new Error("A sub-agent has its parent's mode. Set it there.");
+    this.#record.setMode(mode);
   }
 
   /** Makes one call, outside the model's conversation. `input` is an object, or JSON text. */

@@ -34,6 +34,8 @@ interface Shared extends Pick<RecordOptions, "listeners" | "mask" | "clock" | "r
   readonly journal?: Journal & Paced;
   /** Throws if there is no such role. */
   checkRole(role: string | undefined): void;
+  /** Asked when the first session opens. By then there are listeners, and tools that came late. */
+  firstNotices(): string[];
 }
 
 interface Entry {
@@ -47,6 +49,7 @@ export class Sessions {
   readonly #engine: Engine;
   readonly #shared: Shared;
   readonly #open = new Map<string, Entry>();
+  #isFirst = true;
 
   constructor(engine: Engine, shared: Shared) {
     this.#engine = engine;
@@ -55,17 +58,24 @@ export class Sessions {
 
   /** Throws if the role is unknown, the journal will not open, or the session is someone else's. */
   open(name: string, options: SessionOptions): Session {
-    for (const text of unknownOptions("session", options)) this.#notify(name, text);
+    const first = this.#isFirst ? this.#shared.firstNotices() : [];
+    this.#isFirst = false;
+    for (const text of [...first, ...unknownOptions("session", options)]) this.#notify(name, text);
     const known = this.#open.get(name);
     if (!known) return this.#create(name, options);
     const { record, openers } = known;
     // If the owner is not known yet, the check has to wait for the journal.
     if (record.root.isLoaded || record.principal) checkPrincipal(name, record.principal, options);
     else openers.push(options);
-    if (options.role === undefined || options.role === known.record.roles.at(-1)) {
-      return known.session;
+    const has = { role: record.roles.at(-1), parent: record.lineage.at(-2)?.name };
+    for (const key of ["role", "parent"] as const) {
+      if (options[key] === undefined || options[key] === has[key]) continue;
+      throw new Error(`The session "${name}" is open under another ${key}. Close it first.`);
     }
-    throw new Error(`The session "${name}" is open under another role. Close it first.`);
+    if ((options.unattended ?? record.unattended) !== record.unattended) {
+      this.#notify(name, `The session "${name}" is already open, so "unattended" is ignored.`);
+    }
+    return known.session;
   }
 
   /** Every call that waits, in this harness or in the journal. */
@@ -128,6 +138,8 @@ export class Sessions {
     if (options.parent !== undefined && !parent) {
       throw new Error(`No session named "${options.parent}" is open, so it cannot be a parent.`);
     }
+    // A sub-agent acts for its parent's principal, and must not seem to act for another.
+    if (parent && principal) this.open(parent.record.root.name, { principal });
     const own = { name, principal, unattended, role, parent: parent?.record };
     const record = new SessionRecord({ ...shared, ...own });
 

@@ -8,8 +8,11 @@ import type { SessionRecord } from "../session/record.ts";
 
 /** The call that takes back the latest change that is left, or the reason why there is none. */
 export function proposeUndo(session: SessionRecord, skip = false): Proposal | string {
-  const { changes, open } = session.state;
-  const change = changes.at(-1);
+  // A sub-agent's change is its parent's too, and the parent may have taken it back.
+  const { changes: left, open } = session.root.state;
+  const change = session.state.changes.findLast((own) =>
+    left.some(({ callId }) => callId === own.callId),
+  );
   if (!change) return "There is nothing to undo.";
 
   const { callId, tool, undo } = change;

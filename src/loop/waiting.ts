@@ -1,5 +1,5 @@
 /** What can become of a call that waits: a person decides it, or a new prompt comes first. */
-import { type Outcome, type Refusal, refused } from "../kernel/outcome.ts";
+import { type Outcome, refused } from "../kernel/outcome.ts";
 import type { Handler } from "../kernel/pipeline.ts";
 import { canonical, type JsonObject } from "../schema/values.ts";
 import { type Decision, decide } from "../session/decisions.ts";
@@ -16,10 +16,8 @@ export interface Ruling extends Decision {
 
 export interface Judge {
   readonly govern: Handler<Proposal>;
-  /** Puts a call to the gate alone. */
-  check(
-    call: Proposal,
-  ): { ok: true; input: JsonObject } | { ok: false; code: Refusal; message: string };
+  /** Puts a call to the gate and to its schema. Returns its input, or the refusal. */
+  check(call: Proposal): Promise<{ input: JsonObject } | Outcome>;
 }
 
 /** Whether a yes was given to another input than the call now has. A no holds for any input. */
@@ -36,10 +34,11 @@ export async function carryOut(
   signal?: AbortSignal,
 ): Promise<Outcome> {
   const call = reopen(session, open, signal);
-  const checked = changed === undefined ? undefined : check({ ...call, arguments: changed });
+  const checked = changed === undefined ? undefined : await check({ ...call, arguments: changed });
   // A typing mistake in the changed input must not cost the customer their request.
-  if (checked && !checked.ok)
-    return refused(checked.code, `${checked.message} The call still waits.`);
+  if (checked && "status" in checked) {
+    return { ...checked, output: `${checked.output} The call still waits.` };
+  }
   const decided = decide(call, decision, { input: checked?.input });
   if (!decided.approved) return withdraw(call, decided.outcome);
   return govern({ ...call, arguments: open.arguments, keepWaiting });

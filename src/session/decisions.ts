@@ -5,6 +5,7 @@
 
 import { type Outcome, refused } from "../kernel/outcome.ts";
 import type { JsonObject } from "../schema/values.ts";
+import { revealed } from "./invisible.ts";
 import type { Proposal } from "./proposal.ts";
 
 export interface Decision {
@@ -36,6 +37,7 @@ export function decide(
     reason,
     grant,
     input,
+    preview: input && revealed(call.session.mask(JSON.stringify(input, null, 2))),
   });
   const vouched = call.session.state.open.get(callId)?.question?.destinations;
   if (approved && vouched) call.session.emit({ type: "flow_noted", vouched });

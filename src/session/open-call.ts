@@ -50,7 +50,7 @@ export function advance(call: OpenCall, event: Event): void {
     }
     case "approval_answered":
       if (event.approved) Object.assign(call, { stage: "approved", approvedAt: event.at });
-      if (event.input) change(call, event.input);
+      if (event.input) change(call, event.input, event.preview);
       break;
     case "call_postponed":
       Object.assign(call, { stage: "waiting", approvedAt: undefined, started: undefined });
@@ -67,8 +67,7 @@ export function advance(call: OpenCall, event: Event): void {
 }
 
 /** If the call comes to wait again, its question must show what would now run. */
-function change(call: OpenCall, input: JsonObject): void {
-  const preview = JSON.stringify(input, null, 2);
+function change(call: OpenCall, input: JsonObject, preview = JSON.stringify(input)): void {
   call.question &&= { ...call.question, input, preview, destinations: undefined };
   call.arguments = JSON.stringify(input);
   call.isChanged = true;

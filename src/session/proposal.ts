@@ -45,7 +45,8 @@ export function finish(call: Proposal, outcome: Outcome, durationMs = 0): void {
   if (!open || outcome.status === "waiting") return;
   const { status, code, output, media } = outcome;
   // A call that broke may have made its change, so the undo that it declared still applies.
-  const undo = status === "ok" ? outcome.undo : status === "error" ? open.undo : undefined;
+  const undo =
+    status === "ok" ? (outcome.undo ?? open.undo) : status === "error" ? open.undo : undefined;
   const { id: callId, name: tool, parent } = call;
   const type = "call_finished";
   call.session.emit({ type, callId, tool, status, code, output, durationMs, parent, undo, media });

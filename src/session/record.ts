@@ -110,6 +110,11 @@ export class SessionRecord implements SessionView {
     this.#record(happening);
   }
 
+  setMode(mode: Mode): void {
+    this.chosenMode = mode;
+    if (this.state.started) this.#recordSetUp();
+  }
+
   /** These wait for a first event, so that a session in which nothing happens stores nothing. */
   #recordSetUp(): void {
     const { principal, chosenMode: mode, state } = this;

@@ -106,3 +106,14 @@ test("in the REPL, /log takes a --session of its own", async (t) => {
   const input = ["get_time", "/log --session one"];
   assert.match((await bridle(folder, ["--session", "two"], { input })).out, /proposes echo/);
 });
+
+test("a role in the settings does not widen a session that began in a narrower one", async (t) => {
+  const folder = scratch(t, { "../home/.bridle/settings.json": { role: "developer" } });
+  const input = 'write_file {"path":"a","content":""}';
+  const run = (...flags) => bridle(folder, ["--session", "s", ...flags], { input });
+  await run("--role", "reviewer");
+  assert.match((await run()).err, /has "reviewer". --role developer changes that/);
+  assert.equal(folder.get("a"), undefined);
+  await run("--role", "developer");
+  assert.equal(folder.get("a"), "");
+});

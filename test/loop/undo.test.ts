@@ -26,3 +26,25 @@ test("an undo that waits for approval is not proposed twice", async () => {
     ["waiting", "refused"],
   );
 });
+
+test("a declared undo outlasts a fallback and a step's own outcome, and runs once", async () => {
+  const declare = (_, { undoWith }) => undoWith("back", {});
+  const shaky = { idempotent: true, retries: 0, fallback: "spare" };
+  const back = tool("back", { risk: "L2" });
+  const tools = [
+    tool("plain", { risk: "L2", run: declare }),
+    tool("shaky", { risk: "L2", ...shaky, run: (...call) => declare(...call).then(boom) }),
+    tool("spare"),
+    back,
+  ];
+  const afresh = async (call, next) => ({ status: "ok", output: (await next(call)).output });
+  const { harness } = setUp({ tools, steps: [afresh] });
+  const parent = harness.session("parent");
+  const helper = harness.session("helper", { parent: "parent" });
+  for (const name of ["plain", "shaky"]) {
+    await helper.call(name);
+    assert.equal((await parent.undo()).status, "ok", name);
+    assert.match((await helper.undo()).output, /nothing to undo/);
+  }
+  assert.equal(back.ran.length, 2);
+});

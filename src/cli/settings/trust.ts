@@ -93,7 +93,7 @@ export function tightenOnly(
 }
 
 /** One role replaces another, so the old one must have no limit that the new one lacks. */
-function isNarrowerRole(
+export function isNarrowerRole(
   role: string | undefined,
   below: Values,
   trusted: readonly Layer[],

@@ -5,6 +5,7 @@ import type { Tool } from "../../kernel/tool.ts";
 import type { Schema } from "../../schema/check.ts";
 import { compileSchema, type Validator } from "../../schema/compile.ts";
 import { isStandard, jsonSchemaOf, type StandardSchema } from "../../schema/standard.ts";
+import type { JsonObject } from "../../schema/values.ts";
 import { type Signature, signatureOf } from "./signature.ts";
 
 export interface Compiled {
@@ -36,30 +37,43 @@ export function compileTool(declared: Tool, bounded = UNBOUNDED): Compiled {
   // A Standard Schema checks a result with its own code alone.
   const outputSchema = output ? true : declared.outputSchema;
   const validateOutput = blaming(`The outputSchema of "${declared.name}" is broken`, () =>
-    compileSchema(jsonSchemaOf(outputSchema ?? true)),
+    compileOutput(jsonSchemaOf(outputSchema ?? true), bounded),
   );
-  const tool =
-    input || output ? { ...withBoundMethods(declared), inputSchema, outputSchema } : declared;
+  const tool = input || output ? { ...plainCopy(declared), inputSchema, outputSchema } : declared;
   return { ...checks, tool, standard: { input, output }, validateOutput };
 }
 
-/** A tool may be an instance of a class, whose methods a plain copy would lose. */
-function withBoundMethods(tool: Tool): Tool {
-  const bound = METHODS.flatMap((name) => (tool[name] ? [[name, tool[name].bind(tool)]] : []));
-  return { ...tool, ...Object.fromEntries(bound) };
+/** A tool may be an instance of a class, whose methods and getters `{ ...tool }` would lose. */
+function plainCopy(tool: Tool): Tool {
+  const copy: JsonObject = {};
+  for (let part = tool; part && part !== Object.prototype; part = Object.getPrototypeOf(part)) {
+    for (const key of Object.getOwnPropertyNames(part)) {
+      const value = Reflect.get(tool, key);
+      if (key !== "constructor") copy[key] = typeof value === "function" ? value.bind(tool) : value;
+    }
+  }
+  return copy as unknown as Tool;
 }
-
-export const METHODS = ["run", "access", "policy", "preview", "timeoutFor", "verify"] as const;
 
 type InputChecks = Pick<Compiled, "validateInput" | "signature"> & { inputSchema: Schema };
 
 function compileInput(schema: Schema, bounded: Bounded): InputChecks {
   const validate = compileSchema(schema, { assertFormats: true });
   const signature = signatureOf(schema);
-  const run = MAY_BE_SLOW.test(JSON.stringify(schema)) ? bounded : UNBOUNDED;
+  const run = runnerFor(schema, bounded);
   return {
     inputSchema: schema,
     validateInput: (value) => run(() => validate(value)),
     signature: { ...signature, inventions: (input) => run(() => signature.inventions(input)) },
   };
+}
+
+function compileOutput(schema: Schema, bounded: Bounded): Validator {
+  const validate = compileSchema(schema);
+  const run = runnerFor(schema, bounded);
+  return (value) => run(() => validate(value));
+}
+
+function runnerFor(schema: Schema, bounded: Bounded): Bounded {
+  return MAY_BE_SLOW.test(JSON.stringify(schema)) ? bounded : UNBOUNDED;
 }

@@ -9,7 +9,6 @@ import { compileSchema } from "../../schema/compile.ts";
 import { COUNT, SWITCH } from "../../schema/shapes.ts";
 import { RISK } from "../settings.ts";
 import { advise } from "./advice.ts";
-import { METHODS } from "./compile.ts";
 
 const positive = { type: "number", exclusiveMinimum: 0 };
 
@@ -29,6 +28,7 @@ const PROPERTIES = {
   },
   fallback: { type: "string" },
 };
+const METHODS = ["run", "access", "policy", "preview", "timeoutFor", "verify"] as const;
 const REQUIRED = ["name", "inputSchema"];
 const FIELDS = [...Object.keys(PROPERTIES), ...REQUIRED, "outputSchema", ...METHODS];
 

@@ -1,12 +1,10 @@
 /** What would happen to a call: the real gate and the real chain, with nothing behind them. */
 
-import { refused, type Verdict } from "../../kernel/outcome.ts";
-import { compose } from "../../kernel/pipeline.ts";
+import type { Verdict } from "../../kernel/outcome.ts";
 import type { Explanation } from "../../session/events.ts";
 import type { Proposal } from "../../session/proposal.ts";
-import type { Call } from "../call.ts";
 import type { Gate } from "../gate/gate.ts";
-import { parseInput } from "../steps/parse-input.ts";
+import { wellFormed } from "../steps/parse-input.ts";
 import { weigh } from "../steps/permissions.ts";
 import type { Policy } from "./policy.ts";
 
@@ -16,15 +14,13 @@ export async function explain(
   policy: Policy,
 ): Promise<Explanation> {
   const tool = proposal.name;
-  let explanation: Explanation | undefined;
-  const { output } = await compose<Proposal, Call>([gate.step, parseInput], async (call) => {
-    const { verdicts, heard: links } = await policy.judge(call);
-    const { decisive, questions } = weigh(call, verdicts);
-    const isGranted = decisive.verdict === "ask" && questions.length === 0;
-    explanation = { tool, links, ...(isGranted ? GRANTED : decisive) };
-    return refused("not_run", "");
-  })(proposal);
-  return explanation ?? { tool, verdict: "deny", step: "gate", reason: output, links: [] };
+  const call = await wellFormed(proposal, gate);
+  if ("status" in call)
+    return { tool, verdict: "deny", step: "gate", reason: call.output, links: [] };
+  const { verdicts, heard: links } = await policy.judge(call);
+  const { decisive, questions } = weigh(call, verdicts);
+  const isGranted = decisive.verdict === "ask" && questions.length === 0;
+  return { tool, links, ...(isGranted ? GRANTED : decisive) };
 }
 
 const GRANTED: Verdict = {

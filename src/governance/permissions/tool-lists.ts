@@ -1,6 +1,10 @@
 /** The links `denied_tools` and `allowed_tools`, which judge a call by its tool's name. */
+
 import type { Link } from "../../kernel/chain.ts";
+import { didYouMean } from "../../kernel/suggest.ts";
+import type { Tool } from "../../kernel/tool.ts";
 import type { Call } from "../call.ts";
+import type { Settings } from "../settings.ts";
 import { cite, type Permissions, ruleFor } from "./rules.ts";
 
 export function deniedTools(sets: readonly Permissions[]): Link<Call> {
@@ -27,4 +31,16 @@ function toolList(
       return undefined;
     },
   };
+}
+
+/** Returns a notice for each rule that names no tool. Its author believes that it guards one. */
+export function idleToolRules(settings: Settings, tools: readonly Tool[]): string[] {
+  const roles = Object.values(settings.roles ?? {});
+  const sets = [settings, ...roles].flatMap(({ permissions }) => permissions ?? []);
+  const lists = sets.flatMap((set) => [set.denyTools, set.allowTools, set.untrusted]);
+  const rules = [...lists, ...roles.map((role) => role.tools)].flatMap((list) => list ?? []);
+  const names = tools.map(({ name }) => name);
+  return [...new Set(rules)]
+    .filter((rule) => !tools.some((tool) => ruleFor(tool, [rule])))
+    .map((rule) => `The rule "${rule}" matches no tool.${didYouMean(rule, names)}`);
 }

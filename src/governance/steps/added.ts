@@ -11,6 +11,7 @@ import { argumentText } from "../../session/messages.ts";
 import type { SessionView } from "../../session/record.ts";
 import { type Call, inputOf, REWRITTEN } from "../call.ts";
 import type { Gate } from "../gate/gate.ts";
+import { isPassing } from "./report.ts";
 
 export type AddedStep = Step<CallView>;
 
@@ -42,18 +43,34 @@ export function added(step: AddedStep, gate: Gate): Step<Call> {
       passes.push(pass);
       return pass;
     };
+    let outcome: Outcome;
     try {
       const working = Promise.resolve(step(viewOf(call), onward));
       let waited = await until(call.signal, working);
       // A step that has passed the call on still has its outcome to deal with.
       if (passes.length > 0) waited = await untilSoonAfter(clock, call.signal, working);
-      return waited === "aborted" ? cutShort(call) : waited.value;
+      outcome = waited === "aborted" ? cutShort(call) : waited.value;
     } finally {
       // The call is about to end, so nothing that the step left behind may start it later.
       returned.abort();
       await Promise.allSettled(passes);
     }
+    // A step that gave up waiting may say "try again", though the tool has had its effect.
+    if (!isPassing(outcome) || !(await mayHaveRun(call, passes))) return outcome;
+    return broke("outcome_unknown", `${outcome.output} ${call.name} had started. ${CHECK_FIRST}`);
   };
+}
+
+const CHECK_FIRST = "It may have taken effect. Check before you try it again.";
+
+async function mayHaveRun(call: Call, passes: readonly Promise<Outcome>[]): Promise<boolean> {
+  if (!call.session.state.open.get(call.id)?.started) return false;
+  const endings = await Promise.allSettled(passes);
+  return endings.some((each) => each.status === "rejected" || !saysNotRun(each.value));
+}
+
+function saysNotRun({ status }: Outcome): boolean {
+  return status === "refused" || status === "waiting";
 }
 
 /** A step may call `next` twice. The passes take turns, so that each is judged after the last. */
@@ -63,7 +80,6 @@ async function again(earlier: Promise<Outcome>, start: () => Promise<Outcome>): 
   if (first?.code === "rejected") return first;
   const second = await start();
   // Either status would say that the call has not run, and it may have.
-  const saysNotRun = ({ status }: Outcome): boolean => status === "refused" || status === "waiting";
   return first && !saysNotRun(first) && saysNotRun(second) ? first : second;
 }
 
@@ -105,6 +121,5 @@ async function passOn(
 /** The tool's own output is withheld, because the step may have been there to filter it. */
 function cutShort({ id, name, session }: Call): Outcome {
   if (!session.state.open.get(id)?.started) return interrupted(name);
-  const advice = "It may have taken effect. Check before you try it again.";
-  return broke("aborted", `${name} was interrupted. ${advice}`);
+  return broke("aborted", `${name} was interrupted. ${CHECK_FIRST}`);
 }

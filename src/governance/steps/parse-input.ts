@@ -3,13 +3,17 @@
  * can differ each time, as with a random default. So it is recorded, and a call that comes back
  * after an approval or a crash gets the same value again.
  */
+
 import { within } from "../../kernel/clock.ts";
 import { interrupted, messageOf, type Outcome, refused, sentence } from "../../kernel/outcome.ts";
 import type { Step } from "../../kernel/pipeline.ts";
+import { compose } from "../../kernel/pipeline.ts";
 import { isPlain, parse } from "../../schema/standard.ts";
 import { canonical, isObject } from "../../schema/values.ts";
+import type { Proposal } from "../../session/proposal.ts";
 import { type Call, inputOf } from "../call.ts";
 import { ISSUES_SHOWN } from "../gate/advice.ts";
+import type { Gate } from "../gate/gate.ts";
 
 /** A schema may look something up, but a call must not hang on it. */
 const PARSE_MS = 30_000;
@@ -34,6 +38,16 @@ export const parseInput: Step<Call> = async (call, next) => {
   if (open && !earlier) session.emit({ type: "input_parsed", callId, tool, given, input });
   return next({ ...call, input, parsed: { given, value } });
 };
+
+/** Puts a call to the gate and to its schema, and records nothing. Returns the call, or the refusal. */
+export async function wellFormed(proposal: Proposal, gate: Gate): Promise<Call | Outcome> {
+  let passed: Call | undefined;
+  const outcome = await compose<Proposal, Call>([gate.step, parseInput], async (call) => {
+    passed = call;
+    return refused("not_run", "");
+  })({ ...proposal, id: "-" });
+  return passed ?? outcome;
+}
 
 function misfit(tool: string, problems: readonly string[]): Outcome {
   const shown = problems.slice(0, ISSUES_SHOWN).map(sentence).join(" ");

@@ -2,8 +2,10 @@
  * What a person is shown about a call. One yes approves all of the call, so nothing is left out
  * without a sign: a secret leaves a mask, an invisible character its code, and a cut a remark.
  */
+
 import { within } from "../../kernel/clock.ts";
 import type { Verdict } from "../../kernel/outcome.ts";
+import { canonical } from "../../schema/values.ts";
 import { cut } from "../../session/cut.ts";
 import type { Question } from "../../session/events.ts";
 import { revealed } from "../../session/invisible.ts";
@@ -53,10 +55,18 @@ function fitToShow(masked: string): string {
 /** A command line as it is, followed by the other arguments. */
 function plainPreview(call: Call): string {
   const command = accessOf(call)?.command;
-  if (command === undefined) return JSON.stringify(call.input, null, 2);
+  if (command === undefined) return JSON.stringify(call.input, null, 2) + beforeTransform(call);
   const entries = Object.entries(call.input);
   const shown = entries.find(([, value]) => value === command);
   const others = entries.filter((entry) => entry !== shown);
   if (others.length === 0) return command;
-  return `${command}\n\nWith ${JSON.stringify(Object.fromEntries(others))}`;
+  return `${command}\n\nWith ${JSON.stringify(Object.fromEntries(others))}${beforeTransform(call)}`;
+}
+
+/** A schema's transform can make a value that JSON does not show, such as a regular expression. */
+function beforeTransform({ parsed, input }: Call): string {
+  const isChanged = ([key, value]: [string, unknown]): boolean =>
+    canonical(value) !== canonical(input[key]);
+  if (!parsed || !Object.entries(parsed.given).some(isChanged)) return "";
+  return `\n\nMade from ${JSON.stringify(parsed.given)}`;
 }

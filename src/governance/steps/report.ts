@@ -44,7 +44,7 @@ function stepBroke({ id, name, session }: Proposal, message: string): Outcome {
 }
 
 /** Whether the same call might well start if it were tried later. */
-function isPassing(outcome: Outcome): boolean {
+export function isPassing(outcome: Outcome): boolean {
   if (outcome.status !== "refused") return false;
   return outcome.broke || ["rate_limited", "unavailable", "not_run"].includes(outcome.code);
 }

@@ -25,3 +25,18 @@ test("a second pass starts nothing after a fallback that is not idempotent", asy
   await setUp({ tools: [pay, wire], steps: [inTurn] }).harness.call("pay");
   assert.deepEqual([pay.ran.length, wire.ran.length], [1, 1]);
 });
+
+test("a step that gives up on a running tool does not put the call back to wait", async () => {
+  let start = () => {};
+  const running = new Promise((resolve) => {
+    start = resolve;
+  });
+  const pay = tool("pay", { risk: "L3", run: () => new Promise(() => start()) });
+  const tooSlow = { status: "refused", code: "unavailable", output: "Too slow." };
+  const impatient = (call, next) => Promise.race([next(call), running.then(() => tooSlow)]);
+  const session = setUp({ tools: [pay], steps: [impatient] }).harness.session();
+  const { callId } = await session.call("pay");
+  assert.equal((await session.approve(callId, { keepWaiting: true })).code, "outcome_unknown");
+  await session.approve(callId, { keepWaiting: true });
+  assert.equal(pay.ran.length, 1);
+});

@@ -84,3 +84,48 @@ test("what is neither kind of schema throws at start-up", () => {
     );
   }
 });
+
+test("a question shows what a transform hides, and a policy cannot change a URL", async () => {
+  const value = ({ amount }) => ({ amount: new RegExp(amount), url: new URL("https://a.example") });
+  const pay = tool("pay", {
+    risk: "L3",
+    inputSchema: standard((input) => ({ value: value(input) })),
+    policy: ({ url }) => void url.searchParams.set("to", "b"),
+  });
+  const session = setUp({ tools: [pay] }).harness.session();
+  const { callId } = await session.call("pay", { amount: 75 });
+  assert.match(session.pending()[0].preview, /Made from \{"amount":75\}/);
+  await session.approve(callId);
+  assert.equal(pay.ran[0].url.href, "https://a.example/");
+});
+
+test("a changed input that the schema's own code refuses leaves the call waiting", async () => {
+  const even = (value) => (value.amount % 2 ? { issues: [{ message: "odd" }] } : { value });
+  const pay = tool("pay", { risk: "L3", inputSchema: standard(even) });
+  const session = setUp({ tools: [pay] }).harness.session();
+  const { callId } = await session.call("pay", { amount: 2 });
+  assert.match(
+    (await session.approve(callId, { input: { amount: 3 } })).output,
+    /odd.*still waits/,
+  );
+  await session.approve(callId, { input: { amount: 4 } });
+  assert.deepEqual(pay.ran, [{ amount: 4 }]);
+});
+
+test("a tool that is a class keeps its getters and methods", async () => {
+  class Ticket {
+    #text = "Hello.";
+    name = "ticket";
+    risk = "L1";
+    inputSchema = standard((value) => ({ value }));
+    get untrusted() {
+      return true;
+    }
+    run() {
+      return this.#text;
+    }
+  }
+  const { harness, all } = setUp({ tools: [new Ticket()] });
+  assert.equal((await harness.call("ticket")).output, "Hello.");
+  assert.equal(all("flow_noted")[0].untrusted, "ticket");
+});

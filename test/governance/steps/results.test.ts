@@ -38,3 +38,10 @@ test("secrets are masked in results and events, and the tool gets the real one",
   assert.doesNotMatch(JSON.stringify(events), /word\.1|ghp_/);
   assert.deepEqual(leak.ran, [{ key: known }]);
 });
+
+test("a pattern in an output schema runs under the time limit", async () => {
+  const outputSchema = { type: "string", pattern: "^a" };
+  const bounded = () => assert.fail("the limit was reached");
+  const { harness } = setUp({ tools: [tool("a", { outputSchema })], bounded });
+  assert.match((await harness.call("a")).output, /result is wrong: the limit was reached/);
+});

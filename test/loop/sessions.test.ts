@@ -1,0 +1,45 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { boom, memoryJournal, setUp, tool } from "../support/harness.ts";
+
+test("a session does not silently act for another parent or principal than it was asked to", () => {
+  const { harness, all } = setUp();
+  for (const name of ["ann", "bob"]) harness.session(name, { principal: { name } });
+  harness.session("helper", { parent: "ann", principal: { name: "ann" } });
+  assert.throws(() => harness.session("helper", { parent: "bob" }), /another parent/);
+  const mixed = { parent: "ann", principal: { name: "bob" } };
+  assert.throws(() => harness.session("other", mixed), { code: "wrong_principal" });
+  harness.session("ann", { unattended: true });
+  assert.match(all("notice")[0].text, /"unattended" is ignored/);
+});
+
+test("a mode that was set last thing is stored, and a sub-agent cannot set its parent's", async () => {
+  const { harness } = setUp({ journal: memoryJournal(), tools: [tool("a")] });
+  await harness.call("a");
+  harness.session().mode = "plan";
+  await harness.close();
+  assert.equal(harness.session().mode, "plan");
+  const helper = harness.session("helper", { parent: "default" });
+  assert.throws(() => Object.assign(helper, { mode: "auto" }), /parent's mode/);
+});
+
+test("a rule that names no tool gets one notice, unless that is allowed", () => {
+  const permissions = { denyTools: ["refnud", "late"], untrusted: ["ref*"] };
+  const options = { tools: [tool("refund")], settings: { permissions } };
+  const noticesOf = ({ harness, all }) => {
+    harness.tools.register(tool("late"));
+    for (const name of ["a", "b"]) harness.session(name);
+    return all("notice").map(({ text }) => text);
+  };
+  const notice = 'The rule "refnud" matches no tool. Did you mean "refund"?';
+  assert.deepEqual(noticesOf(setUp(options)), [notice]);
+  assert.deepEqual(noticesOf(setUp({ ...options, allowIdleRules: true })), []);
+});
+
+test("a changed input that comes to wait again is shown masked, with nothing invisible", async () => {
+  const pay = tool("pay", { risk: "L3", policy: ({ note }) => note && boom() });
+  const session = setUp({ tools: [pay], secrets: ["made-up-secret"] }).harness.session();
+  const { callId } = await session.call("pay");
+  await session.approve(callId, { input: { note: "made-up-secret\u202e" }, keepWaiting: true });
+  assert.match(session.pending()[0].preview, /"\[masked\]\\u202e"/);
+});
