@@ -7,7 +7,7 @@
 import fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { codedError } from "../kernel/outcome.ts";
+import { codedError, unlessThrown } from "../kernel/outcome.ts";
 import { PRIVATE } from "../platform/atomic.ts";
 import { sha256 } from "../platform/hash.ts";
 import { isLocked, LockedError, lock } from "../platform/lock.ts";
@@ -132,11 +132,8 @@ export function exactEvent(record: JournalRecord, { vault }: SessionPaths): Even
 /** Returns `undefined` for a damaged session. It cannot be opened, so no call in it can be decided. */
 function readableEvents(paths: SessionPaths): Event[] | undefined {
   const { records, damage } = parseJournal(fs.readFileSync(paths.journal), paths.journal);
-  try {
-    return damage ? undefined : records.map((record) => exactEvent(record, paths));
-  } catch {
-    return undefined;
-  }
+  if (damage) return undefined;
+  return unlessThrown(() => records.map((record) => exactEvent(record, paths)));
 }
 
 /** Moves a torn last line to a file of its own, so that the next record starts on a new line. */

@@ -3,8 +3,10 @@
  * in an index, with the size and times that the journal had. A journal is read again if those have
  * changed. No writer has to update the index, and deleting it loses nothing.
  */
+
 import fs from "node:fs";
 import { join } from "node:path";
+import { unlessThrown } from "../kernel/outcome.ts";
 import { writeAtomic } from "../platform/atomic.ts";
 import { sha256 } from "../platform/hash.ts";
 import { namesIn } from "../platform/places.ts";
@@ -92,21 +94,15 @@ function statusOf({ hasQuestion, run }: State): Summary["status"] {
 
 /** An index that is missing, damaged or from another version counts as empty. */
 function readIndex(path: string): Summary[] {
-  try {
-    const [checksum, json = ""] = fs.readFileSync(path, "utf8").split("\n");
-    return checksum === checksumOf(json) ? JSON.parse(json) : [];
-  } catch {
-    return [];
-  }
+  const text = unlessThrown(() => fs.readFileSync(path, "utf8")) ?? "";
+  const [checksum, json = ""] = text.split("\n");
+  return checksum === checksumOf(json) ? JSON.parse(json) : [];
 }
 
 function writeIndex(path: string, summaries: readonly Summary[]): void {
   const json = JSON.stringify(summaries);
-  try {
-    writeAtomic(path, `${checksumOf(json)}\n${json}\n`, { secret: true });
-  } catch {
-    // The folder may be read-only or full. The next reader is then slower, and still right.
-  }
+  // The folder may be read-only or full. The next reader is then slower, and still right.
+  unlessThrown(() => writeAtomic(path, `${checksumOf(json)}\n${json}\n`, { secret: true }));
 }
 
 function checksumOf(json: string): string {

@@ -120,6 +120,15 @@ export function blaming<T>(where: string, work: () => T): T {
   }
 }
 
+/** Returns `undefined` if `work` throws. Use it only where the cause makes no difference. */
+export function unlessThrown<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
 /** Adds a full stop, unless the text has its own ending. */
 export function sentence(text: string): string {
   return /[.!?]$/.test(text) ? text : `${text}.`;

@@ -23,13 +23,8 @@ export function rank(matches: readonly Match<Passage>[]): Passage[] {
   return [...relevant.filter(isMust), ...relevant.filter((passage) => !isMust(passage))];
 }
 
-interface Assembled {
-  readonly text: string;
-  readonly supplied: readonly Passage[];
-}
-
 /** At most `limit` MUST rules and `limit` others, in about `budget` characters. */
-export function assemble({ matches, conflicts }: Found, limit: number, budget: number): Assembled {
+export function assemble({ matches, conflicts }: Found, limit: number, budget: number): string {
   const ranked = rank(matches);
   const musts = ranked.filter(isMust).slice(0, limit);
   const others = ranked.filter((passage) => !isMust(passage)).slice(0, limit);
@@ -46,7 +41,7 @@ export function assemble({ matches, conflicts }: Found, limit: number, budget: n
   const leftOut = [...matched].filter((passage) => isMust(passage) && !blocks.has(passage));
   const texts = [...blocks.values()];
   if (leftOut.length > 0) texts.push(warningOf(leftOut));
-  return { text: texts.join("\n\n"), supplied: [...blocks.keys()] };
+  return texts.join("\n\n");
 }
 
 function blockOf(passage: Passage, conflict?: string): string {

@@ -61,7 +61,7 @@ export function knowledge(options: KnowledgeOptions): Knowledge {
   async function search(query: string, { mayRead, maxOutput }: Allowance): Promise<string> {
     const found = await library.search(query, mayRead);
     for (const text of [...found.problems, ...found.conflicts.values()]) notify(text);
-    const { text } = assemble(found, limit, Math.min(maxOutput * BUDGET.share, BUDGET.most));
+    const text = assemble(found, limit, Math.min(maxOutput * BUDGET.share, BUDGET.most));
     // What could not be read may have been the rule that mattered.
     return [text, ...found.problems.slice(0, PROBLEMS_SHOWN)].join("\n\n").trim();
   }

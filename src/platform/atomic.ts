@@ -2,9 +2,11 @@
  * Writes a file so that a crash leaves the old content or the new, never half: write a neighbour,
  * make it durable, rename it over the target.
  */
+
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
+import { unlessThrown } from "../kernel/outcome.ts";
 
 /** For what only the user may read: journals, backups, trust records, mail. */
 export const PRIVATE = { file: 0o600, folder: 0o700 };
@@ -38,14 +40,9 @@ export function writeAtomic(
 
 /** A file's name is stored in its folder, so it is not durable until the folder is. */
 export function syncFolder(folder: string): void {
-  try {
-    const handle = fs.openSync(folder, "r");
-    try {
-      fs.fsyncSync(handle);
-    } finally {
-      fs.closeSync(handle);
-    }
-  } catch {
-    // Some file systems cannot sync a folder, and there is no other way to ask.
-  }
+  // Some file systems cannot sync a folder, and there is no other way to ask.
+  const handle = unlessThrown(() => fs.openSync(folder, "r"));
+  if (handle === undefined) return;
+  unlessThrown(() => fs.fsyncSync(handle));
+  fs.closeSync(handle);
 }

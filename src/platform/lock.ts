@@ -11,6 +11,7 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
+import { unlessThrown } from "../kernel/outcome.ts";
 import { PRIVATE } from "./atomic.ts";
 import { codeOf } from "./errors.ts";
 import { namesIn } from "./places.ts";
@@ -31,11 +32,8 @@ export function lock(folder: string, waitMs = LEAST_WAIT_MS): () => void {
   const mine = [process.pid, ownStart, randomUUID(), host()].join("_");
   const release = (): void => {
     fs.rmSync(join(folder, mine), { force: true });
-    try {
-      fs.rmdirSync(folder);
-    } catch {
-      // Somebody else has arrived, and the folder is theirs now.
-    }
+    // If somebody else has arrived, this fails and the folder is theirs.
+    unlessThrown(() => fs.rmdirSync(folder));
   };
   for (;;) {
     if (!announce(folder, mine)) continue;
@@ -88,15 +86,9 @@ function exists(pid: number): boolean {
 
 /** Process ids are used again. Where the system says when a process began, that tells them apart. */
 function startOf(pid: number): string {
-  try {
-    const fields = fs
-      .readFileSync(`/proc/${pid}/stat`, "utf8")
-      .replace(/^.*\) /s, "")
-      .split(" ");
-    return fields[0] === "Z" ? "ended" : (fields[19] ?? "");
-  } catch {
-    return "";
-  }
+  const stat = unlessThrown(() => fs.readFileSync(`/proc/${pid}/stat`, "utf8")) ?? "";
+  const fields = stat.replace(/^.*\) /s, "").split(" ");
+  return fields[0] === "Z" ? "ended" : (fields[19] ?? "");
 }
 
 function host(): string {

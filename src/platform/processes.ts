@@ -2,8 +2,10 @@
  * Starts programs so that they can be ended. Killing a shell leaves its children running, so each
  * program gets a process group of its own, and it is the group that is ended.
  */
+
 import { type ChildProcessWithoutNullStreams as Child, spawn } from "node:child_process";
 import { onAbort } from "../kernel/clock.ts";
+import { unlessThrown } from "../kernel/outcome.ts";
 
 export interface Launch {
   readonly cwd?: string;
@@ -35,12 +37,9 @@ export function start(
 
 /** Returns whether the group still had a process. */
 export function end(child: Child, signal: NodeJS.Signals = "SIGKILL"): boolean {
-  try {
-    return child.pid !== undefined && running.has(child) && process.kill(-child.pid, signal);
-  } catch {
-    // The group is gone already.
-    return false;
-  }
+  const { pid } = child;
+  if (pid === undefined || !running.has(child)) return false;
+  return unlessThrown(() => process.kill(-pid, signal)) ?? false;
 }
 
 function endAll(): void {

@@ -1,13 +1,11 @@
 /** Questions about a path that have an answer even if the path cannot be looked at. */
+
 import { readdirSync, type Stats, statSync } from "node:fs";
+import { unlessThrown } from "../kernel/outcome.ts";
 
 /** Returns `undefined` for a path that is missing, too long, under a file, or out of reach. */
 export function statOf(path: string, look = statSync): Stats | undefined {
-  try {
-    return look(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return unlessThrown(() => look(path, { throwIfNoEntry: false }));
 }
 
 export function isFile(path: string): boolean {
@@ -20,9 +18,5 @@ export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
 }
 
 export function isEmptyFolder(path: string): boolean {
-  try {
-    return readdirSync(path).length === 0;
-  } catch {
-    return false;
-  }
+  return unlessThrown(() => readdirSync(path).length === 0) ?? false;
 }

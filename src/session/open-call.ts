@@ -36,15 +36,8 @@ export function advance(call: OpenCall, event: Event): void {
       break;
     case "approval_requested": {
       const { callId, tool, input, step, reason, preview, destinations } = event;
-      call.question = {
-        callId,
-        tool,
-        input,
-        step,
-        reason,
-        preview,
-        ...(destinations && { destinations }),
-      };
+      const question = { callId, tool, input, step, reason, preview };
+      call.question = destinations ? { ...question, destinations } : question;
       Object.assign(call, { stage: "waiting", approvedAt: undefined, isChanged: false });
       break;
     }

@@ -1,4 +1,5 @@
 /** The `.gitignore` rules that hold in one folder: its own, after those of the folders above it. */
+
 import { basename, join } from "node:path";
 import {
   matchPath,
@@ -7,6 +8,7 @@ import {
   segmentsOf,
   sieveFor,
 } from "../governance/permissions/scope/glob.ts";
+import { unlessThrown } from "../kernel/outcome.ts";
 import { readBytes } from "../platform/text.ts";
 
 interface Rule extends Pattern {
@@ -40,12 +42,8 @@ export class Ignores {
 }
 
 function rulesIn(folder: string): Rule[] {
-  let text = "";
-  try {
-    text = readBytes(join(folder, ".gitignore")).toString();
-  } catch {
-    // Most folders have none. One that cannot be read hides nothing.
-  }
+  // Most folders have none. One that cannot be read hides nothing.
+  const text = unlessThrown(() => readBytes(join(folder, ".gitignore")).toString()) ?? "";
   const lines = text.split("\n").map((line) => line.trim());
   const depth = segmentsOf(folder).length;
   const patterns = lines.filter((line) => line !== "" && !line.startsWith("#"));

@@ -2,6 +2,7 @@
  * Finds the files under a folder. Permission to search a folder is not permission to read all that
  * is in it, so each file is put to the read rule, and those withheld are counted.
  */
+
 import { type Dirent, readdirSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { setImmediate } from "node:timers/promises";
@@ -9,6 +10,7 @@ import type { Reach } from "../governance/permissions/reach.ts";
 import { segmentsOf } from "../governance/permissions/scope/glob.ts";
 import type { PathMap, Spot } from "../governance/permissions/scope/path-map.ts";
 import type { Places } from "../governance/permissions/scope/places.ts";
+import { unlessThrown } from "../kernel/outcome.ts";
 import type { ToolContext } from "../kernel/tool.ts";
 import { foldersFromRoot } from "../platform/repository.ts";
 import { isFile } from "../platform/stat.ts";
@@ -95,9 +97,6 @@ export class Walk {
 }
 
 function entriesIn(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
-  } catch {
-    return [];
-  }
+  const entries = unlessThrown(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
 }

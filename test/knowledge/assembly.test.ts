@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assemble, rank } from "../../src/knowledge/assembly.ts";
+import { assemble, rank, suppliedIn } from "../../src/knowledge/assembly.ts";
 
 /** `"MUST 3"` is a match with that grade and score, and that is its id too. */
 const matches = (...each) =>
@@ -26,11 +26,11 @@ test("a match far weaker than the best is dropped, but a MUST rule weighs double
 test("the budget cuts advice first, and a MUST rule only by name", () => {
   const found = { matches: matches("SHOULD 9", "MUST 3", "MUST 2"), conflicts: new Map() };
   assert.deepEqual(
-    assemble(found, 5, 300).supplied.map(({ id }) => id),
+    suppliedIn(assemble(found, 5, 300)).map(({ id }) => id),
     ["MUST 3", "MUST 2"],
   );
-  assert.match(assemble(found, 5, 200).text, /1 more MUST rules match and are left out: MUST 2\./);
-  assert.match(assemble(found, 1, 999).text, /left out: MUST 2\./);
+  assert.match(assemble(found, 5, 200), /1 more MUST rules match and are left out: MUST 2\./);
+  assert.match(assemble(found, 1, 999), /left out: MUST 2\./);
 });
 
 test("the best score is the best after the doubling", () => {

@@ -4,6 +4,7 @@ import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Harness } from "../../api.ts";
 import { exampleOf } from "../../governance/gate/signature.ts";
+import { unlessThrown } from "../../kernel/outcome.ts";
 import { PRIVATE } from "../../platform/atomic.ts";
 import { localMask } from "../../platform/environment.ts";
 import type { App } from "../app.ts";
@@ -67,11 +68,8 @@ async function* readLines(app: App, terminal: Terminal, harness: Harness): Async
 }
 
 function remember(path: string, line: string): void {
-  try {
-    if (line.trim() !== "") appendFileSync(path, `${line}\n`, { mode: PRIVATE.file });
-  } catch {
-    // The journal reports a full disk. The REPL carries on without saving its history.
-  }
+  // The journal reports a full disk. The REPL carries on without saving its history.
+  if (line !== "") unlessThrown(() => appendFileSync(path, `${line}\n`, { mode: PRIVATE.file }));
 }
 
 /** A command, a tool's name, and after the name an example of its arguments. */

@@ -3,7 +3,7 @@
 import { userInfo } from "node:os";
 import type { Ask } from "../../governance/steps/approval.ts";
 import { parseLine, splitName } from "../../kernel/input.ts";
-import { messageOf } from "../../kernel/outcome.ts";
+import { messageOf, unlessThrown } from "../../kernel/outcome.ts";
 import { oneAtATime } from "../../platform/queue.ts";
 import { callNumber } from "../../session/state.ts";
 import type { Screen } from "./screen.ts";
@@ -88,10 +88,6 @@ function replyByCommand(name: "approve" | "reject", text: string, callId: string
 }
 
 export function userName(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container's user may have no entry in the password file.
-    return "user";
-  }
+  // A container's user may have no entry in the password file.
+  return unlessThrown(() => userInfo().username) ?? "user";
 }

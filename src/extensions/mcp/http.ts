@@ -3,7 +3,7 @@
  * A request that fails here fails alone, and is never sent twice.
  */
 
-import { deadline, sleep, systemClock } from "../../kernel/clock.ts";
+import { sleep, systemClock } from "../../kernel/clock.ts";
 import { messageOf } from "../../kernel/outcome.ts";
 import { SseParser } from "../../models/sse.ts";
 import { fields, jsonIn } from "../../schema/loose.ts";
@@ -106,20 +106,13 @@ export function http({ url = "", headers = {} }: ServerSettings, link: Link): Tr
 
   async function settle(message: JsonObject): Promise<void> {
     const cancel = new AbortController();
-    const { signal, cancel: release } = deadline(
-      systemClock,
-      undefined,
-      life.signal,
-      cancel.signal,
-    );
     underWay.set(message.id, cancel);
-    const failure = await request(message, signal).then(
+    const failure = await request(message, cancel.signal).then(
       () => new Error("its answer ended without a result"),
       (error) =>
         error.cause ? new Error(`it could not be reached (${messageOf(error.cause)})`) : error,
     );
     underWay.delete(message.id);
-    release();
     peer.fail(message.id, failure);
     if (failure instanceof SessionExpired) link.end(new Error(failure.message));
   }
@@ -142,7 +135,7 @@ export function http({ url = "", headers = {} }: ServerSettings, link: Link): Tr
       sent.then(() => follow(() => true, life.signal)).catch(() => {});
     },
     async close() {
-      life.abort();
+      for (const each of [life, ...underWay.values()]) each.abort();
       if (session) await ask("DELETE", {}, AbortSignal.timeout(SHUTDOWN_MS)).catch(() => {});
     },
   };

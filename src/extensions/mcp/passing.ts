@@ -2,7 +2,9 @@
  * What a server says, on its way to the client that Bridle serves. Its shape is kept, because a
  * client checks a result against the tool's output schema. Only its texts are masked and cut.
  */
+
 import { fileURLToPath } from "node:url";
+import { unlessThrown } from "../../kernel/outcome.ts";
 import type { CallResult } from "../../loop/results.ts";
 import { fields, jsonIn, text } from "../../schema/loose.ts";
 import { isObject, type JsonObject } from "../../schema/values.ts";
@@ -36,12 +38,8 @@ export function passed(value: JsonObject, guards: Guards): JsonObject {
 export function isForbidden(item: unknown, { mayRead }: Guards): boolean {
   const { uri } = { ...fields(item), ...fields(fields(fields(item).content ?? item).resource) };
   if (!URL.canParse(text(uri)) || new URL(text(uri)).protocol !== "file:") return false;
-  try {
-    return !mayRead(fileURLToPath(text(uri)));
-  } catch {
-    // The rules cannot tell which file it is.
-    return true;
-  }
+  // If the rules cannot tell which file it is, it is forbidden.
+  return unlessThrown(() => !mayRead(fileURLToPath(text(uri)))) ?? true;
 }
 
 /** The server's own result, unless a step has replaced the output. A hook's edit must not be bypassed. */
@@ -49,7 +47,7 @@ export function callResult(
   { status, output, media = [] }: CallResult,
   { answered }: Exchange,
   guards: Guards,
-  needsStructure: boolean,
+  needsStructure: () => boolean,
 ): JsonObject {
   const own = answered && cut(guards.mask(answered.output), answered.maxOutput).toWellFormed();
   const isServers =
@@ -62,7 +60,7 @@ export function callResult(
   }
   const pictures = media.map((picture) => ({ type: "image", ...picture }));
   const content = [{ type: "text", text: output }, ...pictures];
-  if (status !== "ok" || !needsStructure) return { content, isError: status !== "ok" };
+  if (status !== "ok" || !needsStructure()) return { content, isError: status !== "ok" };
   const structuredContent = jsonIn(output);
   return isObject(structuredContent) ? { content, structuredContent } : { content, isError: true };
 }

@@ -185,7 +185,8 @@ async function call(started: Started, params: JsonObject, exchange: Exchange): P
   if (result.code === "unknown_tool" || result.code === "malformed_call") {
     throw new RpcError(CODES.params, result.output);
   }
-  const hasSchema = offer.tools().some((tool) => tool.name === name && tool.outputSchema);
+  const hasSchema = (): boolean =>
+    offer.tools().some((tool) => tool.name === name && tool.outputSchema);
   return { ...offer.resultDefaults, ...callResult(result, exchange, started, hasSchema) };
 }
 

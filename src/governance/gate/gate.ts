@@ -105,7 +105,10 @@ export class Gate {
   }
 }
 
-/** A call as it leaves the gate. Later steps pass on copies with the last five fields changed. */
+/**
+ * A call as it leaves the gate. Later steps pass on copies with the last five fields changed.
+ * Built with spreads, it would make a whole turn about a third slower.
+ */
 function callOf(
   { id, name, arguments: text, by, session, signal, parent }: Proposal,
   { tool, compiled, input, repairs }: Checked,

@@ -2,6 +2,7 @@
  * Mends the mistakes that have only one possible meaning, and lists each repair. A refusal costs a
  * turn, but a wrong guess runs a call that nobody proposed: cut-off JSON is never completed.
  */
+import { unlessThrown } from "../../kernel/outcome.ts";
 import { formatPath, type Issue, valueAt } from "../../schema/check.ts";
 import { canonical, describe, isObject, type JsonObject, setOwn } from "../../schema/values.ts";
 import { JsonError, JsonReader, type Slip } from "./json-reader.ts";
@@ -46,11 +47,7 @@ export function readArguments(text: string, repairs: string[]): JsonObject {
 
 /** The same, for a call that has had its outcome. Returns `undefined` if they cannot be read. */
 export function argumentsIfReadable(text: string): JsonObject | undefined {
-  try {
-    return readArguments(text, []);
-  } catch {
-    return undefined;
-  }
+  return unlessThrown(() => readArguments(text, []));
 }
 
 /**
@@ -84,12 +81,9 @@ export function mend(
 }
 
 function decode(text: string): unknown {
-  try {
-    // "(5)" is ambiguous: it is 5 in Python and -5 in accounting.
-    return text.trimStart().startsWith("(") ? undefined : new JsonReader(text, SLIPS).whole();
-  } catch {
-    return undefined;
-  }
+  // "(5)" is ambiguous: it is 5 in Python and -5 in accounting.
+  if (text.trimStart().startsWith("(")) return undefined;
+  return unlessThrown(() => new JsonReader(text, SLIPS).whole());
 }
 
 function typesOf(value: unknown): string[] {

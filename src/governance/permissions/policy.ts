@@ -5,6 +5,7 @@
 
 import { type Heard, type Judgement, judge, type Link } from "../../kernel/chain.ts";
 import type { Verdict } from "../../kernel/outcome.ts";
+import { unlessThrown } from "../../kernel/outcome.ts";
 import { type Access, type Risk, riskOf, type Tool } from "../../kernel/tool.ts";
 import type { JsonObject } from "../../schema/values.ts";
 import type { SessionRecord } from "../../session/record.ts";
@@ -128,9 +129,5 @@ function mayAllow({ role, sets }: Chain, tool: Tool): boolean {
 
 /** What the tool says that a typical call would touch. */
 export function exampleAccess(tool: Tool): Access | undefined {
-  try {
-    return tool.access?.(exampleOf(tool.inputSchema) as JsonObject);
-  } catch {
-    return undefined;
-  }
+  return unlessThrown(() => tool.access?.(exampleOf(tool.inputSchema) as JsonObject));
 }
