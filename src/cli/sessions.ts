@@ -23,7 +23,7 @@ export interface Sessions {
   open(options?: { unattended?: boolean }): Promise<Session>;
   /** Opens it to work in it. The first time, it tells the extensions and recovers from a crash. */
   begin(options?: { unattended?: boolean }): Promise<Session>;
-  /** Closes the current session, and begins a new one in the same mode. */
+  /** Closes the current session, and begins a new one in the same mode and role. */
   renew(): Promise<void>;
 }
 
@@ -35,6 +35,7 @@ export function sessionsOf(
 ): Sessions {
   let chosen = flags.session;
   let isFirst = true;
+  let ownRole: string | undefined;
   let begun: Promise<Session> | undefined;
   const folder = (): string => sessionsFolder(config());
   const current = (): string => (chosen ??= newName());
@@ -48,9 +49,9 @@ export function sessionsOf(
       const wayOut = "Run Bridle in that folder, or use another session name.";
       throw new Error(`The session "${current()}" belongs to ${workspace}. ${wayOut}`);
     }
-    if (!isFirst) return harness.session(current(), options);
-    const session = harness.session(current(), { ...options, role: roleKept(role) });
-    setMode(session);
+    if (isFirst) ownRole = roleKept(role);
+    const session = harness.session(current(), { ...options, role: ownRole });
+    if (isFirst) setMode(session);
     isFirst = false;
     return session;
   };
@@ -96,6 +97,7 @@ export function sessionsOf(
   const begin: Sessions["begin"] = (options) => (begun ??= open(options).then(prepare));
   async function renew(): Promise<void> {
     const old = await begin();
+    [ownRole] = Session.recordOf(old).roles;
     chosen = newName();
     begun = undefined;
     (await begin()).mode = old.mode;

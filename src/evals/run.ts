@@ -141,8 +141,10 @@ function madeCalls(events: readonly Event[]): MadeCall[] {
   });
 }
 
-/** A character that continues a word. In these scripts, no space marks a word's end. */
-const IN_WORD = "(?![\\p{sc=Han}\\p{sc=Hira}\\p{sc=Kana}\\p{sc=Hang}\\p{sc=Thai}])[\\p{L}\\p{N}_]";
+/** In these scripts, no space marks a word's end. */
+const UNSPACED = "Han Hira Kana Hang Thai Laoo Khmr Mymr".replace(/(\w+) ?/g, "\\p{scx=$1}");
+/** A character that continues a word. */
+const IN_WORD = `(?![${UNSPACED}])[\\p{L}\\p{N}_]`;
 
 /** As whole words: "2000" does not hold "200", nor "know" "no". */
 function holds(answer: string, written: string): boolean {

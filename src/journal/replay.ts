@@ -45,21 +45,13 @@ export async function replay(
     const { callId, tool, agent, role, by } = proposal;
     const judged = event.type === "call_judged" ? event : undefined;
     const text = judged?.input ? JSON.stringify(judged.input) : proposal.arguments;
-    const parent = agent && (parentOf(agent, proposals) ?? root.name);
+    // A sub-agent's name ends in the id of the call that started it, which may be a sub-agent's call.
+    const starter = proposals.get(agent?.split("-").slice(-2).join("-") ?? "");
+    const parent = starter?.agent ?? root.name;
     const session = agent ? harness.session(agent, { parent, role }) : root;
     const { verdict, step, reason } = await session.explain(tool, text, by);
     const was = judged?.verdict ?? "deny";
     replayed.set(callId, { callId, tool, arguments: text, was, now: { verdict, step, reason } });
   }
   return [...replayed.values()];
-}
-
-/** A sub-agent's name ends in the id of the call that started it, which may be a sub-agent's call. */
-function parentOf(
-  agent: string,
-  proposals: ReadonlyMap<string, EventOf<"call_proposed">>,
-): string | undefined {
-  const isStarter = ({ tool, callId }: EventOf<"call_proposed">): boolean =>
-    tool === "delegate" && agent.endsWith(`-${callId}`);
-  return [...proposals.values()].findLast(isStarter)?.agent;
 }

@@ -107,7 +107,9 @@ export class Session {
   set mode(mode: Mode) {
     if (!MODE_NAMES.includes(mode)) throw new Error(`The modes are: ${MODE_NAMES.join(", ")}.`);
     if (this.#root !== this) throw new Error("A sub-agent has its parent's mode. Set it there.");
-    this.#record.setMode(mode);
+    this.#record.chosenMode = mode;
+    // After a close, the journal may have another writer.
+    if (!this.#closing) this.ready.then(() => this.#record.storeMode()).catch(() => {});
   }
 
   /** Makes one call, outside the model's conversation. `input` is an object, or JSON text. */

@@ -139,7 +139,8 @@ export class Sessions {
       throw new Error(`No session named "${options.parent}" is open, so it cannot be a parent.`);
     }
     // A sub-agent acts for its parent's principal, and must not seem to act for another.
-    if (parent && principal) this.open(parent.record.root.name, { principal });
+    if (principal && parent?.record.principal)
+      checkPrincipal(name, parent.record.principal, options);
     const own = { name, principal, unattended, role, parent: parent?.record };
     const record = new SessionRecord({ ...shared, ...own });
 

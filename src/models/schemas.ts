@@ -3,28 +3,37 @@
  * sent in the plain form that all of them take. The gate still holds calls to the schema as written.
  */
 
-import { partsOf } from "../governance/gate/signature.ts";
-import { fields, items } from "../schema/loose.ts";
+import { fields, items, text } from "../schema/loose.ts";
+import { follow } from "../schema/references.ts";
 import { canonical, isObject, isStringList, type JsonObject } from "../schema/values.ts";
 
 /** Providers want a plain object at the root. `spell` gives the name to send for each argument. */
 export function objectSchema(schema: unknown, spell: (name: string) => string): JsonObject {
   const whole = fields(plain(schema));
-  const { anyOf: _, oneOf: __, allOf, ...root } = whole;
-  const [, ...branches] = partsOf(whole, whole, new Set());
-  const properties = { ...joinedProperties(branches), ...fields(root.properties) };
-  const lists = [root, ...items(allOf)].map(({ required }) => required).filter(isStringList);
+  const { anyOf, oneOf, allOf, ...root } = whole;
+  const resolved = (part: JsonObject): JsonObject =>
+    text(part.$ref).startsWith("#/")
+      ? { ...fields(follow(whole, text(part.$ref))), ...part }
+      : part;
+  const either = joinedProperties("anyOf", items([anyOf, oneOf].flat()).map(resolved));
+  const always = items(allOf).map(resolved);
+  const properties = {
+    ...either,
+    ...joinedProperties("allOf", always),
+    ...fields(root.properties),
+  };
+  const lists = [root, ...always].map(({ required }) => required).filter(isStringList);
   if (lists.length > 0) root.required = [...new Set(lists.flat())].map(spell);
   return { ...root, type: "object", properties: withKeys(properties, spell) };
 }
 
-/** A property that the branches describe differently may take any of those forms. */
-function joinedProperties(branches: readonly JsonObject[]): JsonObject {
+/** If the branches describe a property differently, `keyword` joins those forms. */
+function joinedProperties(keyword: string, branches: readonly JsonObject[]): JsonObject {
   const forms = new Map<string, Map<string, unknown>>();
   for (const [name, form] of branches.flatMap((each) => Object.entries(fields(each.properties)))) {
     forms.set(name, (forms.get(name) ?? new Map()).set(canonical(form), form));
   }
-  const joined = (anyOf: unknown[]): unknown => (anyOf.length > 1 ? { anyOf } : anyOf[0]);
+  const joined = (all: unknown[]): unknown => (all.length > 1 ? { [keyword]: all } : all[0]);
   return Object.fromEntries([...forms].map(([name, own]) => [name, joined([...own.values()])]));
 }
 

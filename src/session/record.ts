@@ -110,8 +110,7 @@ export class SessionRecord implements SessionView {
     this.#record(happening);
   }
 
-  setMode(mode: Mode): void {
-    this.chosenMode = mode;
+  storeMode(): void {
     if (this.state.started) this.#recordSetUp();
   }
 

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { loadConfig, withLayer } from "../../src/cli/settings/config.ts";
 import { bridle } from "../support/cli.ts";
 import { scratch } from "../support/folder.ts";
+import { says, serve } from "../support/server.ts";
 
 function load(folder, flags = {}, env = {}) {
   const before = process.cwd();
@@ -42,6 +43,22 @@ test("an address from a variable or a flag never gets another provider's key", (
   assert.equal(load(folder, { model: "openai/b" }, { BRIDLE_BASE_URL: url }).values.baseUrl, url);
   const given = load(folder, { model: "vllm/a", "base-url": url });
   assert.equal(withLayer(given, folder.path("c")).values.baseUrl, undefined);
+});
+
+test("the key that was set beside an address does not go to another provider", async (t) => {
+  const server = await serve(t, [says("ok")]);
+  const folder = scratch(t, {
+    c: { providers: { other: { baseUrl: server.url, keyEnv: "OTHER" } } },
+  });
+  const env = {
+    BRIDLE_MODEL: "vllm/a",
+    BRIDLE_BASE_URL: `${server.url}/a`,
+    BRIDLE_API_KEY: "for-a",
+    OTHER: "own",
+  };
+  await bridle(folder, ["--config", "c", "--model", "other/m", "-p", "hi"], { env });
+  const [{ url, headers }] = server.requests;
+  assert.deepEqual([url.startsWith("/a/"), headers.authorization], [false, "Bearer own"]);
 });
 
 test("a provider's key and token are secrets, whatever their variables are called", async (t) => {

@@ -109,7 +109,8 @@ test("in the REPL, /log takes a --session of its own", async (t) => {
 
 test("a role in the settings does not widen a session that began in a narrower one", async (t) => {
   const folder = scratch(t, { "../home/.bridle/settings.json": { role: "developer" } });
-  const input = 'write_file {"path":"a","content":""}';
+  const write = 'write_file {"path":"a","content":""}';
+  const input = [write, "/clear", write];
   const run = (...flags) => bridle(folder, ["--session", "s", ...flags], { input });
   await run("--role", "reviewer");
   assert.match((await run()).err, /has "reviewer". --role developer changes that/);

@@ -212,6 +212,8 @@ test("an answer's words are whole in any script that has spaces", async () => {
   for (const [text, answer, passed] of [
     ["никогда", "да", false],
     ["Да, конечно", "да", true],
+    ["エラー404です", ["エラー", "404"], true],
+    ["ລາຄາ200ກີບ", "200", true],
     ["síntoma", "sí", false],
     ["Si\u0301.", "sí", true],
     ["可以退款200元", ["退款", "200"], true],

@@ -185,7 +185,7 @@ test("a verdict that shares its line with other output blocks the call, and a lo
   const logged = await before(
     t,
     { command: "printf 'saw '; cat" },
-    { input: { a: '"decision": 1' } },
+    { input: { decision: "accept" } },
   );
   assert.equal(logged.status, "ok");
 });
@@ -200,6 +200,7 @@ test("what a hook prints at the start joins the prompt, even if it quotes JSON",
     ['Notes\n{"name":"shop"}', 'Notes\n{"name":"shop"}'],
     ['{"name":"shop"}\nUse pnpm', '{"name":"shop"}\nUse pnpm'],
     ['{"hookSpecificOutput":{"additionalContext":"Use pnpm"}}', "Use pnpm"],
+    ['Reply {"decision":"block"}', 'Reply {"decision":"block"}'],
     ["{}", ""],
   ]) {
     const value = { SessionStart: [{ hooks: [{ type: "command", command: "cat said" }] }] };

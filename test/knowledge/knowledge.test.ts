@@ -221,7 +221,12 @@ test("a long scan lets other work run", async (t) => {
 });
 
 test("marks that open or close no code block hide no later rule", () => {
-  for (const code of ["```npm test``` runs it.", "~~~\n```\n~~~", "````\n```\n# [MAY] B-1\n````"]) {
+  for (const code of [
+    "```npm test``` runs it.",
+    "~~~\n```\n~~~",
+    "1. ```sh\n   ls\n   ```",
+    "````\n```\n# [MAY] B-1\n````",
+  ]) {
     const passages = passagesOf(`# [MAY] A-1\n${code}\n# [MUST] C-1\nNever.`, "f.md");
     assert.deepEqual(
       passages.map(({ id, grade }) => `${id} ${grade}`),

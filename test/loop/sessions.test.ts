@@ -24,7 +24,7 @@ test("a mode that was set last thing is stored, and a sub-agent cannot set its p
 });
 
 test("a rule that names no tool gets one notice, unless that is allowed", () => {
-  const permissions = { denyTools: ["refnud", "late"], untrusted: ["ref*"] };
+  const permissions = { denyTools: ["refnud", "late", "find_tools"], untrusted: ["ref*"] };
   const options = { tools: [tool("refund")], settings: { permissions } };
   const noticesOf = ({ harness, all }) => {
     harness.tools.register(tool("late"));
@@ -42,4 +42,21 @@ test("a changed input that comes to wait again is shown masked, with nothing inv
   const { callId } = await session.call("pay");
   await session.approve(callId, { input: { note: "made-up-secret\u202e" }, keepWaiting: true });
   assert.match(session.pending()[0].preview, /"\[masked\]\\u202e"/);
+});
+
+test("a mode that is set before the journal is read is stored, and one set after a close is not", async () => {
+  const memory = memoryJournal();
+  const { harness } = setUp({
+    journal: { ...memory, open: async () => memory.open() },
+    tools: [tool("a")],
+  });
+  await harness.call("a");
+  await harness.close();
+  const session = harness.session();
+  session.mode = "plan";
+  await session.close();
+  session.mode = "careful";
+  await harness.session().ready;
+  assert.equal(harness.session().mode, "plan");
+  assert.equal(memory.rows.filter(({ type }) => type === "mode_set").length, 1);
 });

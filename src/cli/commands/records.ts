@@ -10,7 +10,7 @@ import { callNumber } from "../../session/state.ts";
 import type { Action, App } from "../app.ts";
 import { createRuntime } from "../runtime.ts";
 import type { Config } from "../settings/config.ts";
-import { loadConfig, warnIfUntrusted } from "../settings/config.ts";
+import { loadConfig, WORKSPACE_FILE, warnIfUntrusted } from "../settings/config.ts";
 import type { Flags } from "../settings/flags.ts";
 import { oneLine, table } from "../terminal/style.ts";
 import { filtered, localTime, timeline } from "./timeline.ts";
@@ -94,10 +94,11 @@ export const replay: Action = async (app, { text, flags }) => {
 /** The rules of the folders above must cover the same files from the session's workspace. */
 function seenFrom(workspace: string | undefined, config: Config): Config {
   if (!workspace) return config;
-  const layers = config.layers.map((layer) => ({
-    ...layer,
-    up: layer.up && relative(workspace, join(config.workspace, layer.up)),
-  }));
+  const isBelow = workspace.startsWith(`${config.workspace}/`);
+  const layers = config.layers.map((layer) => {
+    const up = isBelow && layer.source === WORKSPACE_FILE ? "." : layer.up;
+    return { ...layer, up: up && relative(workspace, join(config.workspace, up)) };
+  });
   return { ...config, layers };
 }
 

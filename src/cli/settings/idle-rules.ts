@@ -1,7 +1,9 @@
 /** A rule that can never match is a guard that its author believes in, so each gets a notice. */
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { ruleFor } from "../../governance/permissions/rules.ts";
+import { OPTIONAL_TOOL } from "../../governance/permissions/tool-lists.ts";
 import { didYouMean } from "../../kernel/suggest.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import { fields } from "../../schema/loose.ts";
@@ -10,9 +12,6 @@ import { CLAUDE_TOOLS } from "./claude-code.ts";
 import type { Config } from "./config.ts";
 
 const TOOL_LIST = /\.(denyTools|allowTools|untrusted|tools)$/;
-/** Bridle's own tools that exist only with some setting. */
-const OPTIONAL =
-  /^(delegate|load_skill|remember|recall|send_message|read_messages|search_knowledge|find_tools)$/;
 
 export function idleRules({ layers, home }: Config, tools: readonly Tool[]): string[] {
   return layers.flatMap(({ source, values: { permissions, roles, sandbox } }) =>
@@ -61,7 +60,7 @@ function misspelling(list: string, rule: string): string | undefined {
 }
 
 function unknownTool(rule: string, tools: readonly Tool[], isGlobal: boolean): string | undefined {
-  if (OPTIONAL.test(rule) || tools.some((tool) => ruleFor(tool, [rule]))) return undefined;
+  if (OPTIONAL_TOOL.test(rule) || tools.some((tool) => ruleFor(tool, [rule]))) return undefined;
   const names = tools.map(({ name }) => name);
   const servers = names.flatMap((name) => /^mcp__.+?(?=__)/.exec(name)?.[0] ?? []);
   const ours = CLAUDE_TOOLS.get(rule);

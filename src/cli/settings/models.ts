@@ -28,9 +28,12 @@ export function namedModel(spec: string, values: Values): Model {
   const shared = { providers, contextWindow, maxOutputTokens, idleTimeoutMs };
   // The base URL and the key are for the configured provider. `/model` must not send them to another.
   const isAsGiven = !isOtherProvider(spec, values.model, providers);
+  // If the variable's URL does not apply, nor does the key that was set beside it.
+  const { BRIDLE_API_KEY, BRIDLE_BASE_URL } = process.env;
+  const apiKey = BRIDLE_BASE_URL && !baseUrl ? undefined : BRIDLE_API_KEY;
   const first = createModel(spec, {
     ...shared,
-    ...(isAsGiven && { baseUrl, apiKey: process.env.BRIDLE_API_KEY }),
+    ...(isAsGiven && { baseUrl, apiKey }),
   });
   const others = (values.fallback ?? []).map((other) => createModel(other, shared));
   return others.length > 0 ? failover([first, ...others], values.breaker) : first;

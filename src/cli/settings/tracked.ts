@@ -6,7 +6,8 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import type { Host } from "../../extensions/host.ts";
-import { coverage } from "../../governance/permissions/scope/places.ts";
+import type { Cursor } from "../../governance/permissions/scope/cursor.ts";
+import { coverage, foldFor } from "../../governance/permissions/scope/places.ts";
 import type { Settings } from "../../governance/settings.ts";
 import { safePath } from "../../platform/sandbox.ts";
 
@@ -28,8 +29,16 @@ export function trackedWarning(
     maxBuffer: Infinity,
   });
   const denied = lists.map((list) => coverage(list, places, [places.workspace]));
-  const isDenied = (path: string): boolean =>
-    denied.some(({ covers }) => covers(join(places.workspace, path)));
+  // A repository may have 200,000 files, so the way to each folder is matched only once.
+  const byFolder = new Map<string, Cursor[]>();
+  function isDenied(path: string): boolean {
+    const cutAt = path.lastIndexOf("/") + 1;
+    const folder = path.slice(0, cutAt);
+    const cursors =
+      byFolder.get(folder) ?? denied.map(({ at }) => at(join(places.workspace, folder)));
+    byFolder.set(folder, cursors);
+    return cursors.some((cursor) => cursor.into(foldFor(places, path.slice(cutAt))).rule);
+  }
   const file = stdout?.split("\0").find((path) => path && isDenied(path));
   if (!file) return undefined;
   return (

@@ -7,8 +7,9 @@ import { readJson } from "../../governance/gate/repair.ts";
 import { type Clock, deadline, systemClock, within } from "../../kernel/clock.ts";
 import { complete } from "../../loop/model.ts";
 import { execute } from "../../platform/processes.ts";
-import { fields, text } from "../../schema/loose.ts";
+import { fields, jsonIn, text } from "../../schema/loose.ts";
 import type { JsonObject } from "../../schema/values.ts";
+import { isObject } from "../../schema/values.ts";
 import { expandVariables, fillIn, type Host } from "../host.ts";
 import type { Hook } from "./schema.ts";
 
@@ -116,23 +117,19 @@ async function askModel(hook: Hook, { input, host, signal }: Job): Promise<Reply
   return ok ? {} : { decision: "block", reason: text(reason) };
 }
 
-/** A key of the convention's reply, or a reply that has none. */
-const REPLY =
-  /"((permissionD|d)ecision|continue|hookSpecificOutput|additionalContext|systemMessage|suppressOutput)"\s*:|^\{\s*\}$/;
+const REPLY_KEY =
+  /^(decision|permissionDecision|continue|hookSpecificOutput|additionalContext|systemMessage|suppressOutput)$/;
 
 /** Output that sets out to be a reply and is not may have been meant as a refusal, so it throws. */
 function replyIn(output: string, event: unknown): Reply {
   // A script may well print a line or two before its verdict.
   const start = output.search(/^\{/m);
-  // What a hook prints at the start is for the model, and may quote a JSON file.
-  const mayBeText = start < 0 || event === "SessionStart";
-  if (mayBeText && !REPLY.test(output)) return { text: output };
+  const json = jsonIn(output.slice(start < 0 ? output.indexOf("{") : start));
+  const isReply = Object.keys(fields(json)).some((key) => REPLY_KEY.test(key));
+  // What a hook prints at the start is for the model, and may quote JSON.
+  const isContext = event === "SessionStart" && (start < 0 || !isReply) && output !== "{}";
+  if (isContext || (start < 0 && !isReply)) return { text: output };
   if (start < 0) throw new Error('the "{" of its reply must be at the start of a line');
-  try {
-    const reply = fields(JSON.parse(output.slice(start)));
-    return { ...reply, ...fields(reply.hookSpecificOutput) };
-  } catch {
-    // The parser's own message quotes a few characters, which may be part of a secret.
-    throw new Error('its reply begins with "{" and is not valid JSON');
-  }
+  if (!isObject(json)) throw new Error('its reply begins with "{" and is not valid JSON');
+  return { ...json, ...fields(json.hookSpecificOutput) };
 }

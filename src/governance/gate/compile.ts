@@ -1,6 +1,6 @@
 /** Turns a tool's schemas into validators. It runs at registration, so a broken one throws early. */
 
-import { blaming } from "../../kernel/outcome.ts";
+import { blaming, unlessThrown } from "../../kernel/outcome.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import type { Schema } from "../../schema/check.ts";
 import { compileSchema, type Validator } from "../../schema/compile.ts";
@@ -19,12 +19,15 @@ export interface Compiled {
 }
 
 /** Runs work that may never end, such as a stranger's regular expression. Throws if it overruns. */
-export type Bounded = <T>(work: () => T) => T;
+export type Bounded = <T>(work: () => T, ms?: number) => T;
 
 const UNBOUNDED: Bounded = (work) => work();
 
 /** The keywords by which a small input can take a long time to check. */
 const MAY_BE_SLOW = /"(pattern|patternProperties|\$ref|\$dynamicRef)":/;
+
+/** A result can be far larger than an input, and the tool has already run. */
+const OUTPUT_MS = { least: 2_000, perMegabyte: 5_000 };
 
 export function compileTool(declared: Tool, bounded = UNBOUNDED): Compiled {
   const [input, output] = [declared.inputSchema, declared.outputSchema].map((schema: unknown) =>
@@ -48,7 +51,7 @@ function plainCopy(tool: Tool): Tool {
   const copy: JsonObject = {};
   for (let part = tool; part && part !== Object.prototype; part = Object.getPrototypeOf(part)) {
     for (const key of Object.getOwnPropertyNames(part)) {
-      const value = Reflect.get(tool, key);
+      const value = unlessThrown(() => Reflect.get(tool, key));
       if (key !== "constructor") copy[key] = typeof value === "function" ? value.bind(tool) : value;
     }
   }
@@ -70,8 +73,11 @@ function compileInput(schema: Schema, bounded: Bounded): InputChecks {
 
 function compileOutput(schema: Schema, bounded: Bounded): Validator {
   const validate = compileSchema(schema);
-  const run = runnerFor(schema, bounded);
-  return (value) => run(() => validate(value));
+  if (runnerFor(schema, bounded) === UNBOUNDED) return validate;
+  return (value) => {
+    const megabytes = Math.floor((JSON.stringify(value)?.length ?? 0) / 1e6);
+    return bounded(() => validate(value), OUTPUT_MS.least + megabytes * OUTPUT_MS.perMegabyte);
+  };
 }
 
 function runnerFor(schema: Schema, bounded: Bounded): Bounded {

@@ -56,7 +56,7 @@ export function exampleOf(schema: unknown, root = schema, depth = 0): unknown {
 }
 
 /** A schema, and those that it applies to the same value. */
-export function partsOf(schema: unknown, root: unknown, seen: Set<unknown>): JsonObject[] {
+function partsOf(schema: unknown, root: unknown, seen: Set<unknown>): JsonObject[] {
   if (!isObject(schema) || seen.has(schema)) return [];
   seen.add(schema);
   const nested = [

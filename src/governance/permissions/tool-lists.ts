@@ -33,6 +33,10 @@ function toolList(
   };
 }
 
+/** Bridle's own tools that exist only with some setting. */
+export const OPTIONAL_TOOL =
+  /^(delegate|load_skill|remember|recall|send_message|read_messages|search_knowledge|find_tools)$/;
+
 /** Returns a notice for each rule that names no tool. Its author believes that it guards one. */
 export function idleToolRules(settings: Settings, tools: readonly Tool[]): string[] {
   const roles = Object.values(settings.roles ?? {});
@@ -41,6 +45,6 @@ export function idleToolRules(settings: Settings, tools: readonly Tool[]): strin
   const rules = [...lists, ...roles.map((role) => role.tools)].flatMap((list) => list ?? []);
   const names = tools.map(({ name }) => name);
   return [...new Set(rules)]
-    .filter((rule) => !tools.some((tool) => ruleFor(tool, [rule])))
+    .filter((rule) => !OPTIONAL_TOOL.test(rule) && !tools.some((tool) => ruleFor(tool, [rule])))
     .map((rule) => `The rule "${rule}" matches no tool.${didYouMean(rule, names)}`);
 }

@@ -167,3 +167,10 @@ test("eval and replay hold to the rules of the folders above, and say what is no
     assert.match(err, /not trusted.*sandbox/s);
   }
 });
+
+test("a replay from the repository's root tries its rules on a session of a subfolder", async (t) => {
+  const folder = scratch(t, { ".git": "", "app/a": "" });
+  await bridle(folder, ["--session", "s"], { input: write("gen/a"), cwd: folder.path("app") });
+  folder.put(FILE, { permissions: { paths: { readOnly: ["app/gen"] } } });
+  assert.match((await bridle(folder, ["replay", "s"])).out, /1 of 1 verdicts would change/);
+});

@@ -118,6 +118,9 @@ test("a tool that is a class keeps its getters and methods", async () => {
     name = "ticket";
     risk = "L1";
     inputSchema = standard((value) => ({ value }));
+    get database() {
+      return boom();
+    }
     get untrusted() {
       return true;
     }

@@ -44,4 +44,10 @@ test("a pattern in an output schema runs under the time limit", async () => {
   const bounded = () => assert.fail("the limit was reached");
   const { harness } = setUp({ tools: [tool("a", { outputSchema })], bounded });
   assert.match((await harness.call("a")).output, /result is wrong: the limit was reached/);
+  const limits = [];
+  const noting = (work, ms) => (limits.push(ms) ? work() : undefined);
+  const echo = tool("a", { outputSchema, run: ({ size }) => "a".repeat(size) });
+  const other = setUp({ tools: [echo], bounded: noting }).harness;
+  for (const size of [1, 2_000_000]) await other.call("a", { size });
+  assert.deepEqual(limits, [2_000, 12_000]);
 });

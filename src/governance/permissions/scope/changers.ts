@@ -14,7 +14,7 @@ const afterMode: Changed = (operands, options) =>
 /** The first operand is the script, unless an option gave it. */
 const inPlace: Changed = (operands, options) =>
   / -\w*i| --in-place/.test(options) ? operands.slice(HAS_SCRIPT.test(options) ? 0 : 1) : [];
-const HAS_SCRIPT = / -\w*[ef]\b| --(expression|file)/;
+const HAS_SCRIPT = / -\w*[ef]\b| -[ef]| --(expression|file)/;
 
 const CHANGES = new Map<string, Changed>([
   ...each("rm rmdir unlink shred mv tee touch mkdir truncate", all),
@@ -24,11 +24,11 @@ const CHANGES = new Map<string, Changed>([
 ]);
 /** A program and an option whose value is no operand. */
 const TAKES_VALUE =
-  /^((sed|perl) -\w*e|sed (-\w*f|--expression|--file)|(truncate|shred) -[nrs]|install (-\w*[mog]|--mode|--owner|--group)|(cp|mv|ln|install) (-S|--suffix))$/;
+  /^((sed|perl) -\w*e|sed (-\w*f|--expression|--file)|(truncate|shred) -[nrs]|install (-[^-Smog]*[mog]|--mode|--owner|--group)|(cp|mv|ln|install) (-S|--suffix))$/;
 /** These put their operands into a folder, if the destination is one. */
 const COPIES = /^(cp|mv|ln|install)$/;
 /** The file that `dd` writes, and the folder that `cp` and `mv` write into. */
-const DESTINATION = /^(of=|--target-directory=|-t(?=[./~]))/;
+const DESTINATION = /^(of=|--target-directory=|-t(?=.))/;
 
 /** The words that name what this program changes. */
 export function changedBy(program: string, words: readonly Word[]): readonly Word[] {
@@ -45,13 +45,19 @@ export function changedBy(program: string, words: readonly Word[]): readonly Wor
   if (program === "dd") return attached(words);
   if (!COPIES.test(program)) return changed;
 
-  // `cp -t FOLDER a b` has its destination first.
-  const flag = texts.findIndex((text) => /^(-[a-zA-Z]*t|--target-directory)$/.test(text));
-  const given = flag >= 0 ? words.slice(flag + 1, flag + 2) : attached(words);
+  const given = givenFolder(words);
   const [folder] = [...given, ...last(operands, options)];
   const sources = operands.filter((word) => word !== folder);
   const own = program === "mv" || given.length === 0 ? changed : [];
-  return [...own, ...given, ...copiesOf(sources, folder)];
+  // With these options, the sources do not simply land in the folder.
+  const isPlain = !/^install .*-[^-Smog ]*d|--parents|--directory/.test(program + options);
+  return [...own, ...given, ...(isPlain ? copiesOf(sources, folder) : [])];
+}
+
+/** `cp -t FOLDER a b` has its destination first. */
+export function givenFolder(words: readonly Word[]): readonly Word[] {
+  const flag = words.findIndex(({ text }) => /^(-[^-Smog]*t|--target-directory)$/.test(text));
+  return flag >= 0 ? words.slice(flag + 1, flag + 2) : attached(words);
 }
 
 /** The destinations that are part of an option's word. */
@@ -67,7 +73,7 @@ function copiesOf(sources: readonly Word[], folder: Word | undefined): Word[] {
     const name = segmentsOf(text).at(-1);
     if (folder?.kind !== "plain" || kind !== "plain" || !name || /(^|\/)\.\.?$/.test(text))
       return [];
-    return [{ text: `${folder.text}/${name}`, kind, ifFolder: folder.text }];
+    return [{ text: `${folder.text.replace(/\/$/, "")}/${name}`, kind, isImplied: true }];
   });
 }
 

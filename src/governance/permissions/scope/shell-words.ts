@@ -9,8 +9,8 @@ export interface Word {
   readonly kind: "plain" | "glob" | "unknown";
   /** Whether it may become several words, as `$x` does without quotes. */
   readonly splits?: boolean;
-  /** For a path that the command implies. It counts only if this is a folder. */
-  readonly ifFolder?: string;
+  /** Set on a path that is not written out, such as the `./a` of `cp src/a .`. */
+  readonly isImplied?: boolean;
 }
 
 /** Thrown where the text stops making sense, or where two shells would read it differently. */

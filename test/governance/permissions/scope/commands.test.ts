@@ -343,12 +343,27 @@ test("a file that is copied into a folder is written there, however the options 
       deny: [
         ...["cp sub/notes.txt .", "mv sub/notes.txt ./", "cp -r /srv/gen/ .", "cp /srv/.envrc ."],
         ...["cp -t . sub/notes.txt", "cp -rt gen a", "cp --target-directory gen a"],
-        ...["install a gen/a -m 644", "cp a gen/a -S .old", "cp a.lock new/"],
+        ...[
+          "install a gen/a -m 644",
+          "cp a gen/a -S .old",
+          "cp -tgen a",
+          "install -oroot a notes.txt",
+          "install -gadm a notes.txt",
+          "sed -i -es/a/b/ gen/a",
+        ],
         ...["sed --in-place --expression=s/a/b/ gen/a", "sed -i --file=script gen/a"],
       ],
       allow: [
         ...["cp notes.txt sub", "cp a.lock a.bak", "cp -r gen backup", "cp -t sub notes.txt gen/a"],
-        ...["cp -r sub/. .", "cp -a sub/* .", "sed -i -f gen/script a"],
+        ...[
+          "cp -r sub/. .",
+          "cp -r .git gen sub/",
+          "mv -t . sub/b",
+          "cp --parents sub/notes.txt .",
+          "install -d sub/gen .",
+          "cp -a sub/* .",
+          "sed -i -f gen/script a",
+        ],
       ],
     },
   ));
