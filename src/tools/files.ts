@@ -1,15 +1,7 @@
 /** What the file tools share: reading lines in bounded memory, and failing in plain words. */
 
-import {
-  closeSync,
-  constants,
-  createReadStream,
-  existsSync,
-  openSync,
-  readSync,
-  statSync,
-} from "node:fs";
-import { stat } from "node:fs/promises";
+import { closeSync, constants, existsSync, openSync, readSync, statSync } from "node:fs";
+import { open, stat } from "node:fs/promises";
 import { join, relative } from "node:path";
 import type { Places } from "../governance/permissions/scope/places.ts";
 import { keyMask } from "../governance/private-keys.ts";
@@ -115,14 +107,24 @@ async function* textChunks(
   size: number,
   signal: AbortSignal,
 ): AsyncGenerator<string> {
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
-  for await (const bytes of createReadStream(real, { signal, highWaterMark: CHUNK_BYTES })) {
-    const encoding = decoder?.encoding ?? encodingOf(bytes);
-    if (!encoding) throw binaryFile(path, size);
-    decoder ??= new TextDecoder(encoding);
-    yield decoder.decode(bytes, { stream: true });
+  const file = await open(real);
+  try {
+    const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+    let decoder: InstanceType<typeof TextDecoder> | undefined;
+    for (;;) {
+      signal.throwIfAborted();
+      const bytes = buffer.subarray(0, (await file.read(buffer)).bytesRead);
+      if (!decoder) {
+        const encoding = encodingOf(bytes);
+        if (!encoding) throw binaryFile(path, size);
+        decoder = new TextDecoder(encoding);
+      }
+      yield decoder.decode(bytes, { stream: bytes.length > 0 });
+      if (bytes.length === 0) return;
+    }
+  } finally {
+    await file.close();
   }
-  if (decoder) yield decoder.decode();
 }
 
 /** A file is changed in memory, and a model has no business with a larger one. */
