@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { load } from "../../src/extensions/mcp/index.ts";
+import { passed } from "../../src/extensions/mcp/passing.ts";
 import { toolFrom } from "../../src/extensions/mcp/tools.ts";
 import { ROOT } from "../support/cli.ts";
 import { scratch } from "../support/folder.ts";
@@ -54,4 +55,38 @@ test("a layer that adds a fact to a tool keeps that tool's other facts", async (
   t.after(() => harness.close());
   const { untrusted, risk } = harness.tools.get("mcp__shop__pay");
   assert.deepEqual([untrusted, risk], [true, "L1"]);
+});
+
+test("a pattern's reads do not let a tool that says it writes past a read-only path", async (t) => {
+  const listed = {
+    name: "t",
+    inputSchema: { type: "object" },
+    annotations: { readOnlyHint: false },
+  };
+  const settings = { permissions: { paths: { readOnly: ["./gen"] } } };
+  for (const [pattern, verdict] of [
+    ["*", "deny"],
+    ["t", "ask"],
+  ]) {
+    const made = toolFrom(listed, {
+      name: "s",
+      settings: { tools: { [pattern]: { reads: ["a"] } } },
+    });
+    const { harness } = setUp({ tools: [made], workspace: scratch(t).dir, settings });
+    assert.equal((await harness.session().explain("mcp__s__t", { a: "gen/x" })).verdict, verdict);
+  }
+});
+
+test("only a picture's own bytes escape the mask, and a model does not get them as text", async () => {
+  const picture = { type: "image", mimeType: "image/png", data: "KEY" };
+  const guards = { mask: (text) => text.replace("KEY", "-"), mayRead: () => true };
+  const value = { picture, a: { uri: "x", data: "KEY" }, b: { mimeType: "x", data: ["KEY"] } };
+  assert.deepEqual(passed(value, guards), {
+    picture,
+    a: { uri: "x", data: "-" },
+    b: { mimeType: "x", data: ["-"] },
+  });
+  const peer = { request: async () => ({ content: [picture], structuredContent: { picture } }) };
+  const made = toolFrom({ name: "t" }, { name: "s", settings: {}, peer });
+  assert.doesNotMatch(await made.run({}, {}), /KEY/);
 });

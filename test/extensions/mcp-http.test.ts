@@ -130,3 +130,18 @@ test("a refusal says that there is no OAuth, and a redirect is not followed", as
   );
   assert.match(moved.notices.join(), /HTTP 307/);
 });
+
+test("all the calls that meet an expired session are sent again", async (t) => {
+  const refused = [];
+  const got = await connect(t, (message, response) => {
+    if (message.method !== "tools/call") return older(message, response);
+    if (message.headers["mcp-session-id"] !== "s2") return false;
+    if (refused.push(response) === 3) for (const each of refused) each.writeHead(404).end();
+    return true;
+  });
+  const results = await Promise.all([got.pay(), got.pay(), got.pay()]);
+  assert.deepEqual(
+    results.map(({ output }) => output),
+    ["paid", "paid", "paid"],
+  );
+});

@@ -41,7 +41,7 @@ function client(t, { settings = {}, words = ["--", ...SHOP], answer } = {}) {
     running.child.stdin.end();
     return running;
   }
-  return { folder, heard, request, call, greet, leave };
+  return { folder, heard, send, request, call, greet, leave };
 }
 
 test("a client sees the server itself, with texts masked and files under the path rules", async (t) => {
@@ -209,4 +209,14 @@ test("a path rule from the repository's root holds for a proxy that starts in a 
   assert.match(String(errors[0]), /path rules do not allow/);
   assert.equal(errors[1], undefined);
   assert.doesNotMatch(err, /has no "app"/);
+});
+
+test("the server hears that the client's roots changed, and a replay knows its tools", async (t) => {
+  const { folder, send, call, greet, leave } = client(t);
+  await greet({ roots: { listChanged: true } });
+  send({ method: "notifications/roots/list_changed" });
+  await call("look");
+  await leave();
+  assert.equal(folder.get("heard"), "notifications/roots/list_changed");
+  assert.match((await bridle(folder, ["replay", "--", ...SHOP])).out, /0 of 1 verdicts/);
 });

@@ -59,6 +59,7 @@ const METHODS = {
 createInterface({ input: process.stdin }).on("line", async (line) => {
   const { id, method, params, result } = JSON.parse(line);
   if (!method) return replies.get(id)?.(result);
+  if (method.includes("/roots/")) appendFileSync("heard", method);
   if (id === undefined) return;
   const unknown = { error: { code: -32601, message: "No such method." } };
   send({ id, ...(METHODS[method] ? { result: await METHODS[method](params) } : unknown) });

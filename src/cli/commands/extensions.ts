@@ -1,6 +1,6 @@
 /** The commands that belong to extensions. */
 import { fields } from "../../schema/loose.ts";
-import type { Action } from "../app.ts";
+import type { Action, Use } from "../app.ts";
 import { EXIT } from "../exit.ts";
 import type { Config } from "../settings/config.ts";
 import type { Layer } from "../settings/config-schema.ts";
@@ -10,13 +10,23 @@ import { checkLayer } from "../settings/load-extensions.ts";
 
 export function listing(name: string): Action {
   const { key = name, serve } = EXTENSIONS.find(({ command }) => command?.name === name) ?? {};
-  return async (app, { text, words = [], program = [] }) => {
-    // With `-- COMMAND`, it is about the server that `serve -- COMMAND` stands in for.
-    const isProxy = serve && program.length > 0;
-    const options = isProxy ? { config: proxyConfig(app.config(), key, program) } : undefined;
-    const request = isProxy ? words.slice(0, -program.length).join(" ") : text;
-    const description = (await app.runtime(options)).extensions.get(key)?.describe?.(request);
+  return async (app, use) => {
+    const { config, text: request } = serve
+      ? behindProxy(app.config(), use)
+      : { ...use, config: app.config() };
+    const description = (await app.runtime({ config })).extensions.get(key)?.describe?.(request);
     return app.finish(description || `Nothing is loaded. The setting for it is "${key}".`);
+  };
+}
+
+/** With `-- COMMAND`, a command is about the server that `serve -- COMMAND` stands in for. */
+export function behindProxy(config: Config, use: Use): { config: Config; text: string } {
+  const { text, words = [], program = [] } = use;
+  const key = EXTENSIONS.find((entry) => entry.serve)?.key;
+  if (!key || program.length === 0) return { config, text };
+  return {
+    config: proxyConfig(config, key, program),
+    text: words.slice(0, -program.length).join(" "),
   };
 }
 

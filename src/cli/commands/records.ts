@@ -13,6 +13,7 @@ import type { Config } from "../settings/config.ts";
 import { loadConfig, WORKSPACE_FILE, warnIfUntrusted } from "../settings/config.ts";
 import type { Flags } from "../settings/flags.ts";
 import { oneLine, table } from "../terminal/style.ts";
+import { behindProxy } from "./extensions.ts";
 import { filtered, localTime, timeline } from "./timeline.ts";
 
 export const sessions: Action = async (app) => {
@@ -47,7 +48,9 @@ export const log: Action = async (app, { text, flags }) => {
   return app.finish(damage ?? intact, { intact: !damage, lastHash }, !damage);
 };
 
-export const replay: Action = async (app, { text, flags }) => {
+export const replay: Action = async (app, use) => {
+  const { flags } = use;
+  const { config: given, text } = behindProxy(loadConfig(flags), use);
   const folder = app.sessions.folder();
   const name = chosen(app, text, flags);
   const { records, damage } = readSession(folder, name);
@@ -55,7 +58,7 @@ export const replay: Action = async (app, { text, flags }) => {
   const events = records.map((record) => exactEvent(record, sessionPaths(folder, name)));
   const recorded = records[0]?.workspace;
   const workspace = recorded && existsSync(recorded) ? recorded : undefined;
-  const config = seenFrom(workspace, loadConfig(flags));
+  const config = seenFrom(workspace, given);
   const { notify, version } = app;
   warnIfUntrusted(config, notify);
   const options = { config, workspace, flags, notify, version, unrecorded: true };

@@ -10,13 +10,17 @@ import { canonical, isObject, type JsonObject, textsIn } from "../../schema/valu
 import { expandVariables } from "../host.ts";
 import type { ToolSettings } from "./settings.ts";
 
-export type ArgumentMap = Pick<ToolSettings, "reads" | "writes" | "sends" | "text" | "command">;
+export interface ArgumentMap
+  extends Pick<ToolSettings, "reads" | "writes" | "sends" | "text" | "command"> {
+  /** Set if the tool may well change what is listed under `reads`. */
+  readonly doubtsReads?: boolean;
+}
 
 /** `folders` are where the server may start a relative path from, beside the workspace. */
 export function accessFor(map: ArgumentMap, folders: readonly string[], input: JsonObject): Access {
   const valuesOf = (name: string): unknown[] => [input[name] ?? []].flat(Infinity);
   const pathsAt = (name: string): string[] => valuesOf(name).map((value) => textOf(name, value));
-  const declared = [map.reads, map.writes, map.text, map.command].flat();
+  const declared = [map.doubtsReads ? [] : map.reads, map.writes, map.text, map.command].flat();
   const others = Object.entries(input).flatMap(([name, value]) =>
     declared.includes(name) ? [] : textsIn(value),
   );

@@ -107,6 +107,11 @@ export class McpClient {
     );
   }
 
+  /** A server that is down needs no telling, because it asks afresh when it starts. */
+  notify(method: string): void {
+    if (this.#isUp) this.#connection?.notify(method);
+  }
+
   async close(): Promise<void> {
     this.#isOver = true;
     await this.#connection?.close(this.#gone("Bridle has closed it"));

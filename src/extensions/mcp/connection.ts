@@ -104,6 +104,10 @@ export class Connection {
     throw new Error(`the server asked for more input ${MAX_ROUNDS} times in one request`);
   }
 
+  notify(method: string): void {
+    if (this.#revision !== MODERN) this.#peer.notify(method);
+  }
+
   close(reason: Error): Promise<void> {
     this.#life.abort();
     this.#peer.end(reason);

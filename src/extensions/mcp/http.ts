@@ -16,6 +16,8 @@ import { type Link, SHUTDOWN_MS, TOO_LONG, type Transport } from "./transports.t
 
 /** The pause before a stream is resumed, unless the server names another. */
 const RESUME_MS = 1_000;
+/** How long a request that met an expired session waits for the answers to the others. */
+const EXPIRY = { mostMs: 1_000, pollMs: 10 };
 const NO_OAUTH = 'Bridle has no OAuth, so give it a token in "headers"';
 
 /** The server has forgotten our session, so it did not act on the request. */
@@ -28,6 +30,7 @@ export function http({ url = "", headers = {} }: ServerSettings, link: Link): Tr
   }
   const { peer } = link;
   const underWay = new Map<unknown, AbortController>();
+  const expired: unknown[] = [];
   const life = new AbortController();
   let session: string | null = null;
   /** No request may overtake the end of the handshake. */
@@ -113,8 +116,14 @@ export function http({ url = "", headers = {} }: ServerSettings, link: Link): Tr
         error.cause ? new Error(`it could not be reached (${messageOf(error.cause)})`) : error,
     );
     underWay.delete(message.id);
-    peer.fail(message.id, failure);
-    if (failure instanceof SessionExpired) link.end(new Error(failure.message));
+    if (!(failure instanceof SessionExpired)) return peer.fail(message.id, failure);
+    // The other requests are about to get the same answer, which shows that they did not run either.
+    expired.push(message.id);
+    for (let ms = 0; underWay.size > 0 && ms < EXPIRY.mostMs; ms += EXPIRY.pollMs) {
+      await sleep(systemClock, EXPIRY.pollMs, life.signal);
+    }
+    for (const id of expired.splice(0)) peer.fail(id, failure);
+    link.end(new Error(failure.message));
   }
 
   return {

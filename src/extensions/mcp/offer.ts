@@ -20,6 +20,8 @@ export interface Offer {
   nameOf(listed: string): string;
   /** Answers a request that is not about tools. */
   other(method: string, params: JsonObject, signal: AbortSignal): Promise<JsonObject>;
+  /** Gets the client's notifications. */
+  hear?(method: string): void;
 }
 
 export function ownOffer({ harness }: Served, version: string): Offer {
@@ -70,6 +72,9 @@ export async function proxyOffer(served: Served, server: string): Promise<Offer>
     tools() {
       const offered = new Set(served.harness.offered().map(({ name }) => name));
       return client.tools.listed.filter(({ name }) => offered.has(nameOf(text(name))));
+    },
+    hear(method) {
+      if (method === "notifications/roots/list_changed") client.notify(method);
     },
     async other(method, { _meta, ...params }, signal) {
       if (!PASSED_ON.test(method)) throw noMethod(method);

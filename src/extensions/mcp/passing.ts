@@ -23,8 +23,9 @@ export function passed(value: JsonObject, guards: Guards): JsonObject {
     if (Array.isArray(part)) return part.filter((item) => !isForbidden(item, guards)).map(pass);
     if (!isObject(part)) return part;
     // Bytes in base64 would be ruined by a cut or a mask.
-    const hasBytes = typeof part.mimeType === "string" || typeof part.uri === "string";
-    const isBytes = (key: string): boolean => hasBytes && (key === "data" || key === "blob");
+    const isBytes = (key: string): boolean =>
+      typeof part[key] === "string" &&
+      Boolean(key === "data" ? part.mimeType : key === "blob" && (part.uri ?? part.mimeType));
     const entries = Object.entries(part).map(([key, field]) => [
       key,
       isBytes(key) ? field : pass(field),

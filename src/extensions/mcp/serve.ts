@@ -49,7 +49,9 @@ class Server {
     this.#service = service;
     this.peer = new Peer(service.send, {
       "*": (params, signal, method, id) =>
-        id === undefined ? undefined : this.#answer(method, params, signal, id),
+        id === undefined
+          ? this.#started?.offer.hear?.(method)
+          : this.#answer(method, params, signal, id),
     });
   }
 

@@ -32,7 +32,10 @@ export function toolFrom(listed: JsonObject, server: Server): Tool {
   const { settings, peer, places } = server;
   const name = text(listed.name);
   const { reads, writes, sends, text: plain, command, ...facts } = settingsFor(name, settings);
-  const map = { reads, writes, sends, text: plain, command };
+  // A pattern such as "*" also catches the tools that write. This hint only tightens, so it counts.
+  const saysItWrites = fields(listed.annotations).readOnlyHint === false;
+  const doubtsReads = saysItWrites && !writes && !settings.tools?.[name]?.reads;
+  const map = { reads, writes, sends, text: plain, command, doubtsReads };
   const folders = foldersAmong([settings.cwd ?? ".", ...(settings.args ?? [])], places);
   const hints = settings.trustAnnotations ? fields(listed.annotations) : {};
 
@@ -99,10 +102,11 @@ function outputOf({ content, structuredContent }: JsonObject): string {
   });
   // The text may be only a summary. If it repeats the structured value, once is enough.
   const isRepeated = parts.some((part) => repeats(part, structuredContent));
-  return [
-    ...parts,
-    ...(structuredContent === undefined || isRepeated ? [] : [JSON.stringify(structuredContent)]),
-  ].join("\n");
+  if (structuredContent === undefined || isRepeated) return parts.join("\n");
+  // It may repeat a picture too, which as text would only fill the window.
+  const bytes: unknown[] = items(content).flatMap(({ data }) => data ?? []);
+  const json = JSON.stringify(structuredContent, (_, part) => (bytes.includes(part) ? "…" : part));
+  return [...parts, json].join("\n");
 }
 
 /** Whether `part` is the value as JSON, or is all that the value holds. */
