@@ -58,12 +58,15 @@ function frameOf({ system, tools }: ModelInput): string {
 
 function contentOf(message: Message, frame: string): JsonObject[] {
   if (message.role === "results") {
-    return message.results.map(({ callId, output, isError, media }) => ({
+    const results = message.results.map(({ callId, output, isError, media }) => ({
       type: "tool_result",
       tool_use_id: callId,
-      content: media?.length ? partsOf(output, media) : output,
+      content: media?.length && !isError ? partsOf(output, media) : output,
       ...(isError && { is_error: true }),
     }));
+    // An error's content must be text, so its pictures follow the results.
+    const loose = message.results.flatMap(({ isError, media = [] }) => (isError ? media : []));
+    return [...results, ...partsOf("", loose)];
   }
   if (message.role !== "assistant") return partsOf(message.text, message.media);
   return message.blocks.flatMap((block): JsonObject[] => {

@@ -1,6 +1,7 @@
 /** A model behind an HTTP API: an endpoint, its wire format, and retries. */
 
 import { blockTokens, historyTokens, inputTokens } from "../context/tokens.ts";
+import { literally } from "../governance/permissions/wildcard.ts";
 import { type Clock, systemClock } from "../kernel/clock.ts";
 import { type Model, ModelError, type ModelRequest, type Turn } from "../loop/model.ts";
 import type { Delta } from "../session/events.ts";
@@ -40,7 +41,9 @@ export function createModel(
     } catch (error) {
       // Each remedy applies only once, so this ends.
       const { message, kind } = error as ModelError;
-      const said = message.replace(name, "");
+      // The model's own id may hold a word such as "vision".
+      const id = new RegExp(`\\b${literally(name.slice(name.indexOf("/") + 1))}\\b`, "g");
+      const said = message.replace(name, "").replace(id, "");
       const hasPictures = messages.some((each) => mediaIn(each).length > 0);
       if (hasPictures && /bad_request|transient/.test(kind) && NO_PICTURES.these.test(said)) {
         onDelta({ type: "notice", text: `${message} The pictures are left out.` });

@@ -54,7 +54,9 @@ export class ThinkTags {
     const wasLoose = this.#phase === "loose";
     this.#phase = "text";
     if (!wasLoose) return "";
-    if (this.text.includes(OPEN) || /[`"']$/.test(this.text)) return CLOSE;
+    const isQuoted = /[`"']$/.test(this.text) || this.text.split("```").length % 2 === 0;
+    // A server that sends thinking in a field of its own leaves none in the text.
+    if (isQuoted || this.text.includes(OPEN) || this.thinking !== "") return CLOSE;
     if (this.text) {
       this.#onDelta({ type: "turn_restarted", reason: "That was the model's thinking." });
     }

@@ -258,6 +258,7 @@ test("pictures are left out for a model that takes none, and only once for a bad
     ],
     ["vllm/x", refusal(400, { message: "Could not process image" }), [true, false, true]],
     ["vllm/x", refusal(503, { message: "Still being provisioned" }), [true, true, true]],
+    ["vllm/x-vision", refusal(503, { message: "x-vision is busy" }), [true, true, true]],
     ["vllm/x-vision", refusal(503, { message: "Busy" }), [true, true, true]],
   ];
   for (const [spec, reply, expected] of rows) {
@@ -273,4 +274,17 @@ test("pictures are left out for a model that takes none, and only once for a bad
       expected,
     );
   }
+});
+
+test("Anthropic gets a failed call's picture after the results, since an error must be text", async (t) => {
+  const { model, requests } = await start(t, "anthropic/x", [OK]);
+  const input = structuredClone(WITH_PICTURES);
+  input.messages[2].results[0].isError = true;
+  await model.stream(input, () => {});
+  const { content } = requests[0].body.messages[2];
+  assert.deepEqual([content[0].content, content[0].is_error], ["One.", true]);
+  assert.deepEqual(
+    content.map(({ type }) => type),
+    ["tool_result", "tool_result", "image", "text"],
+  );
 });

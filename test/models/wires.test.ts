@@ -200,6 +200,11 @@ const QUIRKS = {
   ],
   "only a closing tag": [[{ content: "a</think>b" }], "(a) b"],
   "talk of the tag": [[{ content: "use `</think>`" }], "use `</think>`"],
+  "the tag in a code block": [[{ content: "```\na</think>" }], "```\na</think>"],
+  "the tag after a reasoning field": [
+    [{ reasoning: "a" }, { content: "b</think>c" }],
+    "(a) b</think>c",
+  ],
   "two reasoning fields": [[{ reasoning: "a", reasoning_content: "a" }], "(a)"],
   "content as a list": [
     [
