@@ -57,8 +57,9 @@ export class Traffic {
     }
     if (waited.value) return waited.value;
     if (!first.end) return { status: "waiting", output: `${call.name} waits for approval.` };
-    const { status, code, output, media } = first.end;
-    return { status, code, output, media, value: jsonIn(output) ?? output } as Outcome;
+    const { status, code, output, media, isText } = first.end;
+    const value = isText ? output : (jsonIn(output) ?? output);
+    return { status, code, output, media, value } as Outcome;
   }
 
   /** The calls that can be decided now, the oldest first. */

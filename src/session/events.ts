@@ -89,6 +89,8 @@ type CallEvent = { callId: string; tool: string } & (
       status: Exclude<Outcome["status"], "waiting">;
       code?: string;
       output: string;
+      /** For a call with the caller's own id: the result was a string, even if it looks like JSON. */
+      isText?: boolean;
       durationMs: number;
       parent?: string;
       undo?: Undo;

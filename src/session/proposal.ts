@@ -48,8 +48,22 @@ export function finish(call: Proposal, outcome: Outcome, durationMs = 0): void {
   const undo =
     status === "ok" ? (outcome.undo ?? open.undo) : status === "error" ? open.undo : undefined;
   const { id: callId, name: tool, parent } = call;
+  const isNamed = call.session.root.state.named.has(callId);
+  const isText = (isNamed && status === "ok" && typeof outcome.value === "string") || undefined;
   const type = "call_finished";
-  call.session.emit({ type, callId, tool, status, code, output, durationMs, parent, undo, media });
+  call.session.emit({
+    type,
+    callId,
+    tool,
+    status,
+    code,
+    output,
+    isText,
+    durationMs,
+    parent,
+    undo,
+    media,
+  });
 }
 
 /** Ends a call that is open but not in the pipeline. Returns the outcome that was recorded. */

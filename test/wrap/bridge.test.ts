@@ -125,3 +125,10 @@ test("a mistake in the tools or the facts throws at start-up", () => {
   assert.throws(start({}, { pay: { inputSchema: {} } }), /no execute/);
   assert.throws(() => governAgentsTools(createHarness(), [{ name: "web" }], {}), /no invoke/);
 });
+
+test("after an approval, a string that looks like a number stays that string", async () => {
+  const { pay } = await governed({}, "9400111899223197428490");
+  await pay.needsApproval({}, fresh);
+  const resumed = { toolCallId: "a", messages: answered(true) };
+  assert.equal(await pay.execute({}, resumed), "9400111899223197428490");
+});
