@@ -48,14 +48,17 @@ export function urlsIn(text: string): string[] {
   return (text.match(URLS) ?? []).map(withoutPunctuation);
 }
 
-/** Groups of digits, as in an IBAN or a telephone number, are one value. */
-const DIGIT_GROUPS = /(?<=^|[\s("])\+?[A-Z]{0,2}\d+(?:[ ,]\d+)+(?=[.!?,;)"]*(?:\s|$))/g;
-/** Chinese and Japanese have no spaces, so a change of script ends a word too. */
+/** Groups of digits, as in an IBAN or a telephone number, are one value. An IBAN may name its bank. */
+const DIGIT_GROUPS =
+  /(?<=^|[\s("])(?:[A-Z]{2}\d\d [A-Z]{4} |\+?[A-Z]{0,2})\d+(?:[ ,]\d+)+(?=[.!?,;)"]*(?:\s|$))/g;
+/** In Chinese, Japanese and Korean no space need follow a word, so a change of script ends it too. */
 const WORDS =
-  /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]+|[^\s,;<>"`()[\]{}|“”\u3000-\u9fff\uff00-\uff0f\uff1a-\uff1f]+/gu;
+  /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}]+|[^\s,;<>"`()[\]{}|“”\u3000-\u9fff\uac00-\ud7a3\uff00-\uff0f\uff1a-\uff1f]+/gu;
 
-/** Every value that stands whole in `text`. */
-export function valuesIn(text: string): string[] {
+/** Every value that stands whole in `written`. */
+export function valuesIn(written: string): string[] {
+  // These end a URL too: a quotation mark, a dash, and the middle of a Markdown link.
+  const text = written.replace(/[“”«»—]|\]\(/g, " ");
   const withoutUrls = text.replace(URLS, " ");
   const groups = withoutUrls.match(DIGIT_GROUPS) ?? [];
   const words = withoutUrls.replace(DIGIT_GROUPS, " ").match(WORDS) ?? [];

@@ -38,7 +38,7 @@ export function readFile(places: Places, seen: Seen): Tool {
         const bytes = statSync(real).size > LARGEST_EDIT ? undefined : bytesOf(real, path);
         const page = await pageOf(real, { path, offset, limit }, context);
         // A later page does not show what has changed in an earlier one.
-        if (offset <= 1 || !seen.get(context.session, real)) seen.set(context.session, real, bytes);
+        if (offset <= 1 || !seen.get(context, real)) seen.set(context, real, bytes);
         const isExact = bytes ? isText(bytes) : !page.includes("\uFFFD");
         return isExact ? page : `${page}\n${NOT_UTF8}`;
       }),

@@ -38,7 +38,7 @@ export function restorer(undoFor: string, places: Places, seen: Seen, backups: B
         const restored = former ? backup(backups(session), former) : undefined;
         if (restored) writeAtomic(real, restored);
         else rmSync(real);
-        seen.follow(session, real, now, restored);
+        seen.follow({ session }, real, now, restored);
         return former ? `Restored ${path}.` : `Removed ${path}, which ${undoFor} had created.`;
       }),
   });

@@ -45,7 +45,7 @@ export function writingTools(places: Places, seen: Seen, backups?: Backups): Too
       );
     }
     writeAtomic(real, after);
-    seen.follow(context.session, real, before, after);
+    seen.follow(context, real, before, after);
   }
 
   function preview(input: { path: string }, changed: (before: Buffer) => Buffer): string {
@@ -75,7 +75,7 @@ export function writingTools(places: Places, seen: Seen, backups?: Backups): Too
         if (path.endsWith("/")) throw notAFile(path, true);
         const real = locate(places, path, context);
         const before = bytesOf(real, path);
-        const known = seen.get(context.session, real);
+        const known = seen.get(context, real);
         if (before && known && known !== sha256(before)) {
           const advice = "Read it again from its start, and keep those changes.";
           return context.fail("changed", `${path} has changed since you read it. ${advice}`);

@@ -276,3 +276,16 @@ test("a pattern that begins with ! lists the files that do not match", async (t)
   const { say } = open(t, { "a.md": "", "d/b.md": "", "d/c.ts": "" });
   assert.equal(await say("list_files", { pattern: "!*.md" }), "d/c.ts");
 });
+
+test("what a sub-agent reads or writes does not count as seen by its parent", async (t) => {
+  const { dir: workspace, put, get } = scratch(t, { f: "a" });
+  const harness = createHarness({ workspace, tools: builtinTools({ workspace }) });
+  await harness.call("read_file", { path: "f" });
+  put("f", "a b");
+  const helper = harness.session("helper", { parent: "default" });
+  await helper.call("read_file", { path: "f" });
+  assert.equal((await harness.call("write_file", { path: "f", content: "c" })).code, "changed");
+  await helper.call("write_file", { path: "f", content: "a b d" });
+  assert.equal((await harness.call("write_file", { path: "f", content: "c" })).code, "changed");
+  assert.equal(get("f"), "a b d");
+});

@@ -32,6 +32,8 @@ export interface Layer {
   readonly isOurs?: boolean;
   /** For the file of a folder above the workspace, the way up to that folder: `../..`. */
   readonly up?: string;
+  /** All that such a file says. `values` has only what tightens. */
+  readonly written?: Values;
 }
 
 const PROVIDER = only({

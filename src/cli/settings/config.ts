@@ -63,7 +63,8 @@ export function loadConfig(flags: Flags, env: NodeJS.ProcessEnv = process.env): 
     const up = relative(workspace, folder);
     if (!isProjects(join(up, WORKSPACE_FILE))) continue;
     const layer = fileLayer(join(up, WORKSPACE_FILE));
-    layers.push({ ...layer, up, values: tightenOnly(layer.values, merge(layers), trusted).values });
+    const { values } = tightenOnly(layer.values, merge(layers), trusted);
+    layers.push({ ...layer, up, values, written: layer.values });
   }
 
   const waiting: string[] = [];

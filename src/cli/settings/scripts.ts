@@ -24,8 +24,11 @@ const EXECUTABLE_BITS = 0o111;
 
 /** Returns absolute paths. A script that does not exist yet is among them. */
 export function scriptsNamed(layers: readonly Layer[], workspace: string): string[] {
-  const lines = layers.flatMap(({ values }) => linesIn([values.hooks, values.mcpServers]));
-  return [...new Set(lines.flatMap((line) => scriptsIn(line, workspace)))];
+  // The commands of a folder above do not run here, but they do when Bridle next starts there.
+  const scripts = layers.flatMap(({ values, up = ".", written: { hooks, mcpServers } = values }) =>
+    linesIn([hooks, mcpServers]).flatMap((line) => scriptsIn(line, resolve(workspace, up))),
+  );
+  return [...new Set(scripts)];
 }
 
 /** Every `command` at any depth, as a shell line. With `args`, it is a program and its words. */

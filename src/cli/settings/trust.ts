@@ -8,6 +8,7 @@ import { join } from "node:path";
 import type { Role } from "../../governance/permissions/role.ts";
 import { ROLES } from "../../governance/permissions/role.ts";
 import type { Permissions } from "../../governance/permissions/rules.ts";
+import { ruleFor } from "../../governance/permissions/rules.ts";
 import { DEFAULT_MAX_TURNS } from "../../governance/settings.ts";
 import type { Risk } from "../../kernel/tool.ts";
 import { writeAtomic } from "../../platform/atomic.ts";
@@ -67,10 +68,11 @@ export function tightenOnly(
     Number(values[key]) <= Number(below[key] ?? usual) ? values[key] : undefined;
   const roles = Object.entries(values.roles ?? {}).map(([name, role]) => {
     const { maxRisk = "L3", tools } = { ...ROLES[name], ...below.roles?.[name] };
+    const isListed = (name: string): boolean => ruleFor({ name }, tools) !== undefined;
     const narrower = {
       prompt: role.prompt,
       maxRisk: role.maxRisk && role.maxRisk <= maxRisk ? role.maxRisk : undefined,
-      tools: tools ? undefined : role.tools,
+      tools: !tools || role.tools?.every(isListed) ? role.tools : undefined,
       permissions: restrictions(role.permissions),
     };
     return [name, narrower];

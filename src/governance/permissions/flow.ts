@@ -97,7 +97,7 @@ function fits(pattern: string, value: string): boolean {
   const [, ownScheme, ownHost = "", ownPath = ""] = URL_PARTS.exec(key) ?? [];
   // A second URL inside the first may be where a redirect leads.
   if (kind !== "url" || scheme !== ownScheme || ownPath.includes("://")) return false;
-  const namesHost = /[./]/.test(pattern);
+  const namesHost = /[./]|:\d+$/.test(pattern);
   return namesHost && matchName(lowerCase(host), ownHost) && matchName(path, ownPath);
 }
 

@@ -174,3 +174,29 @@ test("a replay from the repository's root tries its rules on a session of a subf
   folder.put(FILE, { permissions: { paths: { readOnly: ["app/gen"] } } });
   assert.match((await bridle(folder, ["replay", "s"])).out, /1 of 1 verdicts would change/);
 });
+
+test("a folder above still protects its hook's script, and narrows a role's tools", async (t) => {
+  const hooks = { PreToolUse: [{ hooks: [{ type: "command", command: "sh app/lint.sh" }] }] };
+  const folder = scratch(t, {
+    [`../home/${FILE}`]: { role: "r", roles: { r: { tools: ["write_*", "get_time"] } } },
+    [FILE]: { hooks, roles: { r: { tools: ["write_file"] } } },
+    ".git": "",
+    "app/lint.sh": "",
+  });
+  const calls = [write("lint.sh"), write("a"), "get_time"];
+  assert.deepEqual(await verdicts(folder, calls, { from: "app" }), ["deny", "allow", "deny"]);
+});
+
+test("in eval, a relative rule still protects the real files", async (t) => {
+  const folder = scratch(t, { "../shared/gen/a": "old" });
+  const paths = { roots: [folder.path("../shared")], readOnly: ["../shared/gen"] };
+  const writing = (name) => ({
+    name: "write_file",
+    arguments: { path: folder.path(name), content: "new" },
+  });
+  const script = [{ calls: ["../shared/gen/a", "../shared/b"].map(writing) }, { text: "Done." }];
+  folder.put("c", { permissions: { paths } });
+  folder.put("t", jsonLines([{ prompt: "x", script, answer: "Done" }]));
+  await bridle(folder, ["eval", "t", "--config", "c"]);
+  assert.deepEqual(["../shared/gen/a", "../shared/b"].map(folder.get), ["old", "new"]);
+});

@@ -23,8 +23,12 @@ const CHANGES = new Map<string, Changed>([
   ...each("cp ln install rsync", last),
 ]);
 /** A program and an option whose value is no operand. */
-const TAKES_VALUE =
-  /^((sed|perl) -\w*e|sed (-\w*f|--expression|--file)|(truncate|shred) -[nrs]|install (-[^-Smog]*[mog]|--mode|--owner|--group)|(cp|mv|ln|install) (-S|--suffix))$/;
+const TAKES_VALUE = [
+  /^((sed|perl) -\w*e|sed (-\w*f|--expression|--file))$/,
+  /^(truncate|shred) -[nrs]$/,
+  /^(install (-[^-Smog]*[mog]|--mode|--owner|--group)|(cp|mv|ln|install) (-S|--suffix))$/,
+  /^rsync (-\w*[ef]|--(include|filter|rsh|chmod|chown|bwlimit|timeout|[\w-]+-(from|dir|file|size)))$/,
+];
 /** These put their operands into a folder, if the destination is one. */
 const COPIES = /^(cp|mv|ln|install)$/;
 /** The file that `dd` writes, and the folder that `cp` and `mv` write into. */
@@ -35,10 +39,10 @@ export function changedBy(program: string, words: readonly Word[]): readonly Wor
   const texts = words.map(({ text }) => text);
   if (program === "find") return texts.includes("-delete") ? startingPoints(words) : [];
   const end = texts.includes("--") ? texts.indexOf("--") : texts.length;
+  const isValue = (index: number): boolean =>
+    TAKES_VALUE.some((pattern) => pattern.test(`${program} ${texts[index - 1]}`));
   const isOperand = ({ text, splits }: Word, index: number): boolean =>
-    index > end ||
-    splits ||
-    !(text.startsWith("-") || TAKES_VALUE.test(`${program} ${texts[index - 1]}`));
+    index > end || splits || !(text.startsWith("-") || isValue(index));
   const options = texts.map((text) => (text.startsWith("-") ? ` ${text}` : "")).join("");
   const operands = words.filter(isOperand);
   const changed = CHANGES.get(program)?.(operands, options) ?? [];
@@ -71,8 +75,8 @@ function attached(words: readonly Word[]): Word[] {
 function copiesOf(sources: readonly Word[], folder: Word | undefined): Word[] {
   return sources.flatMap(({ text, kind }): Word[] => {
     const name = segmentsOf(text).at(-1);
-    if (folder?.kind !== "plain" || kind !== "plain" || !name || /(^|\/)\.\.?$/.test(text))
-      return [];
+    const hasName = kind === "plain" && name && !/(^|\/)\.\.?$/.test(text);
+    if (!hasName || folder?.kind !== "plain") return [];
     return [{ text: `${folder.text.replace(/\/$/, "")}/${name}`, kind, isImplied: true }];
   });
 }

@@ -75,6 +75,7 @@ export function pathsOf(line: CommandLine, disk: Places): CommandPaths {
     hasLeft ||= LEAVES_FOLDER.test(
       [program, ...command.words.slice(1).map(({ text }) => text)].join(" "),
     );
+    if (program === "popd") surely = possibly;
     // Only the shell's own `cd` moves it, and the shell does not ignore case.
     if (!/^(cd|pushd)$/.test(command.words[0]?.text ?? "")) continue;
     const to = command.words.slice(1).find((word) => !/^-./.test(word.text)) ?? HOME;

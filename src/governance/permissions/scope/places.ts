@@ -89,9 +89,14 @@ export function coverage(
     return cursorOf(remainders);
   }
 
+  /** Whether something that the pattern covers exists. Below the first level, it is assumed to. */
+  function isFilled({ path, depth }: Named): boolean {
+    if (depth === 0) return exists(split(path));
+    return places.list(path).some((name) => depth > 1 || at(`${path}/${name}`).rule);
+  }
+
   function covers(path: string, whole?: boolean): string | undefined {
-    const isWithin = (each: Named): boolean =>
-      each.depth === 0 && isInside(places, each.path, path) && exists(split(each.path));
+    const isWithin = (each: Named): boolean => isInside(places, each.path, path) && isFilled(each);
     return at(path).rule ?? (whole ? named.find(isWithin)?.text : undefined);
   }
   return { covers, at, named };

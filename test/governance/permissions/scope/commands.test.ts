@@ -367,3 +367,24 @@ test("a file that is copied into a folder is written there, however the options 
       ],
     },
   ));
+
+test("rsync's options, a folder of protected files and popd hide no path", async (t) => {
+  const { dir: workspace } = scratch(t, { "docs/a.md": "", "notes/a.txt": "", "web/a": "" });
+  const paths = { readOnly: ["docs/*.md", "notes/*.md", "src/gen"], deny: ["config/key"] };
+  const settings = { mode: "auto", permissions: { paths } };
+  const session = createHarness({
+    workspace,
+    tools: builtinTools({ workspace }),
+    settings,
+  }).session();
+  for (const [command, verdict] of [
+    ["rsync -a web/ src/gen/ --exclude-from skip.txt", "deny"],
+    ["rsync -a --exclude x web/ src/gen/ --include a", "deny"],
+    ["rsync -a src/gen/ web/ --exclude-from docs/a.md", "allow"],
+    ["rm -r docs", "deny"],
+    ["rm -r notes", "allow"],
+    ["pushd web && popd && cat config/key", "deny"],
+  ]) {
+    assert.equal((await session.explain("run_command", { command })).verdict, verdict, command);
+  }
+});
