@@ -116,9 +116,9 @@ function draftsOf(body: string, offset: number, top: Label, binding: boolean): D
 
 /** The marks of the code block that is open after `line`, or "". Only a like fence closes one. */
 function fenceAfter(line: string, open: string): string {
+  if (open) return line.trimStart().startsWith(open) ? "" : open;
   const [, marks = "", rest = ""] =
     /^\s*(?:(?:[-*+]|\d+[.)])\s+)?(`{3,}|~{3,})(.*)/.exec(line) ?? [];
-  if (open) return marks.startsWith(open) ? "" : open;
   // With more backticks on its line, this is code inside a sentence.
   return marks.startsWith("`") && rest.includes("`") ? "" : marks;
 }

@@ -10,27 +10,35 @@ import { canonical, isObject, isStringList, type JsonObject } from "../schema/va
 /** Providers want a plain object at the root. `spell` gives the name to send for each argument. */
 export function objectSchema(schema: unknown, spell: (name: string) => string): JsonObject {
   const whole = fields(plain(schema));
-  const { anyOf, oneOf, allOf, ...root } = whole;
-  const resolved = (part: JsonObject): JsonObject =>
-    text(part.$ref).startsWith("#/")
-      ? { ...fields(follow(whole, text(part.$ref))), ...part }
-      : part;
-  const either = joinedProperties("anyOf", items([anyOf, oneOf].flat()).map(resolved));
-  const always = items(allOf).map(resolved);
-  const properties = {
-    ...either,
-    ...joinedProperties("allOf", always),
-    ...fields(root.properties),
-  };
-  const lists = [root, ...always].map(({ required }) => required).filter(isStringList);
+  const { anyOf: _, oneOf: __, allOf, ...root } = whole;
+  const lists = [root, ...items(allOf)].map(({ required }) => required).filter(isStringList);
   if (lists.length > 0) root.required = [...new Set(lists.flat())].map(spell);
-  return { ...root, type: "object", properties: withKeys(properties, spell) };
+  return { ...root, type: "object", properties: withKeys(propertiesOf(whole, whole), spell) };
+}
+
+/** A schema's own properties, and those of its branches at any depth. Each branch counts once. */
+function propertiesOf(
+  schema: JsonObject,
+  root: JsonObject,
+  seen = new Set<JsonObject>(),
+): JsonObject {
+  if (seen.has(schema)) return {};
+  seen.add(schema);
+  const { anyOf, oneOf, allOf, $ref } = schema;
+  const target = text($ref).startsWith("#/") ? follow(root, text($ref)) : undefined;
+  const inner = (...branches: unknown[]): JsonObject[] =>
+    items(branches.flat()).map((branch) => propertiesOf(branch, root, seen));
+  return {
+    ...joinedProperties("anyOf", inner(anyOf, oneOf)),
+    ...joinedProperties("allOf", inner(allOf, target)),
+    ...fields(schema.properties),
+  };
 }
 
 /** If the branches describe a property differently, `keyword` joins those forms. */
 function joinedProperties(keyword: string, branches: readonly JsonObject[]): JsonObject {
   const forms = new Map<string, Map<string, unknown>>();
-  for (const [name, form] of branches.flatMap((each) => Object.entries(fields(each.properties)))) {
+  for (const [name, form] of branches.flatMap((each) => Object.entries(each))) {
     forms.set(name, (forms.get(name) ?? new Map()).set(canonical(form), form));
   }
   const joined = (all: unknown[]): unknown => (all.length > 1 ? { [keyword]: all } : all[0]);

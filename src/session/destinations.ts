@@ -51,20 +51,24 @@ export function urlsIn(text: string): string[] {
 /** Groups of digits, as in an IBAN or a telephone number, are one value. An IBAN may name its bank. */
 const DIGIT_GROUPS =
   /(?<=^|[\s("])(?:[A-Z]{2}\d\d [A-Z]{4} |\+?[A-Z]{0,2})\d+(?:[ ,]\d+)+(?=[.!?,;)"]*(?:\s|$))/g;
-/** In Chinese, Japanese and Korean no space need follow a word, so a change of script ends it too. */
+/** Chinese and Japanese have no spaces, so a change of script ends a word too. */
 const WORDS =
-  /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Hang}]+|[^\s,;<>"`()[\]{}|“”\u3000-\u9fff\uac00-\ud7a3\uff00-\uff0f\uff1a-\uff1f]+/gu;
+  /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]+|[^\s,;<>"`()[\]{}|—\u3000-\u9fff\uff00-\uff0f\uff1a-\uff1f]+/gu;
 
 /** Every value that stands whole in `written`. */
 export function valuesIn(written: string): string[] {
-  // These end a URL too: a quotation mark, a dash, and the middle of a Markdown link.
-  const text = written.replace(/[“”«»—]|\]\(/g, " ");
+  // These end a URL too: a quotation mark, and the middle of a Markdown link.
+  const text = written.replace(/[“”«»]|\]\(/g, " ");
   const withoutUrls = text.replace(URLS, " ");
   const groups = withoutUrls.match(DIGIT_GROUPS) ?? [];
   const words = withoutUrls.replace(DIGIT_GROUPS, " ").match(WORDS) ?? [];
   const bare = words.map((word) => withoutPunctuation(word.replace(/^['‘*]+|^\w+[:=](?=.+@)/, "")));
+  // In Korean, a particle such as "to" is joined to the address before it.
+  const addresses = bare.flatMap(
+    (word) => /^([^@]+@[\w.-]*\w)\p{sc=Hang}+$/u.exec(word)?.[1] ?? [],
+  );
   // A URL may really end in a full stop or a bracket, so it counts both ways.
-  return [...(text.match(URLS) ?? []), ...urlsIn(text), ...groups, ...bare];
+  return [...(text.match(URLS) ?? []), ...urlsIn(text), ...groups, ...bare, ...addresses];
 }
 
 /** The strings and numbers in a JSON value, each whole, and the values within each. */

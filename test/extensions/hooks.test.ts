@@ -182,6 +182,9 @@ test("a verdict that shares its line with other output blocks the call, and a lo
     command: `printf 'checking '; echo '{"decision":"block"}'`,
   });
   assert.match(output, /denied.*must be at the start of a line/);
+  for (const said of ['[{"decision":"block"}]', 'a {"b":1} {"continue":false} done']) {
+    assert.equal((await before(t, { command: `echo '${said}'` })).code, "denied", said);
+  }
   const logged = await before(
     t,
     { command: "printf 'saw '; cat" },

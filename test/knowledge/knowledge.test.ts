@@ -224,6 +224,7 @@ test("marks that open or close no code block hide no later rule", () => {
   for (const code of [
     "```npm test``` runs it.",
     "~~~\n```\n~~~",
+    "```diff\n- ```js\n```",
     "1. ```sh\n   ls\n   ```",
     "````\n```\n# [MAY] B-1\n````",
   ]) {

@@ -36,6 +36,11 @@ test("the branches of a root are joined without losing a choice or a requirement
   assert.deepEqual(either.properties, { kind: { anyOf: [kind("add"), kind("drop")] }, id: {} });
   const both = objectSchema({ allOf: [branch("add")], required: ["id"] }, String);
   assert.deepEqual(both.required, ["id", "kind"]);
+  const nested = {
+    $ref: "#/$defs/a",
+    $defs: { a: { anyOf: [{ allOf: [branch("add")] }, { $ref: "#/$defs/a" }] } },
+  };
+  assert.deepEqual(objectSchema(nested, String).properties, branch("add").properties);
   const parts = [{ properties: { a: { minimum: 1 } } }, { properties: { a: { maximum: 2 } } }];
   const { properties } = objectSchema({ allOf: parts, if: branch("add") }, String);
   assert.deepEqual(properties, { a: { allOf: [{ minimum: 1 }, { maximum: 2 }] } });

@@ -120,6 +120,8 @@ async function askModel(hook: Hook, { input, host, signal }: Job): Promise<Reply
 const REPLY_KEY =
   /^(decision|permissionDecision|continue|hookSpecificOutput|additionalContext|systemMessage|suppressOutput)$/;
 
+const REFUSAL = /"(permissionD|d)ecision"\s*:\s*"(block|deny|ask|defer)"|"continue"\s*:\s*false/;
+
 /** Output that sets out to be a reply and is not may have been meant as a refusal, so it throws. */
 function replyIn(output: string, event: unknown): Reply {
   // A script may well print a line or two before its verdict.
@@ -128,7 +130,7 @@ function replyIn(output: string, event: unknown): Reply {
   const isReply = Object.keys(fields(json)).some((key) => REPLY_KEY.test(key));
   // What a hook prints at the start is for the model, and may quote JSON.
   const isContext = event === "SessionStart" && (start < 0 || !isReply) && output !== "{}";
-  if (isContext || (start < 0 && !isReply)) return { text: output };
+  if (isContext || (start < 0 && !isReply && !REFUSAL.test(output))) return { text: output };
   if (start < 0) throw new Error('the "{" of its reply must be at the start of a line');
   if (!isObject(json)) throw new Error('its reply begins with "{" and is not valid JSON');
   return { ...json, ...fields(json.hookSpecificOutput) };

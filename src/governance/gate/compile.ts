@@ -52,7 +52,9 @@ function plainCopy(tool: Tool): Tool {
   for (let part = tool; part && part !== Object.prototype; part = Object.getPrototypeOf(part)) {
     for (const key of Object.getOwnPropertyNames(part)) {
       const value = unlessThrown(() => Reflect.get(tool, key));
-      if (key !== "constructor") copy[key] = typeof value === "function" ? value.bind(tool) : value;
+      // An ArkType schema is a function too.
+      const isMethod = typeof value === "function" && !isStandard(value);
+      if (key !== "constructor") copy[key] = isMethod ? value.bind(tool) : value;
     }
   }
   return copy as unknown as Tool;

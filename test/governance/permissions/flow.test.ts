@@ -250,15 +250,15 @@ test("replay judges each call with what had been read by then, under today's rul
 
 test("quotation marks, dashes, links and Korean particles are no part of a destination", async () => {
   const iban = "GB29 NWBK 6016 1331 9268 19";
-  const prompt = `“https://a.example/x” [https://b.example/](https://c.example/) «a@x.example»—b@x.example에게 ${iban}.`;
+  const prompt = `“https://a.example/x” [https://b.example/](https://c.example/) «a@x.example»—b@x.example에게 홍kim@x.example #개발-팀 ${iban}.`;
   const verdictOf = await afterReading(prompt, {
     permissions: { destinations: ["localhost:3000"] },
   });
   const urls = ["https://a.example/x", "https://c.example/", "http://localhost:3000/a"];
-  for (const to of [...urls, "a@x.example", "b@x.example", iban]) {
+  for (const to of [...urls, "a@x.example", "b@x.example", "홍kim@x.example", "#개발-팀", iban]) {
     assert.equal(await verdictOf(to), "allow", to);
   }
-  for (const to of ["6016 1331 9268 19", "http://localhost:3001/"]) {
+  for (const to of ["6016 1331 9268 19", "kim@x.example", "http://localhost:3001/"]) {
     assert.equal(await verdictOf(to), "ask", to);
   }
 });

@@ -132,3 +132,14 @@ test("a tool that is a class keeps its getters and methods", async () => {
   assert.equal((await harness.call("ticket")).output, "Hello.");
   assert.equal(all("flow_noted")[0].untrusted, "ticket");
 });
+
+test("a schema may be a function, as ArkType's are", async () => {
+  const inputSchema = Object.setPrototypeOf(
+    () => {},
+    standard((value) => ({ value })),
+  );
+  assert.equal(
+    (await setUp({ tools: [tool("a", { inputSchema })] }).harness.call("a")).status,
+    "ok",
+  );
+});

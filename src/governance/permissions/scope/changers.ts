@@ -59,7 +59,7 @@ export function changedBy(program: string, words: readonly Word[]): readonly Wor
 }
 
 /** `cp -t FOLDER a b` has its destination first. */
-export function givenFolder(words: readonly Word[]): readonly Word[] {
+function givenFolder(words: readonly Word[]): readonly Word[] {
   const flag = words.findIndex(({ text }) => /^(-[^-Smog]*t|--target-directory)$/.test(text));
   return flag >= 0 ? words.slice(flag + 1, flag + 2) : attached(words);
 }
@@ -77,7 +77,7 @@ function copiesOf(sources: readonly Word[], folder: Word | undefined): Word[] {
     const name = segmentsOf(text).at(-1);
     const hasName = kind === "plain" && name && !/(^|\/)\.\.?$/.test(text);
     if (!hasName || folder?.kind !== "plain") return [];
-    return [{ text: `${folder.text.replace(/\/$/, "")}/${name}`, kind, isImplied: true }];
+    return [{ text: `${folder.text.replace(/\/$/, "")}/${name}`, kind, copiedInto: folder.text }];
   });
 }
 

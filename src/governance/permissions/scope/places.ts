@@ -45,6 +45,9 @@ export interface Coverage {
   readonly named: readonly Named[];
 }
 
+/** Each name costs a look at the disk, and symlinks can lead round in a circle. */
+const MAX_SEARCHED = 10_000;
+
 /** Links change, so make this afresh for each call. `roots` are the real folders in use. */
 export function coverage(
   patterns: readonly string[],
@@ -89,10 +92,16 @@ export function coverage(
     return cursorOf(remainders);
   }
 
-  /** Whether something that the pattern covers exists. Below the first level, it is assumed to. */
+  /** Whether something that the pattern covers exists. In a very large folder, it is assumed to. */
   function isFilled({ path, depth }: Named): boolean {
     if (depth === 0) return exists(split(path));
-    return places.list(path).some((name) => depth > 1 || at(`${path}/${name}`).rule);
+    const queue = [{ path, depth }];
+    for (const { path, depth } of queue) {
+      if (at(path).rule || queue.length > MAX_SEARCHED) return true;
+      const names = depth > 0 ? places.list(path) : [];
+      for (const name of names) queue.push({ path: `${path}/${name}`, depth: depth - 1 });
+    }
+    return false;
   }
 
   function covers(path: string, whole?: boolean): string | undefined {

@@ -9,8 +9,8 @@ export interface Word {
   readonly kind: "plain" | "glob" | "unknown";
   /** Whether it may become several words, as `$x` does without quotes. */
   readonly splits?: boolean;
-  /** Set on a path that is not written out, such as the `./a` of `cp src/a .`. */
-  readonly isImplied?: boolean;
+  /** For a path that is not written out, such as the `b/a` of `cp a b`: the destination, `b`. */
+  readonly copiedInto?: string;
 }
 
 /** Thrown where the text stops making sense, or where two shells would read it differently. */

@@ -1,10 +1,10 @@
 /** Which words of a command may be paths, what the program does to them, and what they stand for. */
 
-import { changedBy, givenFolder } from "./changers.ts";
+import { changedBy } from "./changers.ts";
 import type { Invocation } from "./command-line.ts";
 import { expandBraces, hasWildcard, matchSegment } from "./glob.ts";
 import type { Target } from "./paths.ts";
-import type { Places } from "./places.ts";
+import { isInside, type Places } from "./places.ts";
 import type { Word } from "./shell-words.ts";
 
 /** Each path costs a look at the disk. A line that has more than this is refused. */
@@ -29,8 +29,9 @@ export function usesOf({ assignments, words, redirects, program }: Invocation): 
     /^--exclude(-dir)?=/.test(words[index]?.text ?? "") ||
     /^--exclude(-dir)?$/.test(words[index - 1]?.text ?? "");
   const args = words.filter((_, index) => index > 0 && !isExclusion(index));
-  const changed = new Set(changedBy(program, args));
-  const [destination = args.findLast(({ text }) => !text.startsWith("-"))] = givenFolder(args);
+  const changes = changedBy(program, args);
+  const changed = new Set(changes);
+  const destination = changes.findLast(({ copiedInto }) => !copiedInto);
   const pattern = patternOf(program, args);
   const uses: [Word, Use][] = [];
 
@@ -43,7 +44,7 @@ export function usesOf({ assignments, words, redirects, program }: Invocation): 
     uses.push([word, isText && word.kind === "plain" ? "text" : "named"]);
   }
   for (const word of changed) {
-    const isRemoved = program === "rm" || (program === "mv" && word.text !== destination?.text);
+    const isRemoved = program === "rm" || (program === "mv" && word !== destination);
     uses.push([word, isRemoved ? "removed" : "altered"]);
   }
   for (const { target, use } of redirects) uses.push([target, use]);
@@ -69,7 +70,7 @@ function hasSimpleOptions(program: string, args: readonly Word[]): boolean {
 
 /** What a word may stand for: itself, what follows `--file=` or `@`, and what a glob finds. */
 export function spellings(word: Word, use: Use, from: string, places: Places): string[] {
-  if (word.isImplied && isNewCopy(word.text, from, places)) return [];
+  if (word.copiedInto && !isCopyToJudge(word.text, word.copiedInto, from, places)) return [];
   const isName = use === "named" || use === "text";
   const hasBraces = word.kind === "glob" && word.text.includes("{");
   if (word.text.length > LONGEST_PATH && !hasBraces) return [];
@@ -80,11 +81,14 @@ export function spellings(word: Word, use: Use, from: string, places: Places): s
   return [...new Set([...parts, ...found])].filter((path) => path !== "");
 }
 
-/** `cp -r .git backup/` overwrites nothing. A new `./.envrc` would matter, so that is judged. */
-function isNewCopy(path: string, from: string, places: Places): boolean {
-  const cutAt = path.lastIndexOf("/") + 1;
-  const folder = places.resolve(path.slice(0, cutAt), from);
-  return folder !== from && !places.list(folder).includes(path.slice(cutAt));
+/** An empty folder passes for a file here, unless a slash follows its name. */
+function isCopyToJudge(path: string, into: string, from: string, places: Places): boolean {
+  const folder = places.resolve(into, from);
+  const names = places.list(folder);
+  // A new copy elsewhere, as in `cp -r .git /tmp`, changes nothing. The destination gets its question.
+  if (!isInside(places, folder, places.workspace))
+    return names.includes(path.split("/").at(-1) ?? "");
+  return into.endsWith("/") || names.length > 0;
 }
 
 /** A URL is no path. Nor is the last word of `npm run build`, unless there is such a folder. */

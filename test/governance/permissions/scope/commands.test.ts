@@ -347,6 +347,9 @@ test("a file that is copied into a folder is written there, however the options 
           "install a gen/a -m 644",
           "cp a gen/a -S .old",
           "cp -tgen a",
+          "cd sub && cp /srv/.envrc ..",
+          "cp a.lock sub",
+          "cp a.lock new/",
           "install -oroot a notes.txt",
           "install -gadm a notes.txt",
           "sed -i -es/a/b/ gen/a",
@@ -357,7 +360,7 @@ test("a file that is copied into a folder is written there, however the options 
         ...["cp notes.txt sub", "cp a.lock a.bak", "cp -r gen backup", "cp -t sub notes.txt gen/a"],
         ...[
           "cp -r sub/. .",
-          "cp -r .git gen sub/",
+          "cp -r .git gen backup",
           "mv -t . sub/b",
           "cp --parents sub/notes.txt .",
           "install -d sub/gen .",
@@ -369,8 +372,16 @@ test("a file that is copied into a folder is written there, however the options 
   ));
 
 test("rsync's options, a folder of protected files and popd hide no path", async (t) => {
-  const { dir: workspace } = scratch(t, { "docs/a.md": "", "notes/a.txt": "", "web/a": "" });
-  const paths = { readOnly: ["docs/*.md", "notes/*.md", "src/gen"], deny: ["config/key"] };
+  const { dir: workspace } = scratch(t, {
+    "docs/a.md": "",
+    "notes/a.txt": "",
+    "web/a": "",
+    "pkg/a/b.pem": "",
+  });
+  const paths = {
+    readOnly: ["docs/*.md", "notes/*.md", "src/gen"],
+    deny: ["config/key", "{web,pkg}/**/*.pem"],
+  };
   const settings = { mode: "auto", permissions: { paths } };
   const session = createHarness({
     workspace,
@@ -383,6 +394,10 @@ test("rsync's options, a folder of protected files and popd hide no path", async
     ["rsync -a src/gen/ web/ --exclude-from docs/a.md", "allow"],
     ["rm -r docs", "deny"],
     ["rm -r notes", "allow"],
+    ["rm -r pkg", "deny"],
+    ["rm -r web", "allow"],
+    ["mv a docs -S .old", "allow"],
+    ["cp -r .git /srv/", "ask"],
     ["pushd web && popd && cat config/key", "deny"],
   ]) {
     assert.equal((await session.explain("run_command", { command })).verdict, verdict, command);
