@@ -496,6 +496,13 @@ export const MUTANTS = [
     test: "loop/service.test.ts",
   },
   {
+    name: "a call that a step gave up on waits again, and starts twice",
+    file: "governance/steps/added.ts",
+    text: "!(await mayHaveRun(call, passes))",
+    replacement: "mayHaveRun",
+    test: "governance/steps/added.test.ts",
+  },
+  {
     name: "a sub-agent may read what any one of its roles may",
     file: "governance/permissions/reach.ts",
     text: "rules.every(",

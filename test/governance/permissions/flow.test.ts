@@ -68,6 +68,7 @@ for (const [prompt, vouched, strangers] of [
     ["acct_77", "4812", 4812],
     ["acct_7", "ACCT_77", "481", "400", "acct_77 4812"],
   ],
+  ["Pay FR14 2004 3M02 606 ASAP", ["FR14 2004 3M02 606"], ["FR14 2004"]],
   ["Pay DE89 3704 0044 now", ["DE89 3704 0044"], ["3704"]],
 ]) {
   test(`only whole destinations are vouched for by: ${prompt}`, async () => {

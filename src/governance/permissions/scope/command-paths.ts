@@ -44,6 +44,7 @@ export function pathsOf(line: CommandLine, disk: Places): CommandPaths {
   // A `cd` can fail. `surely` assumes that those of this `&&` chain worked, and `possibly` does not.
   let surely = [places.resolve(places.workspace)];
   let possibly = surely;
+  const pushed: string[][] = [];
   let isLost = false;
   let hasLeft = false;
 
@@ -75,7 +76,8 @@ export function pathsOf(line: CommandLine, disk: Places): CommandPaths {
     hasLeft ||= LEAVES_FOLDER.test(
       [program, ...command.words.slice(1).map(({ text }) => text)].join(" "),
     );
-    if (program === "popd") surely = possibly;
+    if (program === "pushd" && !command.nested) pushed.push(folders);
+    if (program === "popd" && !command.nested) surely = pushed.pop() ?? possibly;
     // Only the shell's own `cd` moves it, and the shell does not ignore case.
     if (!/^(cd|pushd)$/.test(command.words[0]?.text ?? "")) continue;
     const to = command.words.slice(1).find((word) => !/^-./.test(word.text)) ?? HOME;

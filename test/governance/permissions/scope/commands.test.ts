@@ -396,6 +396,7 @@ test("rsync's options, a folder of protected files and popd hide no path", async
     ["rm -r notes", "allow"],
     ["rm -r pkg", "deny"],
     ["rm -r web", "allow"],
+    ["pushd src/gen && popd && touch b", "allow"],
     ["mv a docs -S .old", "allow"],
     ["cp -r .git /srv/", "ask"],
     ["pushd web && popd && cat config/key", "deny"],
