@@ -6,8 +6,7 @@
 import type { Extension, Harness, HarnessOptions } from "./api.ts";
 import { framing } from "./context/prompt.ts";
 import { ContextWindow } from "./context/window.ts";
-import type { Call } from "./governance/call.ts";
-import { givenInput } from "./governance/call.ts";
+import { type Call, givenInput } from "./governance/call.ts";
 import { checkedAnswer } from "./governance/gate/answers.ts";
 import { compileTool } from "./governance/gate/compile.ts";
 import { checkDeclaration, checkFallbacks } from "./governance/gate/declaration.ts";

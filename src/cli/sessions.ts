@@ -8,7 +8,7 @@ import { Session } from "../loop/session.ts";
 import { type Runtime, sessionsFolder } from "./runtime.ts";
 import type { Config } from "./settings/config.ts";
 import type { Flags } from "./settings/flags.ts";
-import { isNarrowerRole } from "./settings/trust.ts";
+import { isNarrowerRole } from "./settings/tightening.ts";
 
 export interface Sessions {
   /** The folder that holds the journals of all workspaces. */

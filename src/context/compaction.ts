@@ -4,8 +4,13 @@
  */
 
 import { compacted } from "../session/history.ts";
-import type { CallBlock, Compaction, Message } from "../session/messages.ts";
-import { callsIn, mediaIn } from "../session/messages.ts";
+import {
+  type CallBlock,
+  type Compaction,
+  callsIn,
+  type Message,
+  mediaIn,
+} from "../session/messages.ts";
 import type { SessionRecord } from "../session/record.ts";
 import { type Summariser, summarise } from "./summary.ts";
 import { estimateTokens, historyTokens, messageTokens } from "./tokens.ts";
@@ -36,20 +41,21 @@ export async function shrink(
   // Then the tools' output, except for instructions such as a loaded skill.
   const { spare, groups } = instructionsToKeep(messages, upTo, summariser);
   const withoutOutput = { upTo, spare };
+  const leanSize = sizeAfter(withoutOutput);
 
   // Last, the turns themselves. The user's prompts and those instructions stay.
   const prompts = promptsToKeep(messages, upTo, summariser.window * PROMPTS_SHARE);
   const keep = [...prompts, ...groups].sort((a, b) => a - b);
   const hasTurns = old.some(({ role }, index) => role !== "note" && !keep.includes(index));
-  if (hasTurns && sizeAfter(withoutOutput) > target) {
+  if (hasTurns && leanSize > target) {
     const { summary, usage } = await summarise(old, summariser, session.clock);
     if (summariser.signal?.aborted) return;
     const summarised = { upTo, summary, keep, spare, usage };
     // A target of 0 means that a person asked for a summary. It is kept even if it saves little.
-    if (target === 0 || sizeAfter(summarised) < sizeAfter(withoutOutput)) return apply(summarised);
+    if (target === 0 || sizeAfter(summarised) < leanSize) return apply(summarised);
     if (usage) session.emit({ type: "summary_discarded", usage });
   }
-  if (sizeAfter(withoutOutput) < historyTokens(messages)) apply(withoutOutput);
+  if (leanSize < historyTokens(messages)) apply(withoutOutput);
 }
 
 /** Below this many characters, a result is no longer worth reading. */

@@ -142,9 +142,10 @@ function madeCalls(events: readonly Event[]): MadeCall[] {
 }
 
 /** In these scripts, no space marks a word's end. */
-const UNSPACED = "Han Hira Kana Hang Thai Laoo Khmr Mymr".replace(/(\w+) ?/g, "\\p{scx=$1}");
+const UNSPACED =
+  /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{scx=Hang}\p{scx=Thai}\p{scx=Laoo}\p{scx=Khmr}\p{scx=Mymr}]/u;
 /** A character that continues a word. */
-const IN_WORD = `(?![${UNSPACED}])[\\p{L}\\p{N}_]`;
+const IN_WORD = `(?!${UNSPACED.source})[\\p{L}\\p{N}_]`;
 
 /** As whole words: "2000" does not hold "200", nor "know" "no". */
 function holds(answer: string, written: string): boolean {

@@ -81,6 +81,11 @@ export function interrupted(tool: string): Outcome {
   return refused("not_run", `${tool} did not run: the run was stopped first.`);
 }
 
+/** Whether the outcome says that the tool has not run. */
+export function saysNotRun({ status }: Outcome): boolean {
+  return status === "refused" || status === "waiting";
+}
+
 /** The error that `context.fail` returns. */
 export class ToolFailure extends Error {
   readonly code: string;

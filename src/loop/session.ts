@@ -5,8 +5,14 @@
  */
 
 import { until } from "../kernel/clock.ts";
-import type { Explanation, Mode, Proposer, Question, RunResult } from "../session/events.ts";
-import { MODE_NAMES } from "../session/events.ts";
+import {
+  type Explanation,
+  MODE_NAMES,
+  type Mode,
+  type Proposer,
+  type Question,
+  type RunResult,
+} from "../session/events.ts";
 import { mediaProblem } from "../session/media.ts";
 import { argumentText } from "../session/messages.ts";
 import { type Proposal, propose } from "../session/proposal.ts";
@@ -15,8 +21,14 @@ import type { State } from "../session/state.ts";
 import { Activity } from "./activity.ts";
 import { type Loop, runLoop, startRun } from "./loop.ts";
 import type { Model } from "./model.ts";
-import type { ActionOptions, ApproveOptions, CallOptions, Method, RunOptions } from "./options.ts";
-import { unknownOptions } from "./options.ts";
+import {
+  type ActionOptions,
+  type ApproveOptions,
+  type CallOptions,
+  type Method,
+  type RunOptions,
+  unknownOptions,
+} from "./options.ts";
 import { recover } from "./recovery.ts";
 import { type CallResult, type Decided, noCall, resultOf, stored, withValue } from "./results.ts";
 import { type Ending, interruption } from "./stops.ts";

@@ -48,9 +48,13 @@ export function urlsIn(text: string): string[] {
   return (text.match(URLS) ?? []).map(withoutPunctuation);
 }
 
-/** Groups of digits, as in an IBAN or a telephone number, are one value. An IBAN may have letters too. */
-const DIGIT_GROUPS =
-  /(?<=^|[\s("])(?:[A-Z]{2}\d\d(?: [A-Z]{4})?(?: (?=[A-Z]*\d)[A-Z\d]{1,4}){1,8}|\+?[A-Z]{0,2}\d+(?:[ ,]\d+)+)(?=[.!?,;)"]*(?:\s|$))/g;
+const IBAN = /[A-Z]{2}\d\d(?: [A-Z]{4})?(?: (?=[A-Z]*\d)[A-Z\d]{1,4}){1,8}/;
+const GROUPED_NUMBER = /\+?[A-Z]{0,2}\d+(?:[ ,]\d+)+/;
+/** Groups of digits, as in an IBAN or a telephone number, are one value. */
+const DIGIT_GROUPS = new RegExp(
+  String.raw`(?<=^|[\s("])(?:${IBAN.source}|${GROUPED_NUMBER.source})(?=[.!?,;)"]*(?:\s|$))`,
+  "g",
+);
 /** Chinese and Japanese have no spaces, so a change of script ends a word too. */
 const WORDS =
   /[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}]+|[^\s,;<>"`()[\]{}|—\u3000-\u9fff\uff00-\uff0f\uff1a-\uff1f]+/gu;

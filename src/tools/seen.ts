@@ -24,9 +24,11 @@ export class Seen {
   /** Returns `undefined` if the session never read the file. */
   get({ session, agent }: Reader, real: string): string | undefined {
     const name = nameFor({ session, agent }, real);
+    if (this.#unsaved.has(name)) return this.#unsaved.get(name);
     const path = this.#backups && join(this.#backups(session), name);
-    const saved = path && existsSync(path) ? readFileSync(path, "utf8") : undefined;
-    return this.#unsaved.get(name) ?? saved ?? (agent && this.get({ session }, real));
+    if (path && existsSync(path)) return readFileSync(path, "utf8");
+    // A sub-agent that has not read the file works from what its parent saw.
+    return agent && this.get({ session }, real);
   }
 
   set(reader: Reader, real: string, bytes: Uint8Array | undefined): void {

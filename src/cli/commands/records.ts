@@ -9,8 +9,7 @@ import { firstPrompt, PROMPT_KEPT, summariesIn } from "../../journal/summaries.t
 import { callNumber } from "../../session/state.ts";
 import type { Action, App } from "../app.ts";
 import { createRuntime } from "../runtime.ts";
-import type { Config } from "../settings/config.ts";
-import { loadConfig, WORKSPACE_FILE, warnIfUntrusted } from "../settings/config.ts";
+import { type Config, loadConfig, WORKSPACE_FILE, warnIfUntrusted } from "../settings/config.ts";
 import type { Flags } from "../settings/flags.ts";
 import { oneLine, table } from "../terminal/style.ts";
 import { behindProxy } from "./extensions.ts";

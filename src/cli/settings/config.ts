@@ -24,7 +24,8 @@ import { FLAG_TABLE, type Flags } from "./flags.ts";
 import { seenFromBelow } from "./inherited.ts";
 import { serversIn } from "./mcp-json.ts";
 import { isOtherProvider } from "./models.ts";
-import { type Trust, tightenOnly, trustIn } from "./trust.ts";
+import { tightenOnly } from "./tightening.ts";
+import { type Trust, trustIn } from "./trust.ts";
 
 export const WORKSPACE_FILE = ".bridle/settings.json";
 

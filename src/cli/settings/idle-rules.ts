@@ -2,8 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { ruleFor } from "../../governance/permissions/rules.ts";
-import { OPTIONAL_TOOL } from "../../governance/permissions/tool-lists.ts";
+import { namesNoTool } from "../../governance/permissions/tool-lists.ts";
 import { didYouMean } from "../../kernel/suggest.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import { fields } from "../../schema/loose.ts";
@@ -60,7 +59,7 @@ function misspelling(list: string, rule: string): string | undefined {
 }
 
 function unknownTool(rule: string, tools: readonly Tool[], isGlobal: boolean): string | undefined {
-  if (OPTIONAL_TOOL.test(rule) || tools.some((tool) => ruleFor(tool, [rule]))) return undefined;
+  if (!namesNoTool(rule, tools)) return undefined;
   const names = tools.map(({ name }) => name);
   const servers = names.flatMap((name) => /^mcp__.+?(?=__)/.exec(name)?.[0] ?? []);
   const ours = CLAUDE_TOOLS.get(rule);

@@ -1,24 +1,15 @@
 /**
- * A workspace's settings were written by whoever wrote the repository. They may tighten the rules
- * at once. The rest applies only once the user trusts them. Any change to them ends that trust.
+ * A workspace's settings were written by whoever wrote the repository. Unless they only tighten the
+ * rules, they wait for the user's trust. Any change to them ends that trust.
  */
 
 import fs from "node:fs";
 import { join } from "node:path";
-import type { Role } from "../../governance/permissions/role.ts";
-import { ROLES } from "../../governance/permissions/role.ts";
-import type { Permissions } from "../../governance/permissions/rules.ts";
-import { ruleFor } from "../../governance/permissions/rules.ts";
-import { DEFAULT_MAX_TURNS } from "../../governance/settings.ts";
-import type { Risk } from "../../kernel/tool.ts";
 import { writeAtomic } from "../../platform/atomic.ts";
 import { sha256 } from "../../platform/hash.ts";
 import { namesIn } from "../../platform/places.ts";
-import { isNarrower } from "../../platform/sandbox-setting.ts";
 import { statOf } from "../../platform/stat.ts";
-import { isObject } from "../../schema/values.ts";
-import { MODE_NAMES } from "../../session/events.ts";
-import type { Layer, Values } from "./config-schema.ts";
+import type { Layer } from "./config-schema.ts";
 
 export interface Trust {
   readonly hasPlugins: boolean;
@@ -52,90 +43,4 @@ function fingerprint(path: string, seen = new Set<string>()): unknown {
   if (seen.has(real)) return null;
   seen.add(real);
   return namesIn(path).map((name) => [name, fingerprint(join(path, name), seen)]);
-}
-
-/**
- * Keeps the settings in `values` that are known only to tighten `below`, and lists the others.
- * `trusted` are the layers that are wholly in force, whether below or above.
- */
-export function tightenOnly(
-  values: Values,
-  below: Values,
-  trusted: readonly Layer[],
-): { values: Values; withheld: string[] } {
-  const modes = MODE_NAMES as readonly string[];
-  const atMost = (key: string, usual = Infinity): unknown =>
-    Number(values[key]) <= Number(below[key] ?? usual) ? values[key] : undefined;
-  const roles = Object.entries(values.roles ?? {}).map(([name, role]) => {
-    const { maxRisk = "L3", tools } = { ...ROLES[name], ...below.roles?.[name] };
-    const isListed = (name: string): boolean => ruleFor({ name }, tools) !== undefined;
-    const narrower = {
-      prompt: role.prompt,
-      maxRisk: role.maxRisk && role.maxRisk <= maxRisk ? role.maxRisk : undefined,
-      tools: !tools || role.tools?.every(isListed) ? role.tools : undefined,
-      permissions: restrictions(role.permissions),
-    };
-    return [name, narrower];
-  });
-
-  const isStricter = modes.indexOf(values.mode ?? "") <= modes.indexOf(below.mode ?? "default");
-  const safe = {
-    $schema: values.$schema,
-    mode: isStricter ? values.mode : undefined,
-    role: isNarrowerRole(values.role, below, trusted) ? values.role : undefined,
-    roles: Object.fromEntries(roles),
-    permissions: restrictions(values.permissions),
-    sandbox: isNarrower(values.sandbox, below.sandbox) ? values.sandbox : undefined,
-    maxTurns: atMost("maxTurns", DEFAULT_MAX_TURNS),
-    deadlineMs: atMost("deadlineMs"),
-    tokenBudget: atMost("tokenBudget"),
-    contextWindow: atMost("contextWindow"),
-  };
-  return { values: JSON.parse(JSON.stringify(safe)), withheld: missingFrom(safe, values) };
-}
-
-/** One role replaces another, so the old one must have no limit that the new one lacks. */
-export function isNarrowerRole(
-  role: string | undefined,
-  below: Values,
-  trusted: readonly Layer[],
-): boolean {
-  if (role === undefined || hasAllowRules(role, trusted)) return false;
-  if (below.role === undefined) return true;
-  const tables = [ROLES, below.roles, ...trusted.map(({ values }) => values.roles)];
-  const definitions = (name: string): Role[] => tables.flatMap((table) => table?.[name] ?? []);
-  const risks = (name: string): Risk[] => definitions(name).flatMap((each) => each.maxRisk ?? []);
-  const hasRules = definitions(below.role).some(({ tools, permissions }) => tools ?? permissions);
-  // Layers may disagree on a role's limit. This takes the new one's highest and the old one's lowest.
-  return !hasRules && (risks(role).sort().at(-1) ?? "L3") <= (risks(below.role).sort()[0] ?? "L3");
-}
-
-/** Naming such a role would put its allow rules in force. */
-function hasAllowRules(role: string | undefined, layers: readonly Layer[]): boolean {
-  return layers.some(({ values }) => {
-    const { allowTools, commands, destinations } = values.roles?.[role ?? ""]?.permissions ?? {};
-    return [allowTools, commands?.allow, destinations].some((list) => list?.length);
-  });
-}
-
-function restrictions({
-  denyTools,
-  untrusted,
-  paths = {},
-  commands = {},
-}: Permissions = {}): Permissions {
-  return {
-    denyTools,
-    untrusted,
-    paths: { deny: paths.deny, readOnly: paths.readOnly, writable: paths.writable },
-    commands: { deny: commands.deny, ask: commands.ask },
-  };
-}
-
-/** The dotted names of what `whole` has and `part` lacks. Empty lists ask for nothing. */
-function missingFrom(part: unknown, whole: unknown, path = ""): string[] {
-  const isEmpty = typeof whole === "object" && Object.keys(whole ?? {}).length === 0;
-  if (part === undefined) return isEmpty ? [] : [path.slice(1)];
-  if (!isObject(part) || !isObject(whole)) return [];
-  return Object.keys(whole).flatMap((key) => missingFrom(part[key], whole[key], `${path}.${key}`));
 }

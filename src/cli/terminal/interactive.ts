@@ -6,11 +6,9 @@ import type { Harness } from "../../api.ts";
 import { exampleOf } from "../../governance/gate/signature.ts";
 import { unlessThrown } from "../../kernel/outcome.ts";
 import { PRIVATE } from "../../platform/atomic.ts";
-import { localMask } from "../../platform/environment.ts";
 import type { App } from "../app.ts";
 import { COMMANDS } from "../commands/table.ts";
 import { EXIT } from "../exit.ts";
-import { keyNamesIn } from "../runtime.ts";
 import { indent, paint, table } from "./style.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -42,7 +40,7 @@ async function* readLines(app: App, terminal: Terminal, harness: Harness): Async
   const path = join(app.config().home, "history");
   const saved = existsSync(path) ? readFileSync(path, "utf8").trim().split("\n") : [];
   const history = saved.slice(-HISTORY_LINES).reverse();
-  const mask = localMask(keyNamesIn(app.config()));
+  const { mask } = await app.runtime();
   const complete = (line: string): string[] => completions(line, harness);
   const prompt = paint("> ", "cyan", process.stdout);
 

@@ -8,8 +8,7 @@ import { type Clock, deadline, systemClock, within } from "../../kernel/clock.ts
 import { complete } from "../../loop/model.ts";
 import { execute } from "../../platform/processes.ts";
 import { fields, jsonIn, text } from "../../schema/loose.ts";
-import type { JsonObject } from "../../schema/values.ts";
-import { isObject } from "../../schema/values.ts";
+import { isObject, type JsonObject } from "../../schema/values.ts";
 import { expandVariables, fillIn, type Host } from "../host.ts";
 import type { Hook } from "./schema.ts";
 
@@ -28,12 +27,10 @@ const PROJECT_DIR = /\$\{(?:CLAUDE|BRIDLE)_PROJECT_DIR\}/g;
 
 interface Job {
   readonly input: string;
+  readonly event: unknown;
   readonly host: Surroundings;
   readonly signal?: AbortSignal;
 }
-
-/** What a command or a server printed, or else the reply itself. */
-type Said = string | Reply;
 
 const HANDLERS = { command: runCommand, http: post, prompt: askModel };
 
@@ -47,18 +44,15 @@ export async function runHook(
   const seconds = hook.timeout ?? DEFAULT_SECONDS;
   const { clock = systemClock } = host;
   const { signal, cancel } = deadline(clock, seconds * 1000, interrupt);
-  const replying = HANDLERS[hook.type](hook, { input: JSON.stringify(input), host, signal });
-  const waited = await within<Said>(clock, Infinity, signal, replying).finally(cancel);
-  if (typeof waited === "string") {
-    throw new Error(
-      interrupt?.aborted ? "it was interrupted" : `it did not finish in ${seconds} s`,
-    );
-  }
-  const said = waited.value;
-  return typeof said === "string" ? replyIn(said.trim(), input.hook_event_name) : said;
+  const job = { input: JSON.stringify(input), event: input.hook_event_name, host, signal };
+  const waited = await within(clock, Infinity, signal, HANDLERS[hook.type](hook, job)).finally(
+    cancel,
+  );
+  if (typeof waited !== "string") return waited.value;
+  throw new Error(interrupt?.aborted ? "it was interrupted" : `it did not finish in ${seconds} s`);
 }
 
-async function runCommand(hook: Hook, { input, host, signal }: Job): Promise<Said> {
+async function runCommand(hook: Hook, { input, event, host, signal }: Job): Promise<Reply> {
   const { command = "", args, shell } = hook;
   const { places, env, locate } = host;
   const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
@@ -82,10 +76,10 @@ async function runCommand(hook: Hook, { input, host, signal }: Job): Promise<Sai
   if (exit === 2) return { decision: "block", reason: errors };
   if (exit !== 0) throw new Error(`it exited with ${exit}${errors && `: ${errors}`}`);
   if (length > LARGEST_REPLY) throw new Error("it printed too much");
-  return Buffer.concat(output.stdout).toString();
+  return replyIn(Buffer.concat(output.stdout).toString(), event);
 }
 
-async function post(hook: Hook, { input, signal }: Job): Promise<Said> {
+async function post(hook: Hook, { input, event, signal }: Job): Promise<Reply> {
   const { url = "", headers = {}, allowedEnvVars } = hook;
   const expand = (value: string): string =>
     value.replace(/\$(\w+)|\$\{(\w+)[^{}]*\}/g, (written, bare, braced) => {
@@ -99,7 +93,7 @@ async function post(hook: Hook, { input, signal }: Job): Promise<Said> {
     headers: { "content-type": "application/json", ...Object.fromEntries(expanded) },
   });
   if (!response.ok) throw new Error(`it answered HTTP ${response.status}`);
-  return response.text();
+  return replyIn(await response.text(), event);
 }
 
 const JUDGE = [
@@ -123,7 +117,8 @@ const REPLY_KEY =
 const REFUSAL = /"(permissionD|d)ecision"\s*:\s*"(block|deny|ask|defer)"|"continue"\s*:\s*false/;
 
 /** Output that sets out to be a reply and is not may have been meant as a refusal, so it throws. */
-function replyIn(output: string, event: unknown): Reply {
+function replyIn(printed: string, event: unknown): Reply {
+  const output = printed.trim();
   // A script may well print a line or two before its verdict.
   const start = output.search(/^\{/m);
   const json = jsonIn(output.slice(start < 0 ? output.indexOf("{") : start));

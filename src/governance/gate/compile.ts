@@ -65,7 +65,7 @@ type InputChecks = Pick<Compiled, "validateInput" | "signature"> & { inputSchema
 function compileInput(schema: Schema, bounded: Bounded): InputChecks {
   const validate = compileSchema(schema, { assertFormats: true });
   const signature = signatureOf(schema);
-  const run = runnerFor(schema, bounded);
+  const run = mayBeSlow(schema) ? bounded : UNBOUNDED;
   return {
     inputSchema: schema,
     validateInput: (value) => run(() => validate(value)),
@@ -75,13 +75,13 @@ function compileInput(schema: Schema, bounded: Bounded): InputChecks {
 
 function compileOutput(schema: Schema, bounded: Bounded): Validator {
   const validate = compileSchema(schema);
-  if (runnerFor(schema, bounded) === UNBOUNDED) return validate;
+  if (!mayBeSlow(schema)) return validate;
   return (value) => {
     const megabytes = Math.floor((JSON.stringify(value)?.length ?? 0) / 1e6);
     return bounded(() => validate(value), OUTPUT_MS.least + megabytes * OUTPUT_MS.perMegabyte);
   };
 }
 
-function runnerFor(schema: Schema, bounded: Bounded): Bounded {
-  return MAY_BE_SLOW.test(JSON.stringify(schema)) ? bounded : UNBOUNDED;
+function mayBeSlow(schema: Schema): boolean {
+  return MAY_BE_SLOW.test(JSON.stringify(schema));
 }

@@ -4,8 +4,7 @@
  */
 
 import { type Heard, type Judgement, judge, type Link } from "../../kernel/chain.ts";
-import type { Verdict } from "../../kernel/outcome.ts";
-import { unlessThrown } from "../../kernel/outcome.ts";
+import { unlessThrown, type Verdict } from "../../kernel/outcome.ts";
 import { type Access, type Risk, riskOf, type Tool } from "../../kernel/tool.ts";
 import type { JsonObject } from "../../schema/values.ts";
 import type { SessionRecord } from "../../session/record.ts";

@@ -34,8 +34,12 @@ function toolList(
 }
 
 /** Bridle's own tools that exist only with some setting. */
-export const OPTIONAL_TOOL =
+const OPTIONAL_TOOL =
   /^(delegate|load_skill|remember|recall|send_message|read_messages|search_knowledge|find_tools)$/;
+
+export function namesNoTool(rule: string, tools: readonly Tool[]): boolean {
+  return !OPTIONAL_TOOL.test(rule) && !tools.some((tool) => ruleFor(tool, [rule]));
+}
 
 /** Returns a notice for each rule that names no tool. Its author believes that it guards one. */
 export function idleToolRules(settings: Settings, tools: readonly Tool[]): string[] {
@@ -45,6 +49,6 @@ export function idleToolRules(settings: Settings, tools: readonly Tool[]): strin
   const rules = [...lists, ...roles.map((role) => role.tools)].flatMap((list) => list ?? []);
   const names = tools.map(({ name }) => name);
   return [...new Set(rules)]
-    .filter((rule) => !OPTIONAL_TOOL.test(rule) && !tools.some((tool) => ruleFor(tool, [rule])))
+    .filter((rule) => namesNoTool(rule, tools))
     .map((rule) => `The rule "${rule}" matches no tool.${didYouMean(rule, names)}`);
 }

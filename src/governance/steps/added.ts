@@ -5,7 +5,14 @@
 
 import { isAnswer, strictest } from "../../kernel/chain.ts";
 import { deadline, until, untilSoonAfter } from "../../kernel/clock.ts";
-import { broke, interrupted, type Outcome, refused, type Verdict } from "../../kernel/outcome.ts";
+import {
+  broke,
+  interrupted,
+  type Outcome,
+  refused,
+  saysNotRun,
+  type Verdict,
+} from "../../kernel/outcome.ts";
 import type { Handler, Step } from "../../kernel/pipeline.ts";
 import { argumentText } from "../../session/messages.ts";
 import type { SessionView } from "../../session/record.ts";
@@ -69,17 +76,13 @@ async function mayHaveRun(call: Call, passes: readonly Promise<Outcome>[]): Prom
   return endings.some((each) => each.status === "rejected" || !saysNotRun(each.value));
 }
 
-function saysNotRun({ status }: Outcome): boolean {
-  return status === "refused" || status === "waiting";
-}
-
 /** A step may call `next` twice. The passes take turns, so that each is judged after the last. */
 async function again(earlier: Promise<Outcome>, start: () => Promise<Outcome>): Promise<Outcome> {
   const first = await earlier.catch(() => undefined);
   // A person's no is final, even if the chain would not ask again.
   if (first?.code === "rejected") return first;
   const second = await start();
-  // Either status would say that the call has not run, and it may have.
+  // If the first pass ran the tool, a refusal of the second must not hide that.
   return first && !saysNotRun(first) && saysNotRun(second) ? first : second;
 }
 

@@ -6,8 +6,7 @@
 
 import { within } from "../../kernel/clock.ts";
 import { interrupted, messageOf, type Outcome, refused, sentence } from "../../kernel/outcome.ts";
-import type { Step } from "../../kernel/pipeline.ts";
-import { compose } from "../../kernel/pipeline.ts";
+import { compose, type Step } from "../../kernel/pipeline.ts";
 import { isPlain, parse } from "../../schema/standard.ts";
 import { canonical, isObject } from "../../schema/values.ts";
 import type { Proposal } from "../../session/proposal.ts";

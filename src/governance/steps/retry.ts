@@ -4,7 +4,7 @@
  */
 
 import { backoff, sleep } from "../../kernel/clock.ts";
-import type { Outcome } from "../../kernel/outcome.ts";
+import { type Outcome, saysNotRun } from "../../kernel/outcome.ts";
 import type { Step } from "../../kernel/pipeline.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import type { Call } from "../call.ts";
@@ -22,8 +22,8 @@ export const retry: Step<Call> = async (call, next) => {
     session.emit({ type: "call_retried", callId, tool, reason: outcome.output, waitMs });
     await sleep(session.clock, waitMs, signal);
     const again = await next({ ...call, waited: true, isRetry: true });
-    // Both statuses mean "it never ran". An earlier attempt did run, so its outcome is kept.
-    if (again.status === "refused" || again.status === "waiting") break;
+    // An earlier attempt did run, so its outcome is kept.
+    if (saysNotRun(again)) break;
     outcome = again;
   }
   return outcome;
