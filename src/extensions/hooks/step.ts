@@ -5,7 +5,7 @@
 
 import type { AddedStep, CallView } from "../../governance/steps/added.ts";
 import { strictest } from "../../kernel/chain.ts";
-import { type Outcome, refused, saysNotRun, type Verdict } from "../../kernel/outcome.ts";
+import { type Outcome, refused, type Verdict } from "../../kernel/outcome.ts";
 import { text } from "../../schema/loose.ts";
 import { canonical, isObject } from "../../schema/values.ts";
 import type { Reply } from "./handlers.ts";
@@ -32,7 +32,7 @@ export function hookStep(fire: Fire): AddedStep {
 
     const passed = { ...call, input: rewrites[0] ?? call.input, verdict };
     const outcome = await next(passed);
-    if (saysNotRun(outcome)) return outcome;
+    if (outcome.status === "refused" || outcome.status === "waiting") return outcome;
     const after = await fire("PostToolUse", passed, outcome.output);
     return amended(outcome, [...before, ...after]);
   };
