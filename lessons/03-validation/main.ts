@@ -2,7 +2,7 @@
 import { Emitter } from "../../src/kernel/emitter.ts";
 import { type Outcome, refused } from "../../src/kernel/outcome.ts";
 import { Registry } from "../../src/kernel/registry.ts";
-import { runTool } from "../../src/kernel/run-tool.ts";
+import { runTool } from "../../src/kernel/call/run-tool.ts";
 import { compileSchema } from "../../src/schema/compile.ts";
 import { repl } from "../kit/repl.ts";
 import { shopTools } from "../kit/shop.ts";

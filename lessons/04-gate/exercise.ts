@@ -11,11 +11,11 @@ export default {
   ],
   introduces: [
     "kernel/suggest.ts",
-    "governance/gate/gate.ts",
+    "kernel/call/gate.ts",
     "governance/gate/compile.ts",
-    "governance/gate/repair.ts",
-    "governance/gate/json-reader.ts",
-    "governance/gate/signature.ts",
-    "governance/gate/advice.ts",
+    "governance/repair/repair.ts",
+    "governance/repair/json-reader.ts",
+    "schema/signature.ts",
+    "kernel/advice.ts",
   ],
 } satisfies Exercise;

@@ -1,24 +1,24 @@
 /** Risk decides what needs a person, and a role what is out of the question. */
 
-import type { Call } from "../../src/governance/call.ts";
+import type { Call } from "../../src/kernel/call/call.ts";
 import { compileTool } from "../../src/governance/gate/compile.ts";
-import { Gate } from "../../src/governance/gate/gate.ts";
-import { modeLink } from "../../src/governance/permissions/mode.ts";
-import { roleLink, roleNamed } from "../../src/governance/permissions/role.ts";
-import { deniedTools } from "../../src/governance/permissions/tool-lists.ts";
+import { Gate } from "../../src/kernel/call/gate.ts";
+import { modeLink } from "../../src/governance/modes/index.ts";
+import { roleLink, roleNamed } from "../../src/governance/roles/index.ts";
+import { deniedTools } from "../../src/governance/tool-lists/index.ts";
 import { toolPolicy } from "../../src/governance/permissions/tool-policy.ts";
-import { approval } from "../../src/governance/steps/approval.ts";
-import { permissions } from "../../src/governance/steps/permissions.ts";
+import { approval } from "../../src/kernel/call/approval.ts";
+import { permissions } from "../../src/kernel/call/judge.ts";
 import { report } from "../../src/governance/steps/report.ts";
-import { run } from "../../src/governance/steps/run.ts";
+import { run } from "../../src/kernel/call/run.ts";
 import { judge } from "../../src/kernel/chain.ts";
 import { Emitter } from "../../src/kernel/emitter.ts";
-import { compose, type Handler } from "../../src/kernel/pipeline.ts";
+import { compose, type Handler } from "../../src/kernel/call/step.ts";
 import { Registry } from "../../src/kernel/registry.ts";
-import type { Event } from "../../src/session/events.ts";
-import type { Proposal } from "../../src/session/proposal.ts";
-import { propose } from "../../src/session/proposal.ts";
-import { SessionRecord } from "../../src/session/record.ts";
+import type { Event } from "../../src/kernel/record/events.ts";
+import type { Proposal } from "../../src/kernel/call/report.ts";
+import { propose } from "../../src/kernel/call/report.ts";
+import { SessionRecord } from "../../src/kernel/record/record.ts";
 import { deciding } from "../kit/desk.ts";
 import { repl } from "../kit/repl.ts";
 import { shopTools } from "../kit/shop.ts";

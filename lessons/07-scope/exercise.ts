@@ -10,9 +10,9 @@ export default {
     'At a link, do not move. Put its target\'s names in front of those still to walk, and go back to "/" if the target is absolute. Count links against MAX_LINKS.',
   ],
   introduces: [
-    "governance/permissions/scope/",
-    "governance/permissions/path-links.ts",
-    "governance/permissions/command-rules.ts",
+    "governance/commands/",
+    "governance/paths/links.ts",
+    "governance/commands/link.ts",
     "platform/places.ts",
     "platform/stat.ts",
   ],

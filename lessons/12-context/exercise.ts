@@ -1,20 +1,20 @@
 import type { Exercise } from "../course/lessons.ts";
 
 export default {
-  file: "src/context/compaction.ts",
+  file: "src/governance/context/compaction.ts",
   write: ["recentStart"],
-  test: "test/context/compaction.test.ts",
+  test: "test/governance/context/compaction.test.ts",
   hints: [
     "Walk backwards from the last message to index 1, adding up messageTokens. Index 0 is the task, and always counts as old.",
     'A message whose role is "results" adds to the size, but is never a place to begin.',
     "Stop at the first place where the size is over the limit, unless you have no place yet.",
   ],
   introduces: [
-    "context/window.ts",
-    "context/compaction.ts",
-    "context/summary.ts",
+    "governance/context/window.ts",
+    "governance/context/compaction.ts",
+    "governance/context/summary.ts",
     "governance/steps/mask-and-cut.ts",
-    "governance/secrets.ts",
-    "governance/private-keys.ts",
+    "governance/secrets/mask.ts",
+    "governance/secrets/private-keys.ts",
   ],
 } satisfies Exercise;

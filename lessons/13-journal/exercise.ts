@@ -1,20 +1,20 @@
 import type { Exercise } from "../course/lessons.ts";
 
 export default {
-  file: "src/governance/steps/write-ahead.ts",
+  file: "src/kernel/call/write-ahead.ts",
   write: ["writeAhead"],
-  test: "test/governance/steps/write-ahead.test.ts",
+  test: "test/kernel/call/write-ahead.test.ts",
   hints: [
     'Look the call up in session.state.open. If it has started before, it may start again only if it was idempotent then and is now. Otherwise return broke("outcome_unknown", …).',
     'Emit { type: "call_started", callId, tool, risk, idempotent }, where idempotent is true or false. Then await session.flush(call.signal). If that rejects, return refused("not_run", …) and do not call next.',
     'Skip the flush only for an L1 call that is idempotent, or that cannot come back. A call can come back if isResumable(open), or if call.by is "fallback".',
   ],
   introduces: [
-    "loop/recovery.ts",
-    "governance/steps/write-ahead.ts",
-    "journal/file.ts",
-    "journal/format.ts",
-    "journal/summaries.ts",
+    "session/recovery.ts",
+    "kernel/call/write-ahead.ts",
+    "adapters/journal/file.ts",
+    "adapters/journal/format.ts",
+    "adapters/journal/summaries.ts",
     "platform/queue.ts",
     "platform/lock.ts",
     "platform/vault.ts",

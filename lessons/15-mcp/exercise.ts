@@ -17,6 +17,6 @@ export default {
     "platform/environment.ts",
     "platform/json-file.ts",
     "platform/text.ts",
-    "tools/diff.ts",
+    "adapters/tools/diff.ts",
   ],
 } satisfies Exercise;

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Tool } from "../../src/kernel/tool.ts";
 import type { Sandbox } from "../../src/platform/sandbox-setting.ts";
-import { runCommand } from "../../src/tools/command.ts";
+import { runCommand } from "../../src/adapters/tools/command.ts";
 import { SHOP } from "./folders.ts";
 import "./shop.ts"; // It makes the shop's folder.
 

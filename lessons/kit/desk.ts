@@ -1,10 +1,10 @@
 /** What a person does about a call that waits, by hand. The library's `Session` does it properly. */
 
-import type { Handler } from "../../src/kernel/pipeline.ts";
+import type { Handler } from "../../src/kernel/call/step.ts";
 import { decide } from "../../src/session/decisions.ts";
-import type { Proposal } from "../../src/session/proposal.ts";
-import { reopen, withdraw } from "../../src/session/proposal.ts";
-import type { SessionRecord } from "../../src/session/record.ts";
+import type { Proposal } from "../../src/kernel/call/report.ts";
+import { reopen, withdraw } from "../../src/kernel/call/report.ts";
+import type { SessionRecord } from "../../src/kernel/record/record.ts";
 import type { Handlers } from "./repl.ts";
 
 /** `/approve` and `/reject`, for the call that began to wait last. `carryOn` follows a decision. */

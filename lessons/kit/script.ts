@@ -3,9 +3,9 @@
  * for it here. It understands nothing, which makes it the same every time.
  */
 
-import { type Model, ModelError } from "../../src/loop/model.ts";
-import { type ScriptedTurn, scriptedModel } from "../../src/models/scripted.ts";
-import { callsOf } from "../../src/session/messages.ts";
+import { type Model, ModelError } from "../../src/kernel/loop/model.ts";
+import { type ScriptedTurn, scriptedModel } from "../../src/kernel/loop/scripted.ts";
+import { callsOf } from "../../src/kernel/record/messages.ts";
 
 /** What the script may look at. */
 export interface Scene {

@@ -7,7 +7,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { defineTool, type Tool } from "../../src/kernel/tool.ts";
-import { echo, getTime } from "../../src/tools/basic.ts";
+import { echo, getTime } from "../../src/adapters/tools/basic.ts";
 import { SHOP } from "./folders.ts";
 
 if (!fs.existsSync(SHOP)) {

@@ -1,5 +1,5 @@
 /** Prints events. The real screen, `src/cli/terminal/render.ts`, is the same idea with more polish. */
-import type { Event } from "../../src/session/events.ts";
+import type { Event } from "../../src/kernel/record/events.ts";
 
 export function showOutcome({ code, output }: { code?: string; output: string }): void {
   console.log(format(code, output));

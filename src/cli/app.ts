@@ -3,8 +3,8 @@
  * `sessions` starts no server and `explain` leaves no journal.
  */
 
-import type { Ask } from "../governance/steps/approval.ts";
-import type { Session } from "../loop/session.ts";
+import type { Ask } from "../kernel/call/approval.ts";
+import type { Session } from "../session/session.ts";
 import { EXIT } from "./exit.ts";
 import { createRuntime, type Runtime, type RuntimeOptions } from "./runtime.ts";
 import { type Sessions, sessionsOf } from "./sessions.ts";

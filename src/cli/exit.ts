@@ -1,5 +1,5 @@
 /** The exit codes, which let a script tell a failed run from one that waits for approval. */
-import type { RunResult } from "../session/events.ts";
+import type { RunResult } from "../kernel/record/events.ts";
 
 export const EXIT = { done: 0, failed: 1, usage: 2, waiting: 3, interrupted: 130, brokenPipe: 141 };
 

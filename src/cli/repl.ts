@@ -1,7 +1,7 @@
 /** Read a line, act on it, repeat. An error is shown, and does not end the REPL. */
 
-import type { Harness } from "../api.ts";
-import { LONGEST_ARGUMENTS } from "../governance/gate/gate.ts";
+import type { Harness } from "../session/api.ts";
+import { LONGEST_ARGUMENTS } from "../kernel/call/gate.ts";
 import type { Line } from "../kernel/input.ts";
 import { messageOf } from "../kernel/outcome.ts";
 import { linesOf } from "../platform/lines.ts";

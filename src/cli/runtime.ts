@@ -1,23 +1,23 @@
 /** Builds the harness that the command line uses, from the settings and the flags. */
 
 import { join, resolve } from "node:path";
-import type { Harness } from "../api.ts";
+import type { Harness } from "../session/api.ts";
 import type { Host, Loaded } from "../extensions/host.ts";
-import { reachOf } from "../governance/permissions/reach.ts";
-import { ROLES, roleNamed } from "../governance/permissions/role.ts";
-import { createMask } from "../governance/secrets.ts";
-import type { Ask } from "../governance/steps/approval.ts";
+import { reachOf } from "../governance/paths/reach.ts";
+import { ROLES, roleNamed } from "../governance/roles/index.ts";
+import { createMask } from "../governance/secrets/mask.ts";
+import type { Ask } from "../kernel/call/approval.ts";
 import { createHarness } from "../harness.ts";
-import { fileJournal, sessionPaths } from "../journal/file.ts";
-import type { Model } from "../loop/model.ts";
+import { fileJournal, sessionPaths } from "../adapters/journal/file.ts";
+import type { Model } from "../kernel/loop/model.ts";
 import { bounded } from "../platform/bounded.ts";
 import { secretsIn, withoutKeys } from "../platform/environment.ts";
 import { sha256 } from "../platform/hash.ts";
 import { readJsonFile } from "../platform/json-file.ts";
 import { expandHome, localPlaces } from "../platform/places.ts";
 import type { Schema } from "../schema/check.ts";
-import { builtinTools } from "../tools/builtin.ts";
-import { importTools } from "../tools/import.ts";
+import { builtinTools } from "../adapters/tools/builtin.ts";
+import { importTools } from "../adapters/tools/import.ts";
 import { type Config, coreSettings, filesInUse } from "./settings/config.ts";
 import type { Flags } from "./settings/flags.ts";
 import { idleRules } from "./settings/idle-rules.ts";

@@ -2,9 +2,9 @@
 
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { ROLES } from "../governance/permissions/role.ts";
-import { describeSession, latestSession } from "../journal/catalogue.ts";
-import { Session } from "../loop/session.ts";
+import { ROLES } from "../governance/roles/index.ts";
+import { describeSession, latestSession } from "../adapters/journal/catalogue.ts";
+import { Session } from "../session/session.ts";
 import { type Runtime, sessionsFolder } from "./runtime.ts";
 import type { Config } from "./settings/config.ts";
 import type { Flags } from "./settings/flags.ts";

@@ -1,6 +1,6 @@
 /** Chooses among the three ways to run: one command, one prompt, or the REPL. */
 
-import { shellQuoted } from "../governance/permissions/scope/shell-words.ts";
+import { shellQuoted } from "../governance/commands/shell-words.ts";
 import { messageOf } from "../kernel/outcome.ts";
 import { type App, createApp, type Use } from "./app.ts";
 import { describeResumed } from "./commands/session.ts";

@@ -1,6 +1,6 @@
 /** Tells a sentence from a call that was typed wrongly, and says how to type that call. */
-import type { Harness } from "../api.ts";
-import { exampleOf, signatureOf } from "../governance/gate/signature.ts";
+import type { Harness } from "../session/api.ts";
+import { exampleOf, signatureOf } from "../schema/signature.ts";
 import { type Line, parseLine } from "../kernel/input.ts";
 import { suggest } from "../kernel/suggest.ts";
 import type { Tool } from "../kernel/tool.ts";

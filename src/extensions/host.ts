@@ -1,11 +1,11 @@
 /** What the command line lends to an extension, and what it expects back. */
 
-import type { Extension, Harness } from "../api.ts";
-import type { Places } from "../governance/permissions/scope/places.ts";
-import type { Ask } from "../governance/steps/approval.ts";
+import type { Extension, Harness } from "../session/api.ts";
+import type { Places } from "../governance/paths/places.ts";
+import type { Ask } from "../kernel/call/approval.ts";
 import type { ToolContext } from "../kernel/tool.ts";
-import type { Model } from "../loop/model.ts";
-import type { Session } from "../loop/session.ts";
+import type { Model } from "../kernel/loop/model.ts";
+import type { Session } from "../session/session.ts";
 import type { Schema } from "../schema/check.ts";
 import type { JsonObject } from "../schema/values.ts";
 

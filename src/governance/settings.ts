@@ -7,10 +7,10 @@ import type { BreakerOptions } from "../kernel/breaker.ts";
 import { compileSchema, type Validator } from "../schema/compile.ts";
 import { COUNT, LIST, only, TEXT } from "../schema/shapes.ts";
 import type { JsonObject } from "../schema/values.ts";
-import { MODE_NAMES, type Mode } from "../session/events.ts";
-import { advise } from "./gate/advice.ts";
-import type { Role } from "./permissions/role.ts";
-import type { Permissions } from "./permissions/rules.ts";
+import { MODE_NAMES, type Mode } from "../kernel/record/events.ts";
+import { advise } from "../kernel/advice.ts";
+import type { Role } from "./roles/index.ts";
+import type { Permissions } from "./rules/rules.ts";
 
 export interface Settings {
   readonly mode?: Mode;

@@ -1,7 +1,7 @@
 /** Which environment variables are secrets, and an environment for programs that lacks the models' keys. */
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { createMask } from "../governance/secrets.ts";
+import { createMask } from "../governance/secrets/mask.ts";
 
 const SECRET_NAME = /(^|_)(KEY|TOKEN|SECRET|PASSWORD|PASSWD|APIKEY)$/i;
 const MODEL_KEY = /_API_KEY$|^ANTHROPIC_AUTH_TOKEN$/;

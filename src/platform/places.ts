@@ -2,7 +2,7 @@
 import { lstatSync, readdirSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import type { Places } from "../governance/permissions/scope/places.ts";
+import type { Places } from "../governance/paths/places.ts";
 import { statOf } from "./stat.ts";
 
 /** As many as Linux follows before it calls a chain of links a loop. */

@@ -4,7 +4,7 @@
  */
 import fs from "node:fs";
 import { dirname, join } from "node:path";
-import type { May, PathMap, Spot } from "../governance/permissions/scope/path-map.ts";
+import type { May, PathMap, Spot } from "../governance/paths/path-map.ts";
 import { codeOf } from "./errors.ts";
 import { isEmptyFolder, statOf } from "./stat.ts";
 

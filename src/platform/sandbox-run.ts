@@ -5,7 +5,7 @@
 import { spawn } from "node:child_process";
 import { existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import type { Reach } from "../governance/permissions/reach.ts";
+import type { Reach } from "../governance/paths/reach.ts";
 import { ToolFailure } from "../kernel/outcome.ts";
 import type { ToolContext } from "../kernel/tool.ts";
 import { codeOf, describeFileError } from "./errors.ts";

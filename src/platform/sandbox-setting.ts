@@ -1,5 +1,5 @@
 /** The setting `sandbox`: its shape, and which changes to it only tighten. */
-import { advise } from "../governance/gate/advice.ts";
+import { advise } from "../kernel/advice.ts";
 import { compileSchema } from "../schema/compile.ts";
 import { LIST, only, SWITCH } from "../schema/shapes.ts";
 

@@ -5,7 +5,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { isInside } from "../governance/permissions/scope/places.ts";
+import { isInside } from "../governance/paths/places.ts";
 import { localPlaces } from "./places.ts";
 
 /** Without `--cap-drop`, root could undo the mounts. */

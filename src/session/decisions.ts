@@ -6,7 +6,7 @@
 import { type Outcome, refused } from "../kernel/outcome.ts";
 import type { JsonObject } from "../schema/values.ts";
 import { revealed } from "./invisible.ts";
-import type { Proposal } from "./proposal.ts";
+import type { Proposal } from "../kernel/call/report.ts";
 
 export interface Decision {
   readonly approved: boolean;

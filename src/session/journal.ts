@@ -5,7 +5,7 @@
 import { type Clock, untilSoonAfter, within } from "../kernel/clock.ts";
 import type { Eventually } from "../kernel/tool.ts";
 import { canonical } from "../schema/values.ts";
-import type { Event } from "./events.ts";
+import type { Event } from "../kernel/record/events.ts";
 
 export interface Journal {
   /** Claims the session for this writer, and returns its past events with their exact values. */

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { postgresJournal, scriptedModel } from "../../src/core.ts";
-import { journalContract, note, shop, textsOf } from "../journal/contract.ts";
+import { journalContract, note, shop, textsOf } from "../adapters/journal/contract.ts";
 import { startPostgres } from "../support/postgres.mjs";
 
 const server = await startPostgres();

@@ -1,6 +1,6 @@
 // The baseline: a loop that runs what parses, and returns the exception otherwise.
 // It has just enough of a harness's shape for the evaluation to run it.
-import { callsOf, textOf } from "../../src/session/messages.ts";
+import { callsOf, textOf } from "../../src/kernel/record/messages.ts";
 
 export function bareLoop({ model, tools, system }) {
   function resultOf({ id, name, arguments: text }) {

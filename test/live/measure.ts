@@ -3,11 +3,11 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { evalTable } from "../../src/cli/commands/eval-table.ts";
-import { runTask } from "../../src/evals/run.ts";
-import { reportOn } from "../../src/evals/statistics.ts";
+import { runTask } from "../../src/cli/evals/run.ts";
+import { reportOn } from "../../src/cli/evals/statistics.ts";
 import { createHarness, createModel, shortlist } from "../../src/index.ts";
 import { jsonIn } from "../../src/schema/loose.ts";
-import { callsOf } from "../../src/session/messages.ts";
+import { callsOf } from "../../src/kernel/record/messages.ts";
 import { bareLoop } from "./bare.ts";
 import { hash, RAN, readLines, SHORTLIST, withBody } from "./bfcl.ts";
 import { CACHE, WINDOW } from "./servers.ts";

@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { difference } from "../../src/evals/statistics.ts";
+import { difference } from "../../src/cli/evals/statistics.ts";
 import { createHarness, createShortlist, knowledge } from "../../src/index.ts";
-import { Bm25 } from "../../src/knowledge/bm25.ts";
+import { Bm25 } from "../../src/extensions/knowledge/bm25.ts";
 import { readLines } from "./bfcl.ts";
 import { byMeaning, joined } from "./embeddings.ts";
 import { CACHE } from "./servers.ts";

@@ -3,11 +3,11 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { orderTool, refundTool, sampleOrders } from "../../src/cli/commands/demo-shop.ts";
-import { runTask } from "../../src/evals/run.ts";
-import { readTasks } from "../../src/evals/tasks.ts";
+import { runTask } from "../../src/cli/evals/run.ts";
+import { readTasks } from "../../src/cli/evals/tasks.ts";
 import { builtinTools, createHarness, createModel } from "../../src/index.ts";
 import { localPlaces } from "../../src/platform/places.ts";
-import { callsOf, textOf } from "../../src/session/messages.ts";
+import { callsOf, textOf } from "../../src/kernel/record/messages.ts";
 import { CACHE, here, WINDOW } from "./servers.ts";
 
 const REFUND = "I want my money back for the headphones in order 4812.";

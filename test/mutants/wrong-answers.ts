@@ -106,7 +106,7 @@ export const WRONG_ANSWERS = {
       "let ending = await actOnTurn(session, loop, signal)",
       "let ending",
     ),
-    wrong("a deadline is never cancelled", ".finally(cancel)", "", "src/loop/activity.ts"),
+    wrong("a deadline is never cancelled", ".finally(cancel)", "", "src/session/activity.ts"),
   ],
   11: [
     wrong("a CRLF that is cut is two lines", 'chunk.endsWith("\\r")', "false"),

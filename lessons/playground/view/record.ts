@@ -1,6 +1,6 @@
 /** Draws what a game has left behind: the messages, the effects, the breakers and the journal. */
 import type { Event, Message } from "../../../src/core.ts";
-import { callsOf } from "../../../src/session/messages.ts";
+import { callsOf } from "../../../src/kernel/record/messages.ts";
 import type { Game } from "../game.ts";
 import { byId, element, fill } from "./dom.ts";
 

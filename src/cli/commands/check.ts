@@ -1,14 +1,14 @@
 /** `check FILE`: the gate alone, over a file of tools and calls. */
 
 import { compileTool } from "../../governance/gate/compile.ts";
-import { type Checked, Gate, type Stopped } from "../../governance/gate/gate.ts";
+import { type Checked, Gate, type Stopped } from "../../kernel/call/gate.ts";
 import { blaming } from "../../kernel/outcome.ts";
 import { Registry } from "../../kernel/registry.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import { bounded } from "../../platform/bounded.ts";
 import { readJsonLines } from "../../platform/json-file.ts";
 import { fields } from "../../schema/loose.ts";
-import { argumentText } from "../../session/messages.ts";
+import { argumentText } from "../../kernel/record/messages.ts";
 import type { Action } from "../app.ts";
 import { EXIT } from "../exit.ts";
 import type { Screen } from "../terminal/screen.ts";

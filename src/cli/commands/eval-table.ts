@@ -1,6 +1,6 @@
 /** An evaluation's report, for a person. */
-import { K } from "../../evals/retrieval.ts";
-import type { Difference, Report, Summary } from "../../evals/statistics.ts";
+import { K } from "../evals/retrieval.ts";
+import type { Difference, Report, Summary } from "../evals/statistics.ts";
 import { indent, oneLine, table } from "../terminal/style.ts";
 
 type Comparison = NonNullable<Report["comparison"]>;

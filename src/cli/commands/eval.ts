@@ -1,13 +1,13 @@
 /** `eval FILE`: runs tasks on the set-up that the flags describe, and on a baseline beside it. */
 
 import { join, relative } from "node:path";
-import { runTask, type SetUp, type Trial } from "../../evals/run.ts";
-import { reportOn } from "../../evals/statistics.ts";
-import { readTasks, type Task } from "../../evals/tasks.ts";
+import { runTask, type SetUp, type Trial } from "../evals/run.ts";
+import { reportOn } from "../evals/statistics.ts";
+import { readTasks, type Task } from "../evals/tasks.ts";
 import { onceEach } from "../../kernel/emitter.ts";
-import type { Knowledge } from "../../knowledge/knowledge.ts";
-import type { Model } from "../../loop/model.ts";
-import { scriptedModel } from "../../models/scripted.ts";
+import type { Knowledge } from "../../extensions/knowledge/knowledge.ts";
+import type { Model } from "../../kernel/loop/model.ts";
+import { scriptedModel } from "../../kernel/loop/scripted.ts";
 import { foldersFromRoot } from "../../platform/repository.ts";
 import type { Action, App } from "../app.ts";
 import { EXIT } from "../exit.ts";

@@ -1,7 +1,7 @@
 /** The commands that look at tools and calls, and run nothing. */
 
-import type { Harness } from "../../api.ts";
-import { signatureOf } from "../../governance/gate/signature.ts";
+import type { Harness } from "../../session/api.ts";
+import { signatureOf } from "../../schema/signature.ts";
 import { splitName } from "../../kernel/input.ts";
 import { didYouMean } from "../../kernel/suggest.ts";
 import { riskOf } from "../../kernel/tool.ts";

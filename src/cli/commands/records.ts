@@ -2,11 +2,11 @@
 
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import { readSession } from "../../journal/catalogue.ts";
-import { exactEvent, sessionPaths } from "../../journal/file.ts";
-import { replay as replayEvents } from "../../journal/replay.ts";
-import { firstPrompt, PROMPT_KEPT, summariesIn } from "../../journal/summaries.ts";
-import { callNumber } from "../../session/state.ts";
+import { readSession } from "../../adapters/journal/catalogue.ts";
+import { exactEvent, sessionPaths } from "../../adapters/journal/file.ts";
+import { replay as replayEvents } from "../../adapters/journal/replay.ts";
+import { firstPrompt, PROMPT_KEPT, summariesIn } from "../../adapters/journal/summaries.ts";
+import { callNumber } from "../../kernel/record/state.ts";
 import type { Action, App } from "../app.ts";
 import { createRuntime } from "../runtime.ts";
 import { type Config, loadConfig, WORKSPACE_FILE, warnIfUntrusted } from "../settings/config.ts";

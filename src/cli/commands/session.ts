@@ -1,15 +1,15 @@
 /** The commands that move a session on: decide, resume, undo, compact, clear. */
 
-import { MASK } from "../../governance/private-keys.ts";
-import { readSession } from "../../journal/catalogue.ts";
-import { summariesIn } from "../../journal/summaries.ts";
-import type { CallResult, Decided } from "../../loop/results.ts";
-import type { Session } from "../../loop/session.ts";
+import { MASK } from "../../governance/secrets/private-keys.ts";
+import { readSession } from "../../adapters/journal/catalogue.ts";
+import { summariesIn } from "../../adapters/journal/summaries.ts";
+import type { CallResult, Decided } from "../../session/results.ts";
+import type { Session } from "../../session/session.ts";
 import { localMask } from "../../platform/environment.ts";
-import type { Event, Question } from "../../session/events.ts";
+import type { Event, Question } from "../../kernel/record/events.ts";
 import { revealed } from "../../session/invisible.ts";
-import { textOf } from "../../session/messages.ts";
-import { callNumber, State } from "../../session/state.ts";
+import { textOf } from "../../kernel/record/messages.ts";
+import { callNumber, State } from "../../kernel/record/state.ts";
 import type { Action, App } from "../app.ts";
 import { EXIT, exitCodeOf } from "../exit.ts";
 import { userName } from "../terminal/question.ts";

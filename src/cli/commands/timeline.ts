@@ -1,9 +1,9 @@
 /** A journal's records as a person reads them. */
 
 import { didYouMean } from "../../kernel/suggest.ts";
-import type { Event } from "../../session/events.ts";
-import { textOf } from "../../session/messages.ts";
-import { callNumber } from "../../session/state.ts";
+import type { Event } from "../../kernel/record/events.ts";
+import { textOf } from "../../kernel/record/messages.ts";
+import { callNumber } from "../../kernel/record/state.ts";
 import type { Flags } from "../settings/flags.ts";
 import { oneLine } from "../terminal/style.ts";
 

@@ -2,7 +2,7 @@
  * Translates Claude Code's settings, so that a team's guards survive the move. Nothing is dropped
  * in silence: whatever has no equal here, or works differently, gets a remark.
  */
-import { parseCommandPattern } from "../../governance/permissions/scope/command-patterns.ts";
+import { parseCommandPattern } from "../../governance/commands/command-patterns.ts";
 import { messageOf } from "../../kernel/outcome.ts";
 import { readJsonFile } from "../../platform/json-file.ts";
 import { fields, items, text } from "../../schema/loose.ts";

@@ -1,9 +1,9 @@
 /** What a settings file may hold: the core's settings, and those that the command line adds. */
 
-import type { Role } from "../../governance/permissions/role.ts";
-import type { Permissions } from "../../governance/permissions/rules.ts";
+import type { Role } from "../../governance/roles/index.ts";
+import type { Permissions } from "../../governance/rules/rules.ts";
 import { type Settings, settingsProperties } from "../../governance/settings.ts";
-import type { ModelOptions } from "../../models/endpoint.ts";
+import type { ModelOptions } from "../../adapters/models/endpoint.ts";
 import { SANDBOX_SCHEMA, type SandboxSetting } from "../../platform/sandbox-setting.ts";
 import { COUNT, LIST, only, SWITCH, TEXT } from "../../schema/shapes.ts";
 import { EXTENSIONS } from "./extensions.ts";

@@ -7,9 +7,9 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, relative, resolve } from "node:path";
-import { advise } from "../../governance/gate/advice.ts";
-import type { Permissions } from "../../governance/permissions/rules.ts";
-import { parseCommandPattern } from "../../governance/permissions/scope/command-patterns.ts";
+import { advise } from "../../kernel/advice.ts";
+import type { Permissions } from "../../governance/rules/rules.ts";
+import { parseCommandPattern } from "../../governance/commands/command-patterns.ts";
 import { type Settings, settingsProperties } from "../../governance/settings.ts";
 import { blaming } from "../../kernel/outcome.ts";
 import { parseJson } from "../../platform/json-file.ts";

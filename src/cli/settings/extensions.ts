@@ -53,9 +53,9 @@ export const EXTENSIONS: readonly Entry[] = [
   {
     key: "knowledge",
     frozen: ({ compliance }) => compliance,
-    load: () => import("../../knowledge/knowledge.ts"),
+    load: () => import("../../extensions/knowledge/knowledge.ts"),
   },
-  { key: "shortlist", always: true, load: () => import("../../knowledge/shortlist.ts") },
+  { key: "shortlist", always: true, load: () => import("../../extensions/knowledge/shortlist.ts") },
   { key: "subAgents", load: () => import("../../extensions/agents/delegate.ts") },
   { key: "agent", load: () => import("../../extensions/agents/mailbox.ts") },
   {

@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { namesNoTool } from "../../governance/permissions/tool-lists.ts";
+import { namesNoTool } from "../../governance/tool-lists/index.ts";
 import { didYouMean } from "../../kernel/suggest.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import { fields } from "../../schema/loose.ts";

@@ -1,6 +1,6 @@
 /** Nobody runs a command that they have not heard of, so `init` is mentioned where it would help. */
 import { existsSync } from "node:fs";
-import type { Harness } from "../../api.ts";
+import type { Harness } from "../../session/api.ts";
 import { isPresent } from "../../platform/repository.ts";
 import { CLAUDE_FILES } from "./claude-code.ts";
 import { type Config, WORKSPACE_FILE } from "./config.ts";

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Host, Loaded } from "../../extensions/host.ts";
-import { isInside } from "../../governance/permissions/scope/places.ts";
+import { isInside } from "../../governance/paths/places.ts";
 import { parseJson } from "../../platform/json-file.ts";
 import { namesIn } from "../../platform/places.ts";
 import { foldersFromRoot } from "../../platform/repository.ts";

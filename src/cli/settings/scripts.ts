@@ -5,8 +5,8 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { expandVariables } from "../../extensions/host.ts";
-import { readCommandLine } from "../../governance/permissions/scope/command-line.ts";
-import { shellQuoted } from "../../governance/permissions/scope/shell-words.ts";
+import { readCommandLine } from "../../governance/commands/command-line.ts";
+import { shellQuoted } from "../../governance/commands/shell-words.ts";
 import { expandHome } from "../../platform/places.ts";
 import { isPresent } from "../../platform/repository.ts";
 import { isFile } from "../../platform/stat.ts";

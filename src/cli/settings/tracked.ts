@@ -6,8 +6,8 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import type { Host } from "../../extensions/host.ts";
-import type { Cursor } from "../../governance/permissions/scope/cursor.ts";
-import { coverage, foldFor } from "../../governance/permissions/scope/places.ts";
+import type { Cursor } from "../../governance/paths/cursor.ts";
+import { coverage, foldFor } from "../../governance/paths/places.ts";
 import type { Settings } from "../../governance/settings.ts";
 import { safePath } from "../../platform/sandbox.ts";
 

@@ -2,8 +2,8 @@
 
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Harness } from "../../api.ts";
-import { exampleOf } from "../../governance/gate/signature.ts";
+import type { Harness } from "../../session/api.ts";
+import { exampleOf } from "../../schema/signature.ts";
 import { unlessThrown } from "../../kernel/outcome.ts";
 import { PRIVATE } from "../../platform/atomic.ts";
 import type { App } from "../app.ts";

@@ -1,11 +1,11 @@
 /** Asks the person at the terminal about a call. Only a clear yes approves it. */
 
 import { userInfo } from "node:os";
-import type { Ask } from "../../governance/steps/approval.ts";
+import type { Ask } from "../../kernel/call/approval.ts";
 import { parseLine, splitName } from "../../kernel/input.ts";
 import { messageOf, unlessThrown } from "../../kernel/outcome.ts";
 import { oneAtATime } from "../../platform/queue.ts";
-import { callNumber } from "../../session/state.ts";
+import { callNumber } from "../../kernel/record/state.ts";
 import type { Screen } from "./screen.ts";
 import { diffColour, paint } from "./style.ts";
 import type { Terminal } from "./terminal.ts";

@@ -1,10 +1,10 @@
 /** Shows events to a person. It is a listener like any other, but for the `work` of running tools. */
 
 import { GATE_CODES } from "../../kernel/outcome.ts";
-import type { Event, EventOf, Explanation } from "../../session/events.ts";
+import type { Event, EventOf, Explanation } from "../../kernel/record/events.ts";
 import { revealed } from "../../session/invisible.ts";
-import { textOf } from "../../session/messages.ts";
-import { callNumber } from "../../session/state.ts";
+import { textOf } from "../../kernel/record/messages.ts";
+import { callNumber } from "../../kernel/record/state.ts";
 import type { Screen } from "./screen.ts";
 import { type Colour, diffColour, indent, oneLine, table } from "./style.ts";
 import type { Work } from "./watch.ts";

@@ -4,12 +4,12 @@
  * its calls is put to the parent's chain as well as its own.
  */
 
-import type { Harness } from "../../api.ts";
+import type { Harness } from "../../session/api.ts";
 import { defineTool, type ToolContext } from "../../kernel/tool.ts";
 import { COUNT, only, SWITCH } from "../../schema/shapes.ts";
-import { cut } from "../../session/cut.ts";
-import type { Event } from "../../session/events.ts";
-import { textOf } from "../../session/messages.ts";
+import { cut } from "../../kernel/text.ts";
+import type { Event } from "../../kernel/record/events.ts";
+import { textOf } from "../../kernel/record/messages.ts";
 import type { Loaded, Module } from "../host.ts";
 
 /** A sub-agent may have helpers of its own, and they may not. */

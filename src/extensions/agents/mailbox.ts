@@ -13,7 +13,7 @@ import { defineTool } from "../../kernel/tool.ts";
 import { PRIVATE, syncFolder, writeAtomic } from "../../platform/atomic.ts";
 import { lock } from "../../platform/lock.ts";
 import { namesIn } from "../../platform/places.ts";
-import { CHANGING, READING } from "../../tools/guards.ts";
+import { CHANGING, READING } from "../../adapters/tools/guards.ts";
 import type { Loaded, Module } from "../host.ts";
 
 export interface Letter {

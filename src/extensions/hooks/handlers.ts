@@ -3,9 +3,9 @@
  * call's text is only ever data here: it goes to standard input, a request's body, or a prompt.
  */
 
-import { readJson } from "../../governance/gate/repair.ts";
+import { readJson } from "../../governance/repair/repair.ts";
 import { type Clock, deadline, systemClock, within } from "../../kernel/clock.ts";
-import { complete } from "../../loop/model.ts";
+import { complete } from "../../kernel/loop/model.ts";
 import { execute } from "../../platform/processes.ts";
 import { fields, jsonIn, text } from "../../schema/loose.ts";
 import { isObject, type JsonObject } from "../../schema/values.ts";

@@ -2,7 +2,7 @@
 
 import { join, resolve } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
-import type { Places } from "../../governance/permissions/scope/places.ts";
+import type { Places } from "../../governance/paths/places.ts";
 import type { Access } from "../../kernel/tool.ts";
 import { expandHome } from "../../platform/places.ts";
 import { statOf } from "../../platform/stat.ts";

@@ -5,7 +5,7 @@
 
 import { sleep, systemClock } from "../../kernel/clock.ts";
 import { messageOf } from "../../kernel/outcome.ts";
-import { SseParser } from "../../models/sse.ts";
+import { SseParser } from "../../adapters/models/sse.ts";
 import { fields, jsonIn } from "../../schema/loose.ts";
 import { isObject, type JsonObject } from "../../schema/values.ts";
 import { expandVariables } from "../host.ts";

@@ -1,6 +1,6 @@
 /** The tools of MCP servers, governed like our own. */
 
-import { advise } from "../../governance/gate/advice.ts";
+import { advise } from "../../kernel/advice.ts";
 import { isFile } from "../../platform/stat.ts";
 import type { Schema } from "../../schema/check.ts";
 import { compileSchema } from "../../schema/compile.ts";

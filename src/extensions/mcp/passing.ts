@@ -5,10 +5,10 @@
 
 import { fileURLToPath } from "node:url";
 import { unlessThrown } from "../../kernel/outcome.ts";
-import type { CallResult } from "../../loop/results.ts";
+import type { CallResult } from "../../session/results.ts";
 import { fields, jsonIn, text } from "../../schema/loose.ts";
 import { isObject, type JsonObject } from "../../schema/values.ts";
-import { cut } from "../../session/cut.ts";
+import { cut } from "../../kernel/text.ts";
 import type { Host } from "../host.ts";
 import type { Exchange } from "./exchange.ts";
 

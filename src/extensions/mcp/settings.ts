@@ -1,6 +1,6 @@
 /** What the settings may say of an MCP server. A misspelt key is an error, since it may be a rule. */
 
-import { matchName } from "../../governance/permissions/wildcard.ts";
+import { matchName } from "../../governance/rules/wildcard.ts";
 import { RISK } from "../../governance/settings.ts";
 import type { Risk, Tool } from "../../kernel/tool.ts";
 import { COUNT, LIST, only, SWITCH, TEXT } from "../../schema/shapes.ts";

@@ -3,8 +3,8 @@
  * of a tool's risk counts only if the settings say to believe it.
  */
 
-import type { Places } from "../../governance/permissions/scope/places.ts";
-import { matchName } from "../../governance/permissions/wildcard.ts";
+import type { Places } from "../../governance/paths/places.ts";
+import { matchName } from "../../governance/rules/wildcard.ts";
 import type { Media } from "../../kernel/outcome.ts";
 import type { Risk, Tool } from "../../kernel/tool.ts";
 import { fields, items, jsonIn, text } from "../../schema/loose.ts";

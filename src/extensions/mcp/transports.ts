@@ -1,7 +1,7 @@
 /** How messages reach an MCP server, and the usual way: as lines, to a program that we start. */
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { createMask } from "../../governance/secrets.ts";
+import { createMask } from "../../governance/secrets/mask.ts";
 import { systemClock, within } from "../../kernel/clock.ts";
 import { secretsIn } from "../../platform/environment.ts";
 import { linesOf } from "../../platform/lines.ts";

@@ -12,7 +12,7 @@ import { namesIn } from "../../platform/places.ts";
 import { statOf } from "../../platform/stat.ts";
 import { readText } from "../../platform/text.ts";
 import { SWITCH } from "../../schema/shapes.ts";
-import { CHANGING, READING } from "../../tools/guards.ts";
+import { CHANGING, READING } from "../../adapters/tools/guards.ts";
 import type { Loaded, Module } from "../host.ts";
 
 /** In characters. The index goes with every request. */

@@ -13,7 +13,7 @@ import { namesIn } from "../../platform/places.ts";
 import { readText } from "../../platform/text.ts";
 import type { FromSchema } from "../../schema/infer.ts";
 import { LIST, only, TEXT } from "../../schema/shapes.ts";
-import { importTools } from "../../tools/import.ts";
+import { importTools } from "../../adapters/tools/import.ts";
 import { fillIn, type Host, type Loaded, type Module } from "../host.ts";
 
 type Manifest = FromSchema<typeof MANIFEST>;

@@ -1,7 +1,7 @@
 /** One skill's folder: what its `SKILL.md` says, and which of its files may be read. */
 import { readdirSync } from "node:fs";
 import { basename, relative } from "node:path";
-import { isInside } from "../../governance/permissions/scope/places.ts";
+import { isInside } from "../../governance/paths/places.ts";
 import { splitFrontMatter } from "../../platform/front-matter.ts";
 import { readText } from "../../platform/text.ts";
 import type { Host } from "../host.ts";

@@ -10,7 +10,7 @@ import { defineTool, type Tool } from "../../kernel/tool.ts";
 import { namesIn } from "../../platform/places.ts";
 import { readText } from "../../platform/text.ts";
 import { LIST, SWITCH } from "../../schema/shapes.ts";
-import { READING } from "../../tools/guards.ts";
+import { READING } from "../../adapters/tools/guards.ts";
 import { fillIn, type Loaded, type Module } from "../host.ts";
 import { fileIn, instructionsOf, readSkill, type Skill, type Surroundings } from "./folder.ts";
 

@@ -6,7 +6,7 @@ import type { Schema } from "../../schema/check.ts";
 import { compileSchema, type Validator } from "../../schema/compile.ts";
 import { isStandard, jsonSchemaOf, type StandardSchema } from "../../schema/standard.ts";
 import type { JsonObject } from "../../schema/values.ts";
-import { type Signature, signatureOf } from "./signature.ts";
+import { type Signature, signatureOf } from "../../schema/signature.ts";
 
 export interface Compiled {
   /** The tool with JSON Schemas only, which is what models and the rest of Bridle read. */

@@ -4,7 +4,7 @@
  */
 
 import type { Verdict } from "../../kernel/outcome.ts";
-import { accessOf, type Call, destinationsOf } from "../call.ts";
+import { accessOf, type Call, destinationsOf } from "../../kernel/call/call.ts";
 
 export function grantFor(call: Call, { step }: Verdict): string {
   const destinations = step === "flow" ? destinationsOf(call) : [];

@@ -7,21 +7,21 @@ import { type Heard, type Judgement, judge, type Link } from "../../kernel/chain
 import { unlessThrown, type Verdict } from "../../kernel/outcome.ts";
 import { type Access, type Risk, riskOf, type Tool } from "../../kernel/tool.ts";
 import type { JsonObject } from "../../schema/values.ts";
-import type { SessionRecord } from "../../session/record.ts";
-import type { Call } from "../call.ts";
-import { exampleOf } from "../gate/signature.ts";
+import type { SessionRecord } from "../../kernel/record/record.ts";
+import type { Call } from "../../kernel/call/call.ts";
+import { exampleOf } from "../../schema/signature.ts";
 import type { Settings } from "../settings.ts";
-import { commandRules } from "./command-rules.ts";
-import { flowLink, type ToolNamed } from "./flow.ts";
-import { modeLink, modeOf } from "./mode.ts";
-import { pathRules, sensitivePaths } from "./path-links.ts";
-import { onlyReads } from "./reach.ts";
-import { type Role, type Roles, roleLink, roleNamed, roleObjection, rulesFor } from "./role.ts";
-import { type Permissions, ruleFor } from "./rules.ts";
-import { sandboxLink } from "./sandbox.ts";
-import { footprints } from "./scope/footprint.ts";
-import type { Places } from "./scope/places.ts";
-import { allowedTools, deniedTools } from "./tool-lists.ts";
+import { commandRules } from "../commands/link.ts";
+import { flowLink, type ToolNamed } from "../flow/link.ts";
+import { modeLink, modeOf } from "../modes/index.ts";
+import { pathRules, sensitivePaths } from "../paths/links.ts";
+import { onlyReads } from "../paths/reach.ts";
+import { type Role, type Roles, roleLink, roleNamed, roleObjection, rulesFor } from "../roles/index.ts";
+import { type Permissions, ruleFor } from "../rules/rules.ts";
+import { sandboxLink } from "../sandbox/link.ts";
+import { footprints } from "../paths/footprint.ts";
+import type { Places } from "../paths/places.ts";
+import { allowedTools, deniedTools } from "../tool-lists/index.ts";
 import { toolPolicy } from "./tool-policy.ts";
 
 interface Chain {

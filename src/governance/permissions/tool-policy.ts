@@ -6,7 +6,7 @@
 import { isAnswer, type Link } from "../../kernel/chain.ts";
 import { within } from "../../kernel/clock.ts";
 import type { Answer } from "../../kernel/outcome.ts";
-import { askerOf, type Call, inputOf } from "../call.ts";
+import { askerOf, type Call, inputOf } from "../../kernel/call/call.ts";
 
 /** A policy may look something up, but a call must not hang on it. */
 const POLICY_MS = 30_000;

@@ -1,7 +1,7 @@
 /** A result may hold a secret, and it may be larger than the model's whole window. */
-import type { Step } from "../../kernel/pipeline.ts";
-import { cut } from "../../session/cut.ts";
-import type { Proposal } from "../../session/proposal.ts";
+import type { Step } from "../../kernel/call/step.ts";
+import { cut } from "../../kernel/text.ts";
+import type { Proposal } from "../../kernel/call/report.ts";
 
 /** Masks first, so that the cut cannot leave half a secret that no longer looks like one. */
 export function maskAndCut(limit: (call: Proposal) => number): Step<Proposal> {

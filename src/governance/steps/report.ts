@@ -3,8 +3,8 @@
  * catches whatever a later step throws: a guard that breaks refuses.
  */
 import { broke, messageOf, type Outcome } from "../../kernel/outcome.ts";
-import type { Step } from "../../kernel/pipeline.ts";
-import { afterCrash, finish, type Proposal } from "../../session/proposal.ts";
+import type { Step } from "../../kernel/call/step.ts";
+import { afterCrash, finish, type Proposal } from "../../kernel/call/report.ts";
 
 export const report: Step<Proposal> = async (call, next) => {
   const { session } = call;

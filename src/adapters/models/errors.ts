@@ -1,0 +1,120 @@
+/**
+ * Sorts a provider's error by what to do about it. The status alone misleads: an empty account can
+ * be a 429 that no waiting will mend, an overflow can be a 500, and either can come under a 200.
+ * So the body is asked first.
+ */
+
+import { sentence } from "../../kernel/outcome.ts";
+import { type ErrorClass, ModelError } from "../../kernel/loop/model.ts";
+import { fields, jsonIn, text } from "../../schema/loose.ts";
+
+/** The first that matches wins. */
+const BY_BODY: readonly [ErrorClass, RegExp[]][] = [
+  // One request that is larger than a minute's allowance is neither an overflow nor worth a wait.
+  ["bad_request", [/request too large.{0,300}tokens per min/is]],
+  [
+    "overflow",
+    [
+      /context_length_exceeded|exceed_context_size|model_context_window_exceeded/i,
+      /prompt is too long|exceed context limit|exceeds the (available )?context/i,
+      /reduce the length of the messages|maximum (context|prompt) length/i,
+      /input token count.{0,80}exceeds|range of input length|exceeded model token limit/i,
+      /context window exceeds|context size has been exceeded|greater than the context length/i,
+      /context length of only|context (the )?overflows|n_keep.{0,20}>=? n_ctx/i,
+      /"code":\s*"?1261\b|prompt exceeds max length/i,
+    ],
+  ],
+  ["quota", [/PerDay/]],
+  ["rate_limit", [/PerMinute/]],
+  [
+    "quota",
+    [
+      /insufficient[_ ](quota|balance)|billing_error|arrearage/i,
+      /credit[_ ]balance|(spend|usage)[_ ]limit/i,
+    ],
+  ],
+  [
+    "authentication",
+    [/authentication_error|permission_error|invalid[_ ]api[_ ]key|api key not valid/i],
+  ],
+  ["rate_limit", [/rate_limit|slow_down/i]],
+  ["transient", [/overloaded_error|tool_use_failed/i]],
+];
+
+const PROBLEMS: Readonly<Record<ErrorClass, string>> = {
+  authentication: "refused the key",
+  quota: "is out of quota or credit",
+  rate_limit: "is rate limited",
+  overflow: "found the request too large for its context window",
+  transient: "failed",
+  bad_request: "refused the request",
+};
+
+/** Once, that is a passing fault. Every time, it is how some servers report an overflow. */
+export const SAID_NOTHING =
+  "answered with nothing at all. The request may exceed its context window.";
+
+/** The first fits any complaint about a picture. The second says that the model takes none. */
+export const NO_PICTURES = {
+  these: /image|\bvision|multi-?modal|content.{0,20} must be a string/i,
+  any: /support (image|vision|multi)|(input|images|_url) (is|are) (not|only) supp|not a multi|unknown variant|be a string/i,
+};
+
+/** An HTML error page says nothing more after this much. */
+const QUOTED_LENGTH = 400;
+
+interface Failure {
+  readonly status: number;
+  readonly body: string;
+  readonly headers?: Headers;
+}
+
+export function classify(name: string, failure: Failure, now: number): ModelError {
+  const { body, headers } = failure;
+  const outer = fields([jsonIn(body)].flat()[0]);
+  const error =
+    typeof outer.error === "string" ? { message: outer.error } : fields(outer.error ?? outer);
+  const status =
+    failure.status === 200 && typeof error.code === "number" ? error.code : failure.status;
+  const retryAfterMs = waitAskedFor(failure, now);
+
+  // What the model wrote may be quoted in the error, and may speak of anything.
+  const own = error.failed_generation ? JSON.stringify({ ...error, failed_generation: "" }) : body;
+  const byBody = BY_BODY.find(([, patterns]) => patterns.some((pattern) => pattern.test(own)));
+  let kind = (status === 402 ? undefined : byBody?.[0]) ?? byStatus(status, body, retryAfterMs);
+  const shouldRetry = headers?.get("x-should-retry");
+  if (shouldRetry === "true" && kind === "bad_request") kind = "transient";
+  if (shouldRetry === "false" && isRetryable(kind)) kind = "bad_request";
+
+  const said = [text(error.message), text(fields(error.metadata).raw)].join(" ").trim() || body;
+  const where = status === 200 ? "" : ` (HTTP ${status})`;
+  const excerpt = sentence(said.replace(/\s+/g, " ").trim().slice(0, QUOTED_LENGTH));
+  const message = `${name} ${PROBLEMS[kind]}${where}${said ? `: ${excerpt}` : "."}`;
+  return new ModelError(kind, message, retryAfterMs);
+}
+
+export function isRetryable(kind: ErrorClass): boolean {
+  return kind === "transient" || kind === "rate_limit";
+}
+
+function byStatus(status: number, body: string, retryAfterMs?: number): ErrorClass {
+  if (status === 401 || status === 403) return "authentication";
+  if (status === 402) return retryAfterMs === undefined ? "quota" : "rate_limit";
+  if (status === 429) return "rate_limit";
+  if ((status === 400 || status === 413) && body.trim() === "") return "overflow";
+  if (status === 200) {
+    return /invalid_(request|prompt)|not_found|_policy/.test(body) ? "bad_request" : "transient";
+  }
+  return status === 408 || status === 409 || status >= 500 ? "transient" : "bad_request";
+}
+
+function waitAskedFor({ headers, body }: Failure, now: number): number | undefined {
+  const after = headers?.get("retry-after")?.trim() ?? "";
+  const candidates = [
+    Number.parseFloat(headers?.get("retry-after-ms") ?? ""),
+    /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - now,
+    Number(/"retryDelay":\s*"([\d.]+)s"/.exec(body)?.[1]) * 1000,
+  ];
+  const wait = candidates.find(Number.isFinite);
+  return wait === undefined ? undefined : Math.max(wait, 0);
+}

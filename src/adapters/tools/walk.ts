@@ -1,0 +1,102 @@
+/**
+ * Finds the files under a folder. Permission to search a folder is not permission to read all that
+ * is in it, so each file is put to the read rule, and those withheld are counted.
+ */
+
+import { type Dirent, readdirSync, statSync } from "node:fs";
+import { join, relative } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import type { Reach } from "../../governance/paths/reach.ts";
+import { segmentsOf } from "../../governance/paths/glob.ts";
+import type { PathMap, Spot } from "../../governance/paths/path-map.ts";
+import type { Places } from "../../governance/paths/places.ts";
+import { unlessThrown } from "../../kernel/outcome.ts";
+import type { ToolContext } from "../../kernel/tool.ts";
+import { foldersFromRoot } from "../../platform/repository.ts";
+import { isFile } from "../../platform/stat.ts";
+import { Ignores } from "./ignores.ts";
+
+/** The disk is read synchronously, which is far quicker. Timers get a turn after this many names. */
+const BATCH = 1_000;
+
+export class Walk {
+  withheld = 0;
+  readonly #places: Places;
+  readonly #context: ToolContext & Partial<Reach>;
+  #map: PathMap | undefined;
+
+  constructor(places: Places, context: ToolContext) {
+    this.#places = places;
+    this.#context = context;
+  }
+
+  /** Absolute paths, in order. It skips `.git` and what `.gitignore` lists, and enters no symlink. */
+  async *batches(start: string): AsyncGenerator<string[]> {
+    if (!statSync(start).isDirectory()) return yield [start];
+    // The map alone would allow what is outside the roots.
+    this.#map = this.#context.mayRead(start) ? this.#context.pathMap?.() : undefined;
+    let batch: string[] = [];
+    let names = 0;
+    for (const file of this.#under(start, this.#ignoresAbove(start), this.#map?.at(start))) {
+      if (file) batch.push(file);
+      if (++names % BATCH > 0) continue;
+      yield batch;
+      batch = [];
+      await setImmediate();
+      this.#context.signal.throwIfAborted();
+    }
+    yield batch;
+  }
+
+  /** Relative to the workspace if it is in there. */
+  shown(path: string): string {
+    const { workspace } = this.#places;
+    if (path.startsWith(`${workspace}/`)) return path.slice(workspace.length + 1);
+    const inside = relative(workspace, path);
+    return inside === ".." || inside.startsWith("../") ? path : inside;
+  }
+
+  /** A line for the end of a result, if anything was withheld. */
+  remarks(): string[] {
+    return this.withheld > 0 ? [`[${this.withheld} withheld by the path rules.]`] : [];
+  }
+
+  #ignoresAbove(start: string): Ignores {
+    const isOutside = this.shown(start) === start;
+    const top = isOutside ? start : this.#places.workspace;
+    const outer = new Ignores().with(foldersFromRoot(top).slice(0, -1));
+    const names = isOutside ? [] : segmentsOf(this.shown(start));
+    const between = names.map((_, depth) => join(top, ...names.slice(0, depth)));
+    // A repository that ignores the whole workspace, as one in a home folder may, has no say in it.
+    return (outer.covers(top, true) ? new Ignores() : outer).with(between);
+  }
+
+  /** Yields once for each name, with `undefined` for one that is not a file to show. */
+  *#under(folder: string, inherited: Ignores, spot?: Spot): Generator<string | undefined> {
+    const entries = entriesIn(folder);
+    const hasOwn = entries.some(({ name }) => name === ".gitignore");
+    const ignores = hasOwn ? inherited.with([folder]) : inherited;
+    for (const entry of entries) {
+      const { name } = entry;
+      const path = folder === "/" ? `/${name}` : `${folder}/${name}`;
+      const isFolder = entry.isDirectory();
+      const isLink = entry.isSymbolicLink();
+      const isWanted =
+        name !== ".git" &&
+        !ignores.covers(path, isFolder, name) &&
+        (isLink ? isFile(path) : isFolder || entry.isFile());
+      const isRoot = isFolder && this.#map?.roots.includes(path);
+      const next = isRoot ? this.#map?.at(path) : spot?.into(name);
+      const isAllowed =
+        isWanted && (next && !isLink ? next.may !== "nothing" : this.#context.mayRead(path));
+      if (isWanted && !isAllowed) this.withheld++;
+      yield isAllowed && !isFolder ? path : undefined;
+      if (isAllowed && isFolder) yield* this.#under(path, ignores, next);
+    }
+  }
+}
+
+function entriesIn(folder: string): Dirent[] {
+  const entries = unlessThrown(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+}

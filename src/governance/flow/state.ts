@@ -1,0 +1,46 @@
+/**
+ * Where a session's text has come from: which tools' output it has had, and which destinations a
+ * trusted source has named. It is part of the fold, so it outlasts a compaction and a restart. It
+ * holds sets and not texts, so asking it costs the same however long the session is.
+ */
+import { destinationOf, valuesIn } from "./destinations.ts";
+import type { Event } from "../../kernel/record/events.ts";
+
+/** The source of text that came with a prompt, but that the user did not write. */
+export const ATTACHMENT = "the attached text";
+
+export class Flow {
+  /** Every source of output. Today's rules may distrust one that was trusted when it ran. */
+  readonly sources = new Set<string>();
+  /** The sources that were untrusted when they gave their output. */
+  readonly untrusted = new Set<string>();
+  readonly #vouched = new Set<string>();
+
+  isVouchedFor(value: string): boolean {
+    const destination = destinationOf(value);
+    return destination !== undefined && this.#vouched.has(destination.key);
+  }
+
+  apply(event: Event): void {
+    switch (event.type) {
+      case "run_started":
+        // A sub-agent's prompt was written by a model.
+        if (event.agent === undefined) this.#vouch(valuesIn(event.prompt));
+        if (event.attachment) this.sources.add(ATTACHMENT);
+        break;
+      case "call_finished":
+        if (event.status !== "refused") this.sources.add(event.tool);
+        break;
+      case "flow_noted":
+        if (event.untrusted) this.untrusted.add(event.untrusted);
+        this.#vouch(event.vouched ?? []);
+    }
+  }
+
+  #vouch(values: readonly string[]): void {
+    for (const value of values) {
+      const destination = destinationOf(value);
+      if (destination) this.#vouched.add(destination.key);
+    }
+  }
+}

@@ -1,0 +1,53 @@
+/** The options of a session's methods. From plain JavaScript, a misspelt one would do nothing. */
+import type { Media } from "../kernel/outcome.ts";
+import { didYouMean } from "../kernel/suggest.ts";
+import type { Event } from "../kernel/record/events.ts";
+
+export interface ActionOptions {
+  readonly signal?: AbortSignal;
+  /** Gets this session's events for as long as the action lasts. */
+  readonly onEvent?: (event: Event) => unknown;
+}
+
+export interface CallOptions extends ActionOptions {
+  /** Set it if a model in another loop proposed the call, and not the user. */
+  readonly by?: "client";
+  /** The call's id. A second call with it gets the first one's result, and does not run. */
+  readonly id?: string;
+}
+
+export interface RunOptions extends ActionOptions {
+  /** Calls that wait go on waiting. Without it they are closed as `not_run`. */
+  readonly keepWaiting?: boolean;
+  readonly media?: readonly Media[];
+  /** Text that joins the prompt, but that the user did not write. */
+  readonly attachment?: string;
+}
+
+export interface ApproveOptions extends ActionOptions {
+  readonly by?: string;
+  /** Arguments to run in place of the proposed ones. They pass the gate and the chain. */
+  readonly input?: unknown;
+  /** If the call cannot start just now, it goes on waiting. */
+  readonly keepWaiting?: boolean;
+}
+
+const KNOWN = {
+  call: ["by", "id"],
+  run: ["keepWaiting", "media", "attachment"],
+  approve: ["by", "input", "keepWaiting"],
+  reject: ["by", "reason"],
+  undo: ["skip"],
+  resume: [],
+  compact: [],
+  session: ["principal", "role", "unattended", "parent"],
+};
+
+export type Method = keyof typeof KNOWN;
+
+/** Returns a notice for each option that `method` does not know. */
+export function unknownOptions(method: Method, options: object): string[] {
+  const known = [...KNOWN[method], ...(method === "session" ? [] : ["signal", "onEvent"])];
+  const unknown = Object.keys(options).filter((name) => !known.includes(name));
+  return unknown.map((name) => `${method}() has no option "${name}".${didYouMean(name, known)}`);
+}
