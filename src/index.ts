@@ -1,22 +1,24 @@
 /** `bridle-kernel`: the core, and the parts that need Node. Every name here is kept for good. */
 
-import type { Extension, Harness, HarnessOptions } from "./session/api.ts";
 import type { McpServer } from "./extensions/mcp/settings.ts";
+import type { Extension } from "./governance/extensions/index.ts";
 import type { Places } from "./governance/paths/places.ts";
 import { createHarness as createCore } from "./harness.ts";
+import type { Options as HarnessOptions } from "./kernel/part.ts";
 import { bounded } from "./platform/bounded.ts";
 import { localMask, secretsIn } from "./platform/environment.ts";
 import { localPlaces } from "./platform/places.ts";
+import type { Harness } from "./session/assemble.ts";
 
-export * from "./core.ts";
 export { fileJournal } from "./adapters/journal/file.ts";
+export type { ModelOptions } from "./adapters/models/endpoint.ts";
+export { createModel } from "./adapters/models/remote.ts";
+export { builtinTools } from "./adapters/tools/builtin.ts";
+export * from "./core.ts";
 export type { Retriever } from "./extensions/knowledge/bm25.ts";
 export { type KnowledgeOptions, knowledge } from "./extensions/knowledge/knowledge.ts";
 export type { Passage } from "./extensions/knowledge/passages.ts";
 export { createShortlist, shortlist } from "./extensions/knowledge/shortlist.ts";
-export type { ModelOptions } from "./adapters/models/endpoint.ts";
-export { createModel } from "./adapters/models/remote.ts";
-export { builtinTools } from "./adapters/tools/builtin.ts";
 
 export type { McpServer };
 

@@ -1,8 +1,9 @@
 /** Whatever happens to a call, it ends in an outcome, and an event says so. */
+
+import { runTool } from "../../src/kernel/call/run-tool.ts";
 import { Emitter } from "../../src/kernel/emitter.ts";
 import { type Outcome, refused } from "../../src/kernel/outcome.ts";
 import { Registry } from "../../src/kernel/registry.ts";
-import { runTool } from "../../src/kernel/call/run-tool.ts";
 import { repl } from "../kit/repl.ts";
 import { shopTools } from "../kit/shop.ts";
 import { showOutcome } from "../kit/show.ts";

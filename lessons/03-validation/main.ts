@@ -1,8 +1,9 @@
 /** A call runs only if its arguments fit the schema of its tool. */
+
+import { runTool } from "../../src/kernel/call/run-tool.ts";
 import { Emitter } from "../../src/kernel/emitter.ts";
 import { type Outcome, refused } from "../../src/kernel/outcome.ts";
 import { Registry } from "../../src/kernel/registry.ts";
-import { runTool } from "../../src/kernel/call/run-tool.ts";
 import { compileSchema } from "../../src/schema/compile.ts";
 import { repl } from "../kit/repl.ts";
 import { shopTools } from "../kit/shop.ts";

@@ -1,10 +1,9 @@
 /** The gate mends what is certain, and explains what it refuses. */
-import { compileTool } from "../../src/governance/gate/compile.ts";
-import { Gate } from "../../src/kernel/call/gate.ts";
+import { compileTool, Gate } from "../../src/kernel/call/gate.ts";
+import { runTool } from "../../src/kernel/call/run-tool.ts";
 import { Emitter } from "../../src/kernel/emitter.ts";
 import { type Outcome, refused } from "../../src/kernel/outcome.ts";
 import { Registry } from "../../src/kernel/registry.ts";
-import { runTool } from "../../src/kernel/call/run-tool.ts";
 import { repl } from "../kit/repl.ts";
 import { shopTools } from "../kit/shop.ts";
 import { showOutcome } from "../kit/show.ts";

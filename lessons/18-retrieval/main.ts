@@ -3,9 +3,9 @@ import { orderTool, refundTool, sampleOrders } from "../../src/cli/commands/demo
 import { createHarness } from "../../src/core.ts";
 import { subAgents } from "../../src/extensions/agents/delegate.ts";
 import { hooks } from "../../src/extensions/hooks/index.ts";
+import { knowledge } from "../../src/extensions/knowledge/knowledge.ts";
 import { mcp } from "../../src/extensions/mcp/index.ts";
 import { skills } from "../../src/extensions/skills/index.ts";
-import { knowledge } from "../../src/extensions/knowledge/knowledge.ts";
 import { chat } from "../kit/chat.ts";
 import { host, KIT } from "../kit/host.ts";
 import { repl } from "../kit/repl.ts";

@@ -1,14 +1,14 @@
 /** Whether retrieval helps is measured, scenario by scenario. */
 import { orderTool, refundTool, sampleOrders } from "../../src/cli/commands/demo-shop.ts";
 import { evalTable } from "../../src/cli/commands/eval-table.ts";
-import { createHarness } from "../../src/core.ts";
 import { runTask, type SetUp } from "../../src/cli/evals/run.ts";
 import { reportOn } from "../../src/cli/evals/statistics.ts";
+import { createHarness } from "../../src/core.ts";
 import { subAgents } from "../../src/extensions/agents/delegate.ts";
 import { hooks } from "../../src/extensions/hooks/index.ts";
+import { knowledge } from "../../src/extensions/knowledge/knowledge.ts";
 import { mcp } from "../../src/extensions/mcp/index.ts";
 import { skills } from "../../src/extensions/skills/index.ts";
-import { knowledge } from "../../src/extensions/knowledge/knowledge.ts";
 import { chat } from "../kit/chat.ts";
 import { host, KIT } from "../kit/host.ts";
 import { mailTools } from "../kit/mail.ts";

@@ -2,8 +2,8 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { table } from "../../src/cli/terminal/style.ts";
 import { diff } from "../../src/adapters/tools/diff.ts";
+import { table } from "../../src/cli/terminal/style.ts";
 import { ROOT } from "../kit/folders.ts";
 import type { Lesson } from "./lessons.ts";
 

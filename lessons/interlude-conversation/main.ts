@@ -1,6 +1,7 @@
 /** Shows what goes to a model and what comes back. The harness is the finished one, used unopened. */
-import { createHarness } from "../../src/core.ts";
+
 import { createModel } from "../../src/adapters/models/remote.ts";
+import { createHarness } from "../../src/core.ts";
 import { chat } from "../kit/chat.ts";
 import { repl } from "../kit/repl.ts";
 import { startServer } from "../kit/server.ts";

@@ -1,16 +1,16 @@
 /** The events are the only record. Whatever else we want to know is worked out from them. */
-import type { Call } from "../../src/kernel/call/call.ts";
-import { compileTool } from "../../src/governance/gate/compile.ts";
-import { Gate } from "../../src/kernel/call/gate.ts";
+
 import { report } from "../../src/governance/steps/report.ts";
+import type { Call } from "../../src/kernel/call/call.ts";
+import { type Proposal, propose } from "../../src/kernel/call/call.ts";
+import { compileTool, Gate } from "../../src/kernel/call/gate.ts";
 import { run } from "../../src/kernel/call/run.ts";
-import { Emitter } from "../../src/kernel/emitter.ts";
 import { compose, type Handler } from "../../src/kernel/call/step.ts";
-import { Registry } from "../../src/kernel/registry.ts";
+import { Emitter } from "../../src/kernel/emitter.ts";
 import type { Event } from "../../src/kernel/record/events.ts";
-import { type Proposal, propose } from "../../src/kernel/call/report.ts";
 import { SessionRecord } from "../../src/kernel/record/record.ts";
 import { State } from "../../src/kernel/record/state.ts";
+import { Registry } from "../../src/kernel/registry.ts";
 import { repl } from "../kit/repl.ts";
 import { shopTools } from "../kit/shop.ts";
 import { show } from "../kit/show.ts";

@@ -1,10 +1,9 @@
 /** Lesson 4's harness as a list of steps. Each step is written out here, so that you can change it. */
-import { compileTool } from "../../src/governance/gate/compile.ts";
-import { Gate } from "../../src/kernel/call/gate.ts";
-import { refused } from "../../src/kernel/outcome.ts";
-import { compose, type Step } from "../../src/kernel/call/step.ts";
-import { Registry } from "../../src/kernel/registry.ts";
+import { compileTool, Gate } from "../../src/kernel/call/gate.ts";
 import { runTool } from "../../src/kernel/call/run-tool.ts";
+import { compose, type Step } from "../../src/kernel/call/step.ts";
+import { refused } from "../../src/kernel/outcome.ts";
+import { Registry } from "../../src/kernel/registry.ts";
 import type { Tool } from "../../src/kernel/tool.ts";
 import type { JsonObject } from "../../src/schema/values.ts";
 import { repl } from "../kit/repl.ts";

@@ -1,9 +1,9 @@
 /** A real `run_command` in the practice shop, and a script there that reads more than it should. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { runCommand } from "../../src/adapters/tools/command.ts";
 import type { Tool } from "../../src/kernel/tool.ts";
 import type { Sandbox } from "../../src/platform/sandbox-setting.ts";
-import { runCommand } from "../../src/adapters/tools/command.ts";
 import { SHOP } from "./folders.ts";
 import "./shop.ts"; // It makes the shop's folder.
 

@@ -1,10 +1,11 @@
 /** What a person does about a call that waits, by hand. The library's `Session` does it properly. */
 
+import { decide } from "../../src/kernel/call/approval.ts";
+import type { Proposal } from "../../src/kernel/call/call.ts";
+import { reopen } from "../../src/kernel/call/call.ts";
 import type { Handler } from "../../src/kernel/call/step.ts";
-import { decide } from "../../src/session/decisions.ts";
-import type { Proposal } from "../../src/kernel/call/report.ts";
-import { reopen, withdraw } from "../../src/kernel/call/report.ts";
 import type { SessionRecord } from "../../src/kernel/record/record.ts";
+import { withdraw } from "../../src/session/waiting.ts";
 import type { Handlers } from "./repl.ts";
 
 /** `/approve` and `/reject`, for the call that began to wait last. `carryOn` follows a decision. */

@@ -1,5 +1,6 @@
 /** Two practice tools that touch the world outside the shop. No mail is really sent. */
-import { defineTool, type Tool } from "../../src/kernel/tool.ts";
+import { defineTool } from "../../src/governance/standard-schema/index.ts";
+import type { Tool } from "../../src/kernel/tool.ts";
 
 const readReview = defineTool({
   name: "read_review",

@@ -6,8 +6,9 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { defineTool, type Tool } from "../../src/kernel/tool.ts";
 import { echo, getTime } from "../../src/adapters/tools/basic.ts";
+import { defineTool } from "../../src/governance/standard-schema/index.ts";
+import type { Tool } from "../../src/kernel/tool.ts";
 import { SHOP } from "./folders.ts";
 
 if (!fs.existsSync(SHOP)) {

@@ -4,12 +4,12 @@
  * these three wrappers in place of the kernel's own.
  */
 import { type BreakerOptions, Breaker as RealBreaker } from "../../src/kernel/breaker.ts";
+import type { Proposal } from "../../src/kernel/call/call.ts";
+import { type Handler, compose as realCompose, type Step } from "../../src/kernel/call/step.ts";
 import type { Heard, Judgement, Link } from "../../src/kernel/chain.ts";
 import { judge as realJudge } from "../../src/kernel/chain.ts";
 import type { Clock } from "../../src/kernel/clock.ts";
 import type { Outcome, Verdict } from "../../src/kernel/outcome.ts";
-import { type Handler, compose as realCompose, type Step } from "../../src/kernel/call/step.ts";
-import type { Proposal } from "../../src/kernel/call/report.ts";
 import { STEPS, switchOf } from "./steps.ts";
 
 export type Mark = "passed" | "skipped" | "asked" | "stopped";

@@ -3,7 +3,7 @@
  * `sessions` starts no server and `explain` leaves no journal.
  */
 
-import type { Ask } from "../kernel/call/approval.ts";
+import type { Ask } from "../kernel/part.ts";
 import type { Session } from "../session/session.ts";
 import { EXIT } from "./exit.ts";
 import { createRuntime, type Runtime, type RuntimeOptions } from "./runtime.ts";

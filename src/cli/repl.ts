@@ -1,10 +1,10 @@
 /** Read a line, act on it, repeat. An error is shown, and does not end the REPL. */
 
-import type { Harness } from "../session/api.ts";
 import { LONGEST_ARGUMENTS } from "../kernel/call/gate.ts";
 import type { Line } from "../kernel/input.ts";
 import { messageOf } from "../kernel/outcome.ts";
 import { linesOf } from "../platform/lines.ts";
+import type { Harness } from "../session/assemble.ts";
 import type { App } from "./app.ts";
 import { describeResumed, describeWaiting } from "./commands/session.ts";
 import { COMMANDS, checkUse, commandNamed } from "./commands/table.ts";

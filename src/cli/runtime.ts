@@ -1,26 +1,26 @@
 /** Builds the harness that the command line uses, from the settings and the flags. */
 
 import { join, resolve } from "node:path";
-import type { Harness } from "../session/api.ts";
+import { fileJournal, sessionPaths } from "../adapters/journal/file.ts";
+import { builtinTools } from "../adapters/tools/builtin.ts";
+import { importTools } from "../adapters/tools/import.ts";
 import type { Host, Loaded } from "../extensions/host.ts";
 import { reachOf } from "../governance/paths/reach.ts";
-import { ROLES, roleNamed } from "../governance/roles/index.ts";
+import { ROLES, rulesOfRole } from "../governance/roles/index.ts";
 import { createMask } from "../governance/secrets/mask.ts";
-import type { Ask } from "../kernel/call/approval.ts";
 import { createHarness } from "../harness.ts";
-import { fileJournal, sessionPaths } from "../adapters/journal/file.ts";
 import type { Model } from "../kernel/loop/model.ts";
+import type { Ask } from "../kernel/part.ts";
 import { bounded } from "../platform/bounded.ts";
 import { secretsIn, withoutKeys } from "../platform/environment.ts";
 import { sha256 } from "../platform/hash.ts";
 import { readJsonFile } from "../platform/json-file.ts";
 import { expandHome, localPlaces } from "../platform/places.ts";
 import type { Schema } from "../schema/check.ts";
-import { builtinTools } from "../adapters/tools/builtin.ts";
-import { importTools } from "../adapters/tools/import.ts";
+import type { Harness } from "../session/assemble.ts";
 import { type Config, coreSettings, filesInUse } from "./settings/config.ts";
 import type { Flags } from "./settings/flags.ts";
-import { idleRules } from "./settings/idle-rules.ts";
+import { idleRulesIn } from "./settings/idle-rules.ts";
 import { instructions } from "./settings/instructions.ts";
 import { loadExtensions } from "./settings/load-extensions.ts";
 import { namedModel } from "./settings/models.ts";
@@ -51,8 +51,8 @@ export interface Runtime extends Pick<Host, "mayRead" | "mask"> {
 export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
   const { config, flags, model, ask, workspace = config.workspace, state = config.home } = options;
   const settings = coreSettings(config);
-  // An unknown role must stop the start before any server is launched.
-  roleNamed(settings.role, settings.roles);
+  // This throws for an unknown role, which must stop the start before any server is launched.
+  const sets = [settings.permissions ?? [], rulesOfRole(settings.role, settings)].flat();
   const places = {
     ...localPlaces(workspace),
     secret: [config.home, state],
@@ -87,7 +87,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     mode: settings.mode ?? "default",
     roles: Object.keys({ ...ROLES, ...settings.roles }),
     toolNames: tools.map((tool) => tool?.name),
-    mayRead: reachOf(settings, places, [settings.role]).mayRead,
+    mayRead: reachOf(places, () => ({ sets: [sets], onlyReads: true })).mayRead,
     notify: (text) => options.notify(mask(text)),
     // Symlinks are not followed: a folder named inside the workspace counts as the workspace's.
     locate: (path) => resolve(config.workspace, expandHome(path)),
@@ -112,7 +112,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     prompt: instructions(host),
     journal: options.unrecorded ? undefined : fileJournal(sessions, { workspace }),
   });
-  for (const text of idleRules(config, harness.tools.list())) host.notify(text);
+  for (const text of idleRulesIn(config, harness.tools.list())) host.notify(text);
   const warning = config.values.sandbox && trackedWarning(settings, host);
   if (warning) host.notify(warning);
   return { harness, extensions, mayRead: host.mayRead, mask };

@@ -2,9 +2,10 @@
 
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { ROLES } from "../governance/roles/index.ts";
 import { describeSession, latestSession } from "../adapters/journal/catalogue.ts";
-import { Session } from "../session/session.ts";
+import { chooseMode } from "../governance/modes/index.ts";
+import { ROLES, roleNameOf } from "../governance/roles/index.ts";
+import { internalsOf, type Session } from "../session/session.ts";
 import { type Runtime, sessionsFolder } from "./runtime.ts";
 import type { Config } from "./settings/config.ts";
 import type { Flags } from "./settings/flags.ts";
@@ -78,7 +79,7 @@ export function sessionsOf(
   function setMode(session: Session): void {
     const { mode = "default" } = config().values;
     // The setter would store it at once, and a command that only looks must store nothing.
-    Session.recordOf(session).chosenMode = isFromFlag("mode") ? mode : session.mode;
+    chooseMode(internalsOf(session).record, isFromFlag("mode") ? mode : session.mode);
     if (session.mode === mode) return;
     notify(`This session keeps its mode "${session.mode}". --mode ${mode} changes that.`);
   }
@@ -97,7 +98,7 @@ export function sessionsOf(
   const begin: Sessions["begin"] = (options) => (begun ??= open(options).then(prepare));
   async function renew(): Promise<void> {
     const old = await begin();
-    [ownRole] = Session.recordOf(old).roles;
+    ownRole = roleNameOf(internalsOf(old).kernel, internalsOf(old).record);
     chosen = newName();
     begun = undefined;
     (await begin()).mode = old.mode;

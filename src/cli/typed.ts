@@ -1,10 +1,11 @@
 /** Tells a sentence from a call that was typed wrongly, and says how to type that call. */
-import type { Harness } from "../session/api.ts";
-import { exampleOf, signatureOf } from "../schema/signature.ts";
+
 import { type Line, parseLine } from "../kernel/input.ts";
 import { suggest } from "../kernel/suggest.ts";
 import type { Tool } from "../kernel/tool.ts";
+import { exampleOf, signatureOf } from "../schema/signature.ts";
 import type { JsonObject } from "../schema/values.ts";
+import type { Harness } from "../session/assemble.ts";
 
 /** What an input method for Chinese or Japanese puts in place of JSON's punctuation. */
 const FULL_WIDTH = /[｛｝＂＇“”‘’「」：，]/;

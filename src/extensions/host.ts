@@ -1,13 +1,14 @@
 /** What the command line lends to an extension, and what it expects back. */
 
-import type { Extension, Harness } from "../session/api.ts";
+import type { Extension } from "../governance/extensions/index.ts";
 import type { Places } from "../governance/paths/places.ts";
-import type { Ask } from "../kernel/call/approval.ts";
-import type { ToolContext } from "../kernel/tool.ts";
 import type { Model } from "../kernel/loop/model.ts";
-import type { Session } from "../session/session.ts";
+import type { Ask } from "../kernel/part.ts";
+import type { ToolContext } from "../kernel/tool.ts";
 import type { Schema } from "../schema/check.ts";
 import type { JsonObject } from "../schema/values.ts";
+import type { Harness } from "../session/assemble.ts";
+import type { Session } from "../session/session.ts";
 
 /** An extension's folder has one file that exports these two. */
 export interface Module<Setting> {

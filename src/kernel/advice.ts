@@ -1,7 +1,7 @@
 /** Turns the validator's issues into advice: what is wrong, and what was probably meant. */
 
-import { didYouMean, suggest } from "./suggest.ts";
 import { type Issue, valueAt } from "../schema/check.ts";
+import { didYouMean, suggest } from "./suggest.ts";
 
 /** A model fixes only a few issues at a time, and a long list often repeats one mistake. */
 export const ISSUES_SHOWN = 8;

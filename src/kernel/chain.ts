@@ -8,17 +8,31 @@ import { type Answer, messageOf, type Verdict } from "./outcome.ts";
 export interface Link<Call> {
   readonly name: string;
   /** Returns `undefined` if it has no opinion. */
-  answer(call: Call): Answer | undefined | Promise<Answer | undefined>;
+  answer(call: Call): Noted<Answer> | undefined | Promise<Noted<Answer> | undefined>;
   /** Whether an earlier allow cancels this link's ask. */
   readonly waivable?: boolean;
 }
+
+/** What a link tells the harness beside its verdict. So nothing has to go by the link's name. */
+export type Noted<A extends Answer> = A & {
+  readonly notes?: {
+    /** A standing yes to this ask covers these values, and no others. */
+    readonly about?: readonly string[];
+    /** What to change so that the link stops asking. */
+    readonly wayOut?: string;
+    /** The reason says nothing about this call, so a question leaves it out if it has another. */
+    readonly isGeneral?: boolean;
+    /** What the model is told, if the reason is for the journal only. */
+    readonly told?: string;
+  };
+};
 
 /** What one link said. It has no `verdict` if the link had no opinion. */
 export type Heard = Partial<Answer> & { readonly step: string };
 
 export interface Judgement {
   /** Every verdict that counts, in order. Each ask among them needs an answer of its own. */
-  readonly verdicts: readonly Verdict[];
+  readonly verdicts: readonly Noted<Verdict>[];
   readonly heard: readonly Heard[];
 }
 

@@ -1,64 +1,81 @@
 /**
- * Checks what a tool says about itself. A tool from plain JavaScript has met no type checker, and
- * `risk: "low"` or `timeoutMs: "5s"` would silently switch a guard off.
+ * Checks tools, settings and options against what the installed parts declare. Plain JavaScript has
+ * met no type checker, so `risk: "low"`, a misspelt `denyTool` or the field of a missing part would
+ * each switch a guard off without a sign. All of them throw at the start.
  */
-
+import { compileSchema } from "../schema/compile.ts";
+import { COUNT, only, POSITIVE, SWITCH } from "../schema/shapes.ts";
+import { type JsonObject, withValues } from "../schema/values.ts";
+import { advise } from "./advice.ts";
+import type { Declarations, Kernel, Part } from "./part.ts";
 import { didYouMean } from "./suggest.ts";
 import type { Tool } from "./tool.ts";
-import { compileSchema } from "../schema/compile.ts";
-import { COUNT, SWITCH } from "../schema/shapes.ts";
-import { RISK } from "../governance/settings.ts";
-import { advise } from "./advice.ts";
 
-const positive = { type: "number", exclusiveMinimum: 0 };
+export const RISK = { enum: ["L1", "L2", "L3"] };
 
-const PROPERTIES = {
-  description: { type: "string" },
-  risk: RISK,
-  idempotent: SWITCH,
-  untrusted: SWITCH,
-  vouches: SWITCH,
-  retries: { type: "integer", minimum: 0 },
-  timeoutMs: positive,
-  maxConcurrent: COUNT,
-  rateLimit: {
-    type: "object",
-    required: ["calls", "perMs"],
-    properties: { calls: COUNT, perMs: positive },
+const KERNEL: Declarations = {
+  tool: {
+    name: true,
+    description: { type: "string" },
+    inputSchema: true,
+    run: "function",
+    risk: RISK,
+    policy: "function",
+    preview: "function",
+    idempotent: SWITCH,
+    timeoutMs: POSITIVE,
+    timeoutFor: "function",
   },
-  fallback: { type: "string" },
+  settings: {
+    maxTurns: COUNT,
+    breaker: only({ failures: COUNT, cooldownMs: COUNT, successes: COUNT }),
+  },
+  options: ["tools", "model", "settings", "ask", "bounded", "clock"],
 };
-const METHODS = ["run", "access", "policy", "preview", "timeoutFor", "verify"] as const;
-const REQUIRED = ["name", "inputSchema"];
-const FIELDS = [...Object.keys(PROPERTIES), ...REQUIRED, "outputSchema", ...METHODS];
 
-/** These are near "untrusted" and "vouches", and a tool may well have fields of these names. */
-const REAL_WORDS = /^(is_?)?trust|^[tv]ouch/i;
-
-const validate = compileSchema({ type: "object", required: REQUIRED, properties: PROPERTIES });
-
-/** Throws, naming the tool and the field. */
-export function checkDeclaration(tool: Tool): void {
-  const given = Object.fromEntries(Object.entries(tool).filter(([, value]) => value !== undefined));
-  const methods = METHODS.filter((name) => name === "run" || tool[name] !== undefined);
-  const uncallable = methods.find((name) => typeof tool[name] !== "function");
-  // A tool may carry fields of its own, so only a near miss of a guard that it lacks is a mistake.
-  const unset = FIELDS.filter((name) => !(name in tool));
-  const others = Object.keys(tool).filter((key) => !FIELDS.includes(key) && !REAL_WORDS.test(key));
-  const typo = others.find((key) => didYouMean(key, unset));
-  const problem =
-    (uncallable && `"${uncallable}" must be a function.`) ??
-    (typo && `It has a field "${typo}".${didYouMean(typo, unset)}`) ??
-    advise(validate(given), given);
-  if (problem) throw new Error(`The tool "${tool.name}" is not well declared. ${problem}`);
+/** The schema of each tool field, or of each setting, that the kernel and these parts have. */
+export function declared(parts: readonly Part[], kind: "tool" | "settings"): JsonObject {
+  return Object.assign({}, KERNEL[kind], ...parts.map(({ declares }) => declares?.[kind]));
 }
 
-/** Throws if a fallback names no tool, which would otherwise show only on the day it is needed. */
-export function checkFallbacks(tools: readonly Tool[]): void {
-  const names = tools.map((tool) => tool.name);
-  for (const { name, fallback } of tools) {
-    if (fallback === undefined || names.includes(fallback)) continue;
-    const hint = didYouMean(fallback, names);
-    throw new Error(`The fallback of "${name}" is "${fallback}", which is no tool.${hint}`);
-  }
+/** Throws, naming the key. */
+export function checkSettings(properties: JsonObject, settings: object): void {
+  const given: unknown = JSON.parse(JSON.stringify(settings));
+  const issues = compileSchema(only(properties))(given);
+  if (issues.length > 0) throw new Error(`The settings do not fit. ${advise(issues, given)}`);
+}
+
+/** Throws if `owner` has a word that is not `known`, unless a part knows it to be harmless. */
+export function checkWords(kernel: Kernel, owner: string, words: string[], known: string[]): void {
+  const isTolerated = (word: string): boolean => kernel.all("tolerates").some((is) => is(word));
+  const word = words.find((each) => !known.includes(each) && !isTolerated(each));
+  if (word === undefined) return;
+  const hint = didYouMean(word, known) || " Remove it, or add the part that enforces it.";
+  throw new Error(`${owner} has "${word}", which no installed part declares.${hint}`);
+}
+
+export function checkOptions(kernel: Kernel): void {
+  const all = [KERNEL, ...kernel.parts.map(({ declares }) => declares)];
+  const known = all.flatMap((each) => each?.options ?? []);
+  checkWords(kernel, "The harness", Object.keys(withValues(kernel.options)), known);
+}
+
+/** Returns a function that throws for a tool that is not well declared, and names the field. */
+export function toolChecker(kernel: Kernel): (tool: Tool) => void {
+  const fields = Object.entries(declared(kernel.parts, "tool"));
+  const methods = fields.filter(([, schema]) => schema === "function").map(([name]) => name);
+  const properties = Object.fromEntries(fields.filter(([name]) => !methods.includes(name)));
+  const validate = compileSchema({ required: ["name", "inputSchema"], properties });
+  return (tool) => {
+    const owner = `The tool "${tool.name}"`;
+    const given = withValues(tool);
+    const known = fields.map(([name]) => name);
+    checkWords(kernel, owner, Object.keys(given), known);
+    const uncallable = methods.find(
+      (name) => (name === "run" || name in given) && typeof given[name] !== "function",
+    );
+    const issues = validate(given);
+    const problem = uncallable ? `"${uncallable}" must be a function.` : advise(issues, given);
+    if (problem) throw new Error(`${owner} is not well declared. ${problem}`);
+  };
 }

@@ -36,12 +36,3 @@ export class Emitter<E extends { readonly type: string }> {
     return this.#subscriptions.some((each) => each.type === "*" || each.type === type);
   }
 }
-
-/** Returns a function that calls `tell` once for each distinct text. */
-export function onceEach(tell?: (text: string) => void): (text: string) => void {
-  const told = new Set<string>();
-  return (text) => {
-    if (!told.has(text)) tell?.(text);
-    told.add(text);
-  };
-}

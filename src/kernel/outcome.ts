@@ -2,7 +2,6 @@
  * How a call ended, as a value. An exception would end the run; an outcome goes back to the model,
  * which can do better next time. The status answers the question that matters most: did it run?
  */
-import type { JsonObject } from "../schema/values.ts";
 
 /** The refusals of a call that is wrong in itself, whatever the rules. */
 export const GATE_CODES = [
@@ -22,12 +21,6 @@ export type Refusal =
   | "not_run";
 
 export type Breakage = "exception" | "timeout" | "aborted" | "bad_output" | "outcome_unknown";
-
-/** The call that takes another back. */
-export interface Undo {
-  readonly name: string;
-  readonly input: JsonObject;
-}
 
 /** A picture. `data` is base64. */
 export interface Media {
@@ -50,7 +43,7 @@ export interface Verdict extends Answer {
 
 /** `output` is always the text that the model reads. */
 export type Outcome = { readonly output: string; readonly media?: readonly Media[] } & (
-  | { readonly status: "ok"; readonly code?: never; readonly value?: unknown; readonly undo?: Undo }
+  | { readonly status: "ok"; readonly code?: never; readonly value?: unknown }
   // It ran, and reported a problem.
   | { readonly status: "failed"; readonly code: string }
   // It ran, or may have, and broke. If the tool is still running, `lingering` ends when it does.
@@ -86,6 +79,20 @@ export function saysNotRun({ status }: Outcome): boolean {
   return status === "refused" || status === "waiting";
 }
 
+/** Whether the tool itself broke. An expected failure or an abort does not count. */
+export function isBreakdown({ status, code }: Outcome): boolean {
+  return status === "error" && code !== "aborted" && code !== "outcome_unknown";
+}
+
+/** Whether a refused call might well start if it were tried later. */
+export function isTemporary(outcome: Outcome): boolean {
+  if (outcome.status !== "refused") return false;
+  return outcome.broke || ["rate_limited", "unavailable", "not_run"].includes(outcome.code);
+}
+
+/** Ends the output of a call whose effect is not known. */
+export const CHECK_FIRST = "It may have taken effect. Check before you try it again.";
+
 /** The error that `context.fail` returns. */
 export class ToolFailure extends Error {
   readonly code: string;
@@ -94,14 +101,6 @@ export class ToolFailure extends Error {
     super(message);
     this.code = code;
   }
-}
-
-/** An error that a program can tell from others by its `code`. */
-export function codedError(
-  code: `session_${"busy" | "closed"}` | "wrong_principal",
-  text: string,
-): Error {
-  return Object.assign(new Error(text), { code });
 }
 
 /** JavaScript lets anything be thrown, even what cannot be turned into a string. */
@@ -122,15 +121,6 @@ export function blaming<T>(where: string, work: () => T): T {
     return work();
   } catch (error) {
     throw new Error(`${where}: ${sentence(messageOf(error))}`);
-  }
-}
-
-/** Returns `undefined` if `work` throws. Use it only where the cause makes no difference. */
-export function unlessThrown<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
   }
 }
 

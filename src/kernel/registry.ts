@@ -4,8 +4,14 @@
  */
 import type { Tool } from "./tool.ts";
 
-export class Registry<Compiled extends { readonly tool: Tool } = never> {
-  readonly #entries = new Map<string, { tool: Tool; compiled?: Compiled }>();
+interface Entry {
+  readonly tool: Tool;
+  /** Set for a tool that only one kind of proposer may call. Nobody else is told of it. */
+  readonly onlyFor?: string;
+}
+
+export class Registry<Compiled extends Entry = never> {
+  readonly #entries = new Map<string, Entry>();
   readonly #disabled = new Set<string>();
   readonly #compile: ((tool: Tool) => Compiled) | undefined;
 
@@ -26,8 +32,7 @@ export class Registry<Compiled extends { readonly tool: Tool } = never> {
     if (this.#entries.has(tool.name)) {
       throw new Error(`Two tools are named "${tool.name}". Rename one of them.`);
     }
-    const compiled = this.#compile?.(tool);
-    this.#entries.set(tool.name, { tool: compiled?.tool ?? tool, compiled });
+    this.#entries.set(tool.name, this.#compile?.(tool) ?? { tool });
   }
 
   remove(name: string): void {
@@ -41,13 +46,14 @@ export class Registry<Compiled extends { readonly tool: Tool } = never> {
 
   /** What `compile` returned for the tool. */
   compiled(name: string): Compiled | undefined {
-    return this.#entries.get(name)?.compiled;
+    return this.#entries.get(name) as Compiled | undefined;
   }
 
   /** The tools that can be called by name, in order. */
   list(): readonly Tool[] {
-    const tools = [...this.#entries.values()].map(({ tool }) => tool);
-    return tools.filter((tool) => this.isEnabled(tool.name) && !tool.undoFor);
+    return [...this.#entries.values()]
+      .filter(({ tool, onlyFor }) => !onlyFor && !this.#disabled.has(tool.name))
+      .map(({ tool }) => tool);
   }
 
   names(): string[] {

@@ -6,7 +6,7 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
-import { unlessThrown } from "../kernel/outcome.ts";
+import { unlessThrown } from "../governance/errors.ts";
 
 /** For what only the user may read: journals, backups, trust records, mail. */
 export const PRIVATE = { file: 0o600, folder: 0o700 };

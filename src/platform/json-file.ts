@@ -3,8 +3,8 @@
  * trailing commas, and for anything else it gives the file, the line and what was probably meant.
  */
 
-import { advise } from "../kernel/advice.ts";
 import { JsonError, JsonReader } from "../governance/repair/json-reader.ts";
+import { advise } from "../kernel/advice.ts";
 import { sentence } from "../kernel/outcome.ts";
 import type { Path, Schema } from "../schema/check.ts";
 import { compileSchema } from "../schema/compile.ts";

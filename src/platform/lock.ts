@@ -11,7 +11,7 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import { unlessThrown } from "../kernel/outcome.ts";
+import { unlessThrown } from "../governance/errors.ts";
 import { PRIVATE } from "./atomic.ts";
 import { codeOf } from "./errors.ts";
 import { namesIn } from "./places.ts";

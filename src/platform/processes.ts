@@ -4,8 +4,8 @@
  */
 
 import { type ChildProcessWithoutNullStreams as Child, spawn } from "node:child_process";
+import { unlessThrown } from "../governance/errors.ts";
 import { onAbort } from "../kernel/clock.ts";
-import { unlessThrown } from "../kernel/outcome.ts";
 
 export interface Launch {
   readonly cwd?: string;

@@ -1,7 +1,7 @@
 /** Questions about a path that have an answer even if the path cannot be looked at. */
 
 import { readdirSync, type Stats, statSync } from "node:fs";
-import { unlessThrown } from "../kernel/outcome.ts";
+import { unlessThrown } from "../governance/errors.ts";
 
 /** Returns `undefined` for a path that is missing, too long, under a file, or out of reach. */
 export function statOf(path: string, look = statSync): Stats | undefined {

@@ -8,22 +8,14 @@ export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
 /** Enough of a file's start to tell text from binary by, as git does. */
 const SAMPLE_BYTES = 8_000;
 
-/** Gives nothing for a binary file. */
+/** Goes by the BOM. Returns `undefined` for a binary file. */
 export function encodingOf(bytes: Uint8Array): Encoding | undefined {
   const sample = bytes.subarray(0, SAMPLE_BYTES);
   const [a, b, c, d] = sample;
   // With two more zeros, the same mark means UTF-32.
   if (a === 0xff && b === 0xfe) return c === 0 && d === 0 ? undefined : "utf-16le";
   if (a === 0xfe && b === 0xff) return "utf-16be";
-  if (!sample.includes(0)) return "utf-8";
-  // Without a mark, UTF-16 shows as printable ASCII with a zero beside each letter.
-  const isAsciiAt = (offset: number): boolean =>
-    sample.length >= 4 &&
-    sample
-      .subarray(0, 16)
-      .every((byte, i) => (i % 2 === offset ? byte >= 9 && byte < 127 : byte === 0));
-  if (isAsciiAt(0)) return "utf-16le";
-  return isAsciiAt(1) ? "utf-16be" : undefined;
+  return sample.includes(0) ? undefined : "utf-8";
 }
 
 /** Bytes that are not valid become replacement characters, so never write the result back. */
@@ -64,5 +56,5 @@ export function readText(path: string): string {
   }
   // Guessing at a legacy encoding could change a rule's path without anyone noticing.
   if (encodingOf(bytes) && isText(bytes)) return decode(bytes).replace(/\r\n?/g, "\n");
-  throw new Error(`${path} is not UTF-8 or UTF-16 text. Save it as UTF-8.`);
+  throw new Error(`${path} is not UTF-8 text, or UTF-16 text with a BOM. Save it as UTF-8.`);
 }

@@ -9,6 +9,7 @@ export function only<const P extends JsonObject>(
 }
 
 export const COUNT = { type: "integer", minimum: 1 };
+export const POSITIVE = { type: "number", exclusiveMinimum: 0 };
 export const TEXT = { type: "string", minLength: 1 } as const;
 export const SWITCH = { type: "boolean" };
 export const LIST = { type: "array", items: TEXT } as const;

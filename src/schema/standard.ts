@@ -3,7 +3,7 @@
  * object has no known keyword and would accept everything. So it is told apart here.
  */
 import { formatPath, type Schema } from "./check.ts";
-import type { JsonObject } from "./values.ts";
+import { isPlain, type JsonObject } from "./values.ts";
 
 type Convert = (options: { readonly target: "draft-2020-12" }) => JsonObject;
 type Key = PropertyKey | { readonly key: PropertyKey };
@@ -27,14 +27,17 @@ export function isStandard(schema: unknown): schema is StandardSchema {
 
 /** What a model is shown, and the gate checks. Throws for anything that is neither kind of schema. */
 export function jsonSchemaOf(schema: unknown): Schema {
-  if (isStandard(schema)) {
-    const { jsonSchema } = schema["~standard"];
-    if (jsonSchema) return jsonSchema.input({ target: "draft-2020-12" });
-    throw new Error(
-      "it cannot give its JSON Schema. Upgrade its library, or wrap it so that it can",
-    );
-  }
+  if (!isStandard(schema)) return plainSchema(schema);
+  const { jsonSchema } = schema["~standard"];
+  // Zod hides the mark on the JSON Schema that it returns, and a copy leaves that behind.
+  if (jsonSchema) return { ...jsonSchema.input({ target: "draft-2020-12" }) };
+  throw new Error("it cannot give its JSON Schema. Upgrade its library, or wrap it so that it can");
+}
+
+/** Throws for anything but a JSON Schema. */
+export function plainSchema(schema: unknown): Schema {
   if (typeof schema === "boolean") return schema;
+  if (isStandard(schema)) throw new Error("it is a Standard Schema, and no part reads those");
   if (!isPlain(schema) || (schema as JsonObject).jsonSchema) {
     throw new Error("it is neither a JSON Schema object nor a Standard Schema");
   }
@@ -60,11 +63,4 @@ export async function parse(
     return where ? `"${where}": ${message}` : message;
   });
   return { problems };
-}
-
-/** Whether it is an object literal, from this realm or another. */
-export function isPlain(value: unknown): value is JsonObject {
-  if (typeof value !== "object" || value === null) return false;
-  const prototype: unknown = Object.getPrototypeOf(value);
-  return prototype === null || Object.getPrototypeOf(prototype) === null;
 }

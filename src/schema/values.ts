@@ -47,3 +47,50 @@ export function setOwn(target: object, key: string | number, value: unknown): vo
   if (key in target) Object.defineProperty(target, key, { value, ...asAssigned });
   else (target as JsonObject)[key] = value;
 }
+
+/** Whether it is an object literal, from this realm or another. */
+export function isPlain(value: unknown): value is JsonObject {
+  if (typeof value !== "object" || value === null) return false;
+  const prototype: unknown = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+/** A deep copy. An instance of any other class is shared, because a copy would lose its methods. */
+export function copyOf(value: unknown): unknown {
+  if (typeof value !== "object") return value;
+  if (Array.isArray(value)) return value.map(copyOf);
+  if (value instanceof URL) return new URL(value.href);
+  if (!isPlain(value)) {
+    return [Date, Map, Set].some((type) => value instanceof type) ? structuredClone(value) : value;
+  }
+  const copy = {};
+  for (const key of Object.keys(value)) setOwn(copy, key, copyOf(value[key]));
+  return copy;
+}
+
+/** The fields that are not `undefined`, with the methods and getters of an instance's class. */
+export function withValues(object: object): JsonObject {
+  const fields: JsonObject = {};
+  for (let own = object; Object.getPrototypeOf(own) || own === object; ) {
+    for (const key of Object.getOwnPropertyNames(own)) {
+      const value = key === "constructor" ? undefined : fieldOf(object, key);
+      if (value !== undefined) setOwn(fields, key, value);
+    }
+    own = Object.getPrototypeOf(own) ?? Object.prototype;
+  }
+  return fields;
+}
+
+/** A getter of someone else's class may throw until its object is ready. */
+function fieldOf(object: object, key: string): unknown {
+  try {
+    return Reflect.get(object, key);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The source of a regular expression that matches just this text. */
+export function literally(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}

@@ -3,9 +3,9 @@
  * writer that hands events to it in order. A listener may fail unnoticed. The journal may not.
  */
 import { type Clock, untilSoonAfter, within } from "../kernel/clock.ts";
+import type { Event } from "../kernel/record/events.ts";
 import type { Eventually } from "../kernel/tool.ts";
 import { canonical } from "../schema/values.ts";
-import type { Event } from "../kernel/record/events.ts";
 
 export interface Journal {
   /** Claims the session for this writer, and returns its past events with their exact values. */

@@ -1,10 +1,11 @@
 /** The copy of an event that leaves a session: plain JSON, frozen, and with its secrets masked. */
 import { setOwn } from "../schema/values.ts";
 
-export type Mask = (text: string) => string;
-
 /** Also says whether anything was masked. It never throws, whatever a tool or a model handed in. */
-export function maskedCopy<T>(value: T, mask: Mask): [copy: T, differs: boolean] {
+export function maskedCopy<T>(
+  value: T,
+  mask = (text: string): string => text,
+): [copy: T, differs: boolean] {
   let differs = false;
   const ancestors: object[] = [];
 

@@ -1,13 +1,7 @@
 /** The options of a session's methods. From plain JavaScript, a misspelt one would do nothing. */
+import type { ActionOptions } from "../governance/program.ts";
 import type { Media } from "../kernel/outcome.ts";
 import { didYouMean } from "../kernel/suggest.ts";
-import type { Event } from "../kernel/record/events.ts";
-
-export interface ActionOptions {
-  readonly signal?: AbortSignal;
-  /** Gets this session's events for as long as the action lasts. */
-  readonly onEvent?: (event: Event) => unknown;
-}
 
 export interface CallOptions extends ActionOptions {
   /** Set it if a model in another loop proposed the call, and not the user. */
@@ -32,22 +26,13 @@ export interface ApproveOptions extends ActionOptions {
   readonly keepWaiting?: boolean;
 }
 
-const KNOWN = {
-  call: ["by", "id"],
-  run: ["keepWaiting", "media", "attachment"],
-  approve: ["by", "input", "keepWaiting"],
-  reject: ["by", "reason"],
-  undo: ["skip"],
-  resume: [],
-  compact: [],
-  session: ["principal", "role", "unattended", "parent"],
-};
+export interface RejectOptions extends ActionOptions {
+  readonly by?: string;
+  readonly reason?: string;
+}
 
-export type Method = keyof typeof KNOWN;
-
-/** Returns a notice for each option that `method` does not know. */
-export function unknownOptions(method: Method, options: object): string[] {
-  const known = [...KNOWN[method], ...(method === "session" ? [] : ["signal", "onEvent"])];
+/** Returns a notice for each option that is not `known`. */
+export function unknownOptions(method: string, options: object, known: string[]): string[] {
   const unknown = Object.keys(options).filter((name) => !known.includes(name));
   return unknown.map((name) => `${method}() has no option "${name}".${didYouMean(name, known)}`);
 }

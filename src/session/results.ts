@@ -1,16 +1,8 @@
 /** What a session's caller gets back. A result is in the journal first, or else says that it is not. */
-import { type Media, messageOf, type Outcome, refused } from "../kernel/outcome.ts";
+import type { CallResult } from "../governance/program.ts";
+import { messageOf, type Outcome, refused } from "../kernel/outcome.ts";
 import type { RunResult } from "../kernel/record/events.ts";
 import type { SessionRecord } from "../kernel/record/record.ts";
-
-export interface CallResult extends Pick<Outcome, "status" | "code" | "output"> {
-  readonly callId: string;
-  /** What the tool returned, unmasked and uncut. Without an own `id`, JSON and logs leave it out. */
-  readonly value?: unknown;
-  readonly media?: readonly Media[];
-  /** Set, with the cause, if this result is not in the journal. */
-  readonly unstored?: string;
-}
 
 /** The result of the call that was decided on and, if a run was waiting for it, of that run. */
 export type Decided = CallResult & Partial<RunResult>;
@@ -47,7 +39,7 @@ export async function stored<Result extends Partial<Decided>>(
     return result;
   } catch (error) {
     const unstored = `The journal cannot be written: ${messageOf(error)}`;
-    record.emit({ type: "notice", text: unstored });
+    record.tell({ type: "notice", text: unstored });
     // Many callers only show these two texts, so they say it as well.
     const { output, reason, detail } = result;
     return {

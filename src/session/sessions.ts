@@ -1,195 +1,152 @@
 /**
- * The open sessions of a harness, by name. One name has one `Session` at a time, because two would
- * write the same journal from different states.
+ * The open sessions of a harness, by name. One name is open once at a time, because two would write
+ * the same journal from different states.
  */
 import { systemClock } from "../kernel/clock.ts";
-import { codedError } from "../kernel/outcome.ts";
-import type { Principal } from "../kernel/tool.ts";
-import { canonical } from "../schema/values.ts";
-import type { Question } from "../kernel/record/events.ts";
-import {
-  type Journal,
-  type Paced,
-  type StoredSession,
-  withoutRepeats,
-} from "./journal.ts";
-import { isUndecided } from "../kernel/record/life.ts";
-import { type RecordOptions, SessionRecord } from "../kernel/record/record.ts";
-import { State } from "../kernel/record/state.ts";
+import { checkWords } from "../kernel/declarations.ts";
+import type { Emitter } from "../kernel/emitter.ts";
+import type { Kernel } from "../kernel/part.ts";
+import type { Event } from "../kernel/record/events.ts";
+import type { Opener, SessionRecord } from "../kernel/record/record.ts";
+import { withValues } from "../schema/values.ts";
+import type { Journal } from "./journal.ts";
+import { maskedCopy } from "./masked.ts";
+import { OpenSession, type Surroundings } from "./open-session.ts";
 import { unknownOptions } from "./options.ts";
-import { type Engine, Session } from "./session.ts";
+import { checkOwner, identityOf } from "./owner.ts";
+import { type Session, sessionFor } from "./session.ts";
 
-export interface SessionOptions {
-  /** `undefined` is a caller who is not logged in. Leave the key out to open it as the application. */
-  readonly principal?: Principal;
-  readonly role?: string;
-  /** Refuse a call that needs approval, instead of letting it wait. */
-  readonly unattended?: boolean;
+/** For `principal`, `undefined` is a caller who is not logged in. The application leaves it out. */
+export interface SessionOptions extends Opener {
   /** The name of an open session, to make this one its sub-agent. */
   readonly parent?: string;
 }
 
-/** `role` is for a session that names none. */
-interface Shared extends Pick<RecordOptions, "listeners" | "mask" | "clock" | "role"> {
-  readonly journal?: Journal & Paced;
-  /** Throws if there is no such role. */
-  checkRole(role: string | undefined): void;
-  /** Asked when the first session opens. By then there are listeners, and tools that came late. */
-  firstNotices(): string[];
-}
-
 interface Entry {
-  readonly session: Session;
-  readonly record: SessionRecord;
-  /** The options of all who opened it while its journal was being read. */
-  readonly openers: SessionOptions[];
+  readonly open: OpenSession;
+  /** What everyone gets, once the journal has been read and someone has been let in. */
+  admitted?: Session;
+  /** Until then each opener has a `Session` of its own, so that a stranger fails alone. */
+  readonly applicants: Map<string, Session>;
 }
 
 export class Sessions {
-  readonly #engine: Engine;
-  readonly #shared: Shared;
-  readonly #open = new Map<string, Entry>();
+  readonly journal: Journal | undefined;
+  readonly #kernel: Kernel;
+  readonly #surroundings: Surroundings;
+  readonly #entries = new Map<string, Entry>();
   #isFirst = true;
 
-  constructor(engine: Engine, shared: Shared) {
-    this.#engine = engine;
-    this.#shared = shared;
+  constructor(kernel: Kernel, listeners: Emitter<Event>) {
+    const { journal } = kernel.options;
+    const forget = (open: OpenSession): void => {
+      const { name } = open.record;
+      if (this.#entries.get(name)?.open === open) this.#entries.delete(name);
+    };
+    this.journal = journal;
+    this.#kernel = kernel;
+    this.#surroundings = { kernel, listeners, journal, forget };
   }
 
   /** Throws if the role is unknown, the journal will not open, or the session is someone else's. */
-  open(name: string, options: SessionOptions): Session {
-    const first = this.#isFirst ? this.#shared.firstNotices() : [];
+  open(name: string, given: SessionOptions): Session {
+    const first = this.#isFirst ? this.#kernel.all("notices").flatMap((notices) => notices()) : [];
     this.#isFirst = false;
-    for (const text of [...first, ...unknownOptions("session", options)]) this.#notify(name, text);
-    const known = this.#open.get(name);
-    if (!known) return this.#create(name, options);
-    const { record, openers } = known;
-    // If the owner is not known yet, the check has to wait for the journal.
-    if (record.root.isLoaded || record.principal) checkPrincipal(name, record.principal, options);
-    else openers.push(options);
-    const has = { role: record.roles.at(-1), parent: record.lineage.at(-2)?.name };
-    for (const key of ["role", "parent"] as const) {
-      if (options[key] === undefined || options[key] === has[key]) continue;
-      throw new Error(`The session "${name}" is open under another ${key}. Close it first.`);
-    }
-    if ((options.unattended ?? record.unattended) !== record.unattended) {
-      this.#notify(name, `The session "${name}" is already open, so "unattended" is ignored.`);
-    }
-    return known.session;
+    for (const text of [...first, ...this.#checkOptions(given)]) this.notify(name, text);
+    // Tools get the principal, and must not be able to change who is asking.
+    const options = given.principal
+      ? { ...given, principal: maskedCopy(given.principal)[0] }
+      : given;
+    const known = this.#entries.get(name);
+    if (known?.admitted) checkOwner(known.open.record, options);
+    if (known) this.#checkAgreement(known.open, options);
+    const entry = known ?? this.#create(name, options);
+    return entry.admitted ?? this.#apply(entry, options);
   }
 
-  /** Every call that waits, in this harness or in the journal. */
-  async pending(): Promise<(Question & { session: string })[]> {
-    const live = [...this.#open.values()].filter(({ record }) => record.isLoaded);
-    const waiting = live.flatMap(({ session }) =>
-      session.pending().map((question) => ({ ...question, session: session.name })),
-    );
-    for await (const { session, state, isHeld } of this.#stored()) {
-      if (live.some(({ record }) => record.name === session)) continue;
-      for (const call of state.open.values()) {
-        if (call.question && isUndecided(call, isHeld)) waiting.push({ ...call.question, session });
-      }
-    }
-    return waiting;
+  /** A session that is never opened, to ask what one with these options could do. */
+  scratch(opener: Opener): SessionRecord {
+    this.#checkOptions(withValues(opener));
+    const record = this.#kernel.open("");
+    record.opener = opener;
+    for (const opens of this.#kernel.all("opens")) opens(record, opener);
+    return record;
   }
 
-  /** The sessions that a crash left in the middle of a call or a run. */
-  async unfinished(): Promise<string[]> {
-    const names: string[] = [];
-    for await (const { session, state, isHeld } of this.#stored()) {
-      const calls = [...state.open.values()].filter(({ stage }) => stage !== "queued");
-      const isCutOff = calls.some(({ stage }) => stage !== "waiting");
-      const holdsUpRun = calls.some(({ by, isSetAside }) => by === "model" && !isSetAside);
-      if (!isHeld && (isCutOff || (state.run && !holdsUpRun))) names.push(session);
-    }
-    return names;
+  /** The open sessions whose journal has been read, by name. */
+  loaded(): Map<string, SessionRecord> {
+    const entries = [...this.#entries].filter(([, { open }]) => open.isLoaded);
+    return new Map(entries.map(([name, { open }]) => [name, open.record]));
   }
 
-  async *#stored(): AsyncGenerator<StoredSession & { state: State }> {
-    const { journal } = this.#shared;
-    if (journal && !journal.unsettled) {
-      this.#notify("", "This journal has no unsettled(), so only the open sessions are listed.");
-    }
-    for await (const stored of journal?.unsettled?.() ?? []) {
-      yield { ...stored, state: new State(withoutRepeats(stored.events)) };
-    }
-  }
-
-  #notify(session: string, text: string): void {
-    const { listeners, clock = systemClock } = this.#shared;
-    listeners?.emit({ type: "notice", text, session, at: clock.now() });
+  notify(session: string, text: string): void {
+    const { clock = systemClock } = this.#kernel.options;
+    this.#surroundings.listeners.emit({ type: "notice", text, session, at: clock.now() });
   }
 
   /** Closes every session, even if one of them fails to. Then rejects with the first error. */
   async closeAll(): Promise<void> {
     const closing: Promise<void>[] = [];
-    while (this.#open.size > 0) {
-      closing.push(...[...this.#open.values()].map(({ session }) => session.close()));
+    while (this.#entries.size > 0) {
+      for (const { open } of this.#entries.values()) closing.push(open.close());
       await Promise.allSettled(closing);
     }
     await Promise.all(closing);
   }
 
-  #create(name: string, options: SessionOptions): Session {
-    const { checkRole, ...shared } = this.#shared;
-    const { principal, unattended, role = shared.role } = options;
-    checkRole(role);
-    const parent = options.parent === undefined ? undefined : this.#open.get(options.parent);
+  /** Throws for the option of a part that is missing. Returns a notice for any other unknown one. */
+  #checkOptions(options: object): string[] {
+    const declared = this.#kernel.parts.flatMap(({ declares }) => declares?.opener ?? []);
+    const known = ["principal", "unattended", "parent", ...declared];
+    checkWords(this.#kernel, "session()", Object.keys(withValues(options)), known);
+    return unknownOptions("session", options, known);
+  }
+
+  #checkAgreement({ record, parent }: OpenSession, options: SessionOptions): void {
+    const { name, unattended } = record;
+    for (const opens of this.#kernel.all("opens")) opens(record, options);
+    if (options.parent !== undefined && options.parent !== parent?.record.name) {
+      throw new Error(`The session "${name}" is open under another parent. Close it first.`);
+    }
+    if ((options.unattended ?? unattended) !== unattended) {
+      this.notify(name, `The session "${name}" is already open, so "unattended" is ignored.`);
+    }
+  }
+
+  #create(name: string, options: SessionOptions): Entry {
+    const parent = options.parent === undefined ? undefined : this.#entries.get(options.parent);
     if (options.parent !== undefined && !parent) {
       throw new Error(`No session named "${options.parent}" is open, so it cannot be a parent.`);
     }
-    // A sub-agent acts for its parent's principal, and must not seem to act for another.
-    if (principal && parent?.record.principal)
-      checkPrincipal(name, parent.record.principal, options);
-    const own = { name, principal, unattended, role, parent: parent?.record };
-    const record = new SessionRecord({ ...shared, ...own });
+    const open = new OpenSession(this.#surroundings, name, options, parent?.open);
+    const entry = { open, applicants: new Map() };
+    this.#entries.set(name, entry);
+    return entry;
+  }
 
-    const openers = [options];
-    const checkPast = (): void => {
+  /** Whose session it is can be known only when its journal has been read. */
+  #apply(entry: Entry, options: SessionOptions): Session {
+    const { open, applicants } = entry;
+    const identity = identityOf(options);
+    const earlier = applicants.get(identity);
+    if (earlier) return earlier;
+
+    function admit(): void {
+      applicants.delete(identity);
       try {
-        const { started } = record.state;
-        const owner = started ? started.principal : record.principal;
-        for (const opener of parent ? [] : openers.splice(0)) checkPrincipal(name, owner, opener);
-        checkRole(record.roles.at(-1));
+        if (open.root.refusal) throw open.root.refusal;
+        checkOwner(open.record, options);
       } catch (error) {
-        record.close().catch(() => {});
+        if (!entry.admitted && applicants.size === 0) open.abandon(error);
         throw error;
       }
-    };
-    const loading = record.load();
-    if (!loading) checkPast();
-    const ready =
-      loading?.then(checkPast) ??
-      parent?.session.ready ??
-      Promise.resolve(shared.journal?.turnToStart?.());
-    ready.catch(() => this.#forget(record));
-
-    const release = async (): Promise<void> => {
-      try {
-        // A session that never opened has nothing to release.
-        const [opening] = await Promise.allSettled([ready]);
-        if (opening.status === "fulfilled") await record.flush().finally(() => record.close());
-      } finally {
-        this.#forget(record);
-      }
-    };
-    const session = new Session(record, this.#engine, { ready, parent: parent?.session, release });
-    this.#open.set(name, { session, record, openers });
+      // The first who is let in says who is asking. A stranger may have come before.
+      if (!entry.admitted) open.record.opener = options;
+      entry.admitted ??= session;
+    }
+    const session = sessionFor(open, open.isLoaded ? undefined : open.ready.then(admit));
+    if (open.isLoaded) admit();
+    else applicants.set(identity, session);
     return session;
   }
-
-  /** Its sub-agents go with it. */
-  #forget(closed: SessionRecord): void {
-    for (const [name, { record }] of this.#open) {
-      if (record.lineage.includes(closed)) this.#open.delete(name);
-    }
-  }
-}
-
-/** A session holds one customer's history and waiting calls. It must not open for another. */
-function checkPrincipal(name: string, owner: Principal | undefined, options: SessionOptions): void {
-  const plain = (value: unknown): string => canonical(JSON.parse(JSON.stringify(value ?? null)));
-  if (!("principal" in options) || plain(options.principal) === plain(owner)) return;
-  const text = `The session "${name}" belongs to another principal. Use another name.`;
-  throw codedError("wrong_principal", text);
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { subAgents } from "../../src/extensions/agents/delegate.ts";
 import { replay } from "../../src/adapters/journal/replay.ts";
+import { subAgents } from "../../src/extensions/agents/delegate.ts";
 import { calls, setUp, tool } from "../support/harness.ts";
 
 const roles = {

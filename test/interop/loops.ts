@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { describe, test } from "node:test";
-import { createHarness, fileJournal } from "../../src/index.ts";
 import { governAiTools } from "../../src/adapters/wrap/ai.ts";
+import { createHarness, fileJournal } from "../../src/index.ts";
 import { ai6, aiModel, LOOPS, z } from "../peers/loops.mjs";
 import { SECRET, shop } from "../peers/shop.mjs";
 import { ROOT } from "../support/cli.ts";

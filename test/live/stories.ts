@@ -6,8 +6,8 @@ import { orderTool, refundTool, sampleOrders } from "../../src/cli/commands/demo
 import { runTask } from "../../src/cli/evals/run.ts";
 import { readTasks } from "../../src/cli/evals/tasks.ts";
 import { builtinTools, createHarness, createModel } from "../../src/index.ts";
-import { localPlaces } from "../../src/platform/places.ts";
 import { callsOf, textOf } from "../../src/kernel/record/messages.ts";
+import { localPlaces } from "../../src/platform/places.ts";
 import { CACHE, here, WINDOW } from "./servers.ts";
 
 const REFUND = "I want my money back for the headphones in order 4812.";

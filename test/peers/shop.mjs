@@ -1,8 +1,8 @@
 // A shop whose tools run in another library's loop. As a program, it serves one request and exits.
 import { fileURLToPath } from "node:url";
-import { createHarness, fileJournal } from "../../src/index.ts";
 import { governAgentsTools } from "../../src/adapters/wrap/agents.ts";
 import { governAiTools } from "../../src/adapters/wrap/ai.ts";
+import { createHarness, fileJournal } from "../../src/index.ts";
 import { LOOPS, z } from "./loops.mjs";
 
 export const SECRET = "correct-horse-battery";

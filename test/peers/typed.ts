@@ -6,9 +6,9 @@ import * as ai7 from "ai7";
 import { type } from "arktype";
 import * as v from "valibot";
 import { z } from "zod";
-import { createHarness, defineTool, fileJournal } from "../../src/index.ts";
 import { governAgentsTools } from "../../src/adapters/wrap/agents.ts";
 import { governAiTools } from "../../src/adapters/wrap/ai.ts";
+import { createHarness, defineTool, fileJournal } from "../../src/index.ts";
 import type { Report } from "../../src/wrap.ts";
 
 type Same<A, B> = 0 extends 1 & A ? false : [A, B] extends [B, A] ? true : false;

@@ -31,7 +31,8 @@ test("a rule that names no tool gets one notice, unless that is allowed", () => 
     for (const name of ["a", "b"]) harness.session(name);
     return all("notice").map(({ text }) => text);
   };
-  const notice = 'The rule "refnud" matches no tool. Did you mean "refund"?';
+  const notice =
+    'The rule "refnud" in permissions.denyTools matches no tool here. Did you mean "refund"?';
   assert.deepEqual(noticesOf(setUp(options)), [notice]);
   assert.deepEqual(noticesOf(setUp({ ...options, allowIdleRules: true })), []);
 });

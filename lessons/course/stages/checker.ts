@@ -1,5 +1,5 @@
 /** Finds a program's first failure in a stage, and explains it: input, expected and actual. */
-import { revealed } from "../../../src/session/invisible.ts";
+import { revealed } from "../../../src/kernel/text.ts";
 import { ALWAYS } from "./expect.ts";
 import { observe, type Start } from "./observe.ts";
 import { STAGES, type Stage } from "./stages.ts";

@@ -7,13 +7,13 @@
 import fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { codedError, unlessThrown } from "../../kernel/outcome.ts";
+import { codedError, unlessThrown } from "../../governance/errors.ts";
+import type { Event } from "../../kernel/record/events.ts";
 import { PRIVATE } from "../../platform/atomic.ts";
 import { sha256 } from "../../platform/hash.ts";
 import { isLocked, LockedError, lock } from "../../platform/lock.ts";
 import { inBatches, oneAtATime } from "../../platform/queue.ts";
 import { keep, retrieve } from "../../platform/vault.ts";
-import type { Event } from "../../kernel/record/events.ts";
 import type { Journal, Paced } from "../../session/journal.ts";
 import {
   type Contents,

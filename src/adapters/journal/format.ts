@@ -4,10 +4,10 @@
  * proves nothing against someone who did, and it cannot show a change to the very end.
  */
 
+import type { Event } from "../../kernel/record/events.ts";
 import { sha256 } from "../../platform/hash.ts";
 import { jsonIn } from "../../schema/loose.ts";
 import { isObject } from "../../schema/values.ts";
-import type { Event } from "../../kernel/record/events.ts";
 
 /** Version 2 only adds events and fields. A reader of version 1 would ignore some that restrict. */
 export const FORMAT_VERSION = 2;

@@ -3,7 +3,7 @@
  * A holder that was only paused may wake after that, so each write also names its holder, and the
  * database refuses it if the session has a new one.
  */
-import { codedError } from "../../kernel/outcome.ts";
+import { codedError } from "../../governance/errors.ts";
 import type { Event } from "../../kernel/record/events.ts";
 import type { Journal } from "../../session/journal.ts";
 import * as sql from "./postgres-sql.ts";

@@ -3,10 +3,12 @@
  * traffic before anybody has to live with it. It is `explain` in a loop, so nothing runs.
  */
 
-import type { Harness } from "../../session/api.ts";
+import { Flow } from "../../governance/flow/index.ts";
 import { GATE_CODES, type Verdict } from "../../kernel/outcome.ts";
-import { Session } from "../../session/session.ts";
 import type { Event, EventOf } from "../../kernel/record/events.ts";
+import { State } from "../../kernel/record/state.ts";
+import type { Harness } from "../../session/assemble.ts";
+import { internalsOf } from "../../session/session.ts";
 
 interface Replayed {
   readonly callId: string;
@@ -29,12 +31,15 @@ export async function replay(
   const started = first?.type === "session_started" ? first : undefined;
   const identity = { principal: started?.principal, role: asRole ?? started?.role };
   const root = harness.session("replay", identity);
+  const flow = internalsOf(root).record.state.of(Flow);
+  const past = new State();
   const proposals = new Map<string, EventOf<"call_proposed">>();
   const replayed = new Map<string, Replayed>();
 
   for (const event of events) {
     // Each call is judged with what the session had read by then.
-    Session.recordOf(root).state.flow.apply(event);
+    flow.apply(event, past);
+    past.apply(event);
     if (event.type === "call_proposed") proposals.set(event.callId, event);
     const isRefusedAtGate =
       event.type === "call_finished" && GATE_CODES.some((code) => code === event.code);
@@ -45,13 +50,19 @@ export async function replay(
     const { callId, tool, agent, role, by } = proposal;
     const judged = event.type === "call_judged" ? event : undefined;
     const text = judged?.input ? JSON.stringify(judged.input) : proposal.arguments;
-    // A sub-agent's name ends in the id of the call that started it, which may be a sub-agent's call.
-    const starter = proposals.get(agent?.split("-").slice(-2).join("-") ?? "");
-    const parent = starter?.agent ?? root.name;
+    const parent = proposal.parentAgent ?? parentByName(proposal, proposals) ?? root.name;
     const session = agent ? harness.session(agent, { parent, role }) : root;
     const { verdict, step, reason } = await session.explain(tool, text, by);
     const was = judged?.verdict ?? "deny";
     replayed.set(callId, { callId, tool, arguments: text, was, now: { verdict, step, reason } });
   }
   return [...replayed.values()];
+}
+
+/** Older journals have no `parentAgent`. There, a sub-agent's name ends in its starter's call id. */
+function parentByName(
+  { agent }: EventOf<"call_proposed">,
+  proposals: ReadonlyMap<string, EventOf<"call_proposed">>,
+): string | undefined {
+  return proposals.get(agent?.split("-").slice(-2).join("-") ?? "")?.agent;
 }

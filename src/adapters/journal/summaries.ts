@@ -6,12 +6,14 @@
 
 import fs from "node:fs";
 import { join } from "node:path";
-import { unlessThrown } from "../../kernel/outcome.ts";
+import { unlessThrown } from "../../governance/errors.ts";
+import { questionOf } from "../../kernel/record/life.ts";
+import type { State } from "../../kernel/record/state.ts";
 import { writeAtomic } from "../../platform/atomic.ts";
 import { sha256 } from "../../platform/hash.ts";
 import { namesIn } from "../../platform/places.ts";
 import { stampOf, statOf } from "../../platform/stat.ts";
-import { State } from "../../kernel/record/state.ts";
+import { stateAfter } from "../../session/stored.ts";
 import { FORMAT_VERSION, type JournalRecord, parseJournal, SESSION_NAME } from "./format.ts";
 
 interface JournalFile {
@@ -37,7 +39,7 @@ export interface Summary extends JournalFile {
 /** Enough for one line of a list. */
 export const PROMPT_KEPT = 200;
 /** Raise this when `Summary` changes, so that older indexes are built again. */
-const INDEX_VERSION = 1;
+const INDEX_VERSION = 2;
 
 /** The latest first. */
 export function journalsIn(folder: string): JournalFile[] {
@@ -70,7 +72,7 @@ export function firstPrompt(records: readonly JournalRecord[]): string {
 function summarise(folder: string, file: JournalFile): Summary {
   const path = join(folder, `${file.name}.jsonl`);
   const { records, damage } = parseJournal(fs.readFileSync(path), path);
-  const state = new State(records);
+  const state = stateAfter(records);
   // Two ids that a caller chose can look the same once masked, and one call would hide the other.
   const isUnsure = records.some(
     (each) => each.type === "call_proposed" && each.ownId && each.exact,
@@ -81,15 +83,19 @@ function summarise(folder: string, file: JournalFile): Summary {
     prompt: firstPrompt(records).slice(0, PROMPT_KEPT),
     calls: state.lastCallNumber,
     open: [...state.open.keys()],
-    hasQuestion: state.hasQuestion,
+    hasQuestion: hasQuestion(state),
     isSettled: state.open.size === 0 && !state.run && !isUnsure,
     status: damage ? "unreadable" : statusOf(state),
   };
 }
 
-function statusOf({ hasQuestion, run }: State): Summary["status"] {
-  if (hasQuestion) return "waiting";
-  return run ? "unfinished" : "idle";
+function hasQuestion({ open }: State): boolean {
+  return [...open.values()].some(({ life }) => questionOf(life));
+}
+
+function statusOf(state: State): Summary["status"] {
+  if (hasQuestion(state)) return "waiting";
+  return state.run ? "unfinished" : "idle";
 }
 
 /** An index that is missing, damaged or from another version counts as empty. */

@@ -1,11 +1,11 @@
 /** Anthropic's Messages format. */
 
-import type { Media } from "../../kernel/outcome.ts";
 import type { ModelInput, Turn } from "../../kernel/loop/model.ts";
+import type { Media } from "../../kernel/outcome.ts";
+import type { Block, Message } from "../../kernel/record/messages.ts";
 import { sha256 } from "../../platform/hash.ts";
 import { fields, items, text } from "../../schema/loose.ts";
 import type { JsonObject } from "../../schema/values.ts";
-import type { Block, Message } from "../../kernel/record/messages.ts";
 import { DONE, finishOf, jsonText, type Stream, usageOf, type Wire } from "./wire.ts";
 
 /** The format demands a cap. This one is for a provider whose row gives none. */

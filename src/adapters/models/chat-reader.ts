@@ -4,9 +4,9 @@
  */
 
 import type { Turn } from "../../kernel/loop/model.ts";
+import type { Block, Usage } from "../../kernel/record/messages.ts";
 import { fields, items, jsonIn, text } from "../../schema/loose.ts";
 import type { JsonObject } from "../../schema/values.ts";
-import type { Block, Usage } from "../../kernel/record/messages.ts";
 import { ThinkTags } from "./think-tags.ts";
 import { DONE, finishOf, jsonText, type Stream, usageOf } from "./wire.ts";
 

@@ -1,9 +1,14 @@
 /** Chat Completions, the format that most servers speak: the request. */
 
 import type { Media } from "../../kernel/outcome.ts";
+import {
+  type AssistantMessage,
+  callsOf,
+  type Message,
+  textOf,
+} from "../../kernel/record/messages.ts";
 import { fields } from "../../schema/loose.ts";
 import type { JsonObject } from "../../schema/values.ts";
-import { type AssistantMessage, callsOf, type Message, textOf } from "../../kernel/record/messages.ts";
 import { readChat } from "./chat-reader.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { bearer, dataUrl, type Wire } from "./wire.ts";

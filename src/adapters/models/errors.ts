@@ -4,8 +4,8 @@
  * So the body is asked first.
  */
 
-import { sentence } from "../../kernel/outcome.ts";
 import { type ErrorClass, ModelError } from "../../kernel/loop/model.ts";
+import { sentence } from "../../kernel/outcome.ts";
 import { fields, jsonIn, text } from "../../schema/loose.ts";
 
 /** The first that matches wins. */

@@ -4,8 +4,8 @@
  */
 import { Breaker, type BreakerOptions } from "../../kernel/breaker.ts";
 import { type Clock, systemClock } from "../../kernel/clock.ts";
-import { messageOf } from "../../kernel/outcome.ts";
 import { type Model, ModelError } from "../../kernel/loop/model.ts";
+import { messageOf } from "../../kernel/outcome.ts";
 
 export function failover(
   models: readonly Model[],

@@ -3,10 +3,11 @@
  * what really happened: broken JSON, dotted names, repeated ids. No provider would take that back.
  */
 
+import { callsIn } from "../../governance/context/history.ts";
 import { argumentsIfReadable } from "../../governance/repair/repair.ts";
 import type { ModelInput, Turn } from "../../kernel/loop/model.ts";
+import type { Block, Message } from "../../kernel/record/messages.ts";
 import { sha256 } from "../../platform/hash.ts";
-import { type Block, callsIn, type Message } from "../../kernel/record/messages.ts";
 import type { Endpoint } from "./endpoint.ts";
 import { objectSchema, withKeys } from "./schemas.ts";
 

@@ -1,12 +1,11 @@
 /** A model behind an HTTP API: an endpoint, its wire format, and retries. */
 
+import { mediaIn, withoutMedia, withoutThinking } from "../../governance/context/history.ts";
 import { blockTokens, historyTokens, inputTokens } from "../../governance/context/tokens.ts";
-import { literally } from "../../governance/rules/wildcard.ts";
 import { type Clock, systemClock } from "../../kernel/clock.ts";
 import { type Model, ModelError, type ModelRequest, type Turn } from "../../kernel/loop/model.ts";
 import type { Delta } from "../../kernel/record/events.ts";
-import { withoutMedia, withoutThinking } from "../../kernel/record/history.ts";
-import { mediaIn } from "../../kernel/record/messages.ts";
+import { literally } from "../../schema/values.ts";
 import { endpointFor, type ModelOptions } from "./endpoint.ts";
 import { NO_PICTURES } from "./errors.ts";
 import { retrying } from "./retry.ts";

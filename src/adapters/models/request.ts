@@ -3,8 +3,8 @@
  * turn is never returned, so the calls of a broken stream cannot run.
  */
 import { type Clock, within } from "../../kernel/clock.ts";
-import { messageOf } from "../../kernel/outcome.ts";
 import { ModelError, type ModelInput, type Turn } from "../../kernel/loop/model.ts";
+import { messageOf } from "../../kernel/outcome.ts";
 import { fields, items, jsonIn } from "../../schema/loose.ts";
 import type { JsonObject } from "../../schema/values.ts";
 import { anthropic } from "./anthropic.ts";

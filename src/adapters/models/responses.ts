@@ -1,10 +1,10 @@
 /** OpenAI's Responses format. Nothing is stored on the server: each request carries it all. */
 
-import type { Media } from "../../kernel/outcome.ts";
 import type { ModelInput, Turn } from "../../kernel/loop/model.ts";
+import type { Media } from "../../kernel/outcome.ts";
+import type { Block, Finish, Message } from "../../kernel/record/messages.ts";
 import { fields, items, text } from "../../schema/loose.ts";
 import type { JsonObject } from "../../schema/values.ts";
-import type { Block, Finish, Message } from "../../kernel/record/messages.ts";
 import { bearer, dataUrl, finishOf, jsonText, type Stream, usageOf, type Wire } from "./wire.ts";
 
 export const responses: Wire = {

@@ -1,5 +1,6 @@
 /** Asks a model again, but only when the same request could succeed: a bad key never will. */
-import { backoff, type Clock, sleep } from "../../kernel/clock.ts";
+import { backoff, sleep } from "../../governance/waits.ts";
+import type { Clock } from "../../kernel/clock.ts";
 import { type Model, ModelError } from "../../kernel/loop/model.ts";
 import { isRetryable, SAID_NOTHING } from "./errors.ts";
 

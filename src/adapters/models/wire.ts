@@ -1,10 +1,10 @@
 /** What a wire format has to do: write a request, and read a stream into a turn. */
 
-import type { Media } from "../../kernel/outcome.ts";
 import { ModelError, type ModelInput, type Turn } from "../../kernel/loop/model.ts";
-import type { JsonObject } from "../../schema/values.ts";
+import type { Media } from "../../kernel/outcome.ts";
 import type { Delta } from "../../kernel/record/events.ts";
 import type { Finish, Usage } from "../../kernel/record/messages.ts";
+import type { JsonObject } from "../../schema/values.ts";
 import type { Endpoint } from "./endpoint.ts";
 
 export interface Wire {

@@ -1,26 +1,9 @@
-/** Two tools that touch nothing, to try the harness with. */
-
-import { defineTool } from "../../kernel/tool.ts";
+/** The kernel's two tools, with the fields that the parts add to every built-in tool. */
+import * as plain from "../../kernel/basic-tools.ts";
+import type { Tool } from "../../kernel/tool.ts";
 import { READING } from "./guards.ts";
 
-const HARMLESS = { ...READING, timeoutMs: 1_000, maxConcurrent: 16, access: () => ({}) };
+const GUARDS = { ...READING, timeoutMs: 1_000, maxConcurrent: 16, access: () => ({}) };
 
-export const echo = defineTool({
-  name: "echo",
-  description: "Returns the text that it is given.",
-  inputSchema: { type: "object", properties: { text: { type: "string" } }, required: ["text"] },
-  ...HARMLESS,
-  run: ({ text }) => text,
-});
-
-export const getTime = defineTool({
-  name: "get_time",
-  description: "Returns the local date and time, as YYYY-MM-DD HH:MM:SS.",
-  inputSchema: { type: "object", properties: {} },
-  ...HARMLESS,
-  run() {
-    const now = new Date();
-    const local = new Date(now.getTime() - now.getTimezoneOffset() * 60_000);
-    return local.toISOString().slice(0, 19).replace("T", " ");
-  },
-});
+export const echo: Tool = { ...plain.echo, ...GUARDS };
+export const getTime: Tool = { ...plain.getTime, ...GUARDS };

@@ -1,5 +1,6 @@
 /** Runs a command line in `sh`, the shell that the command rules are written to read. */
-import { defineTool, type Tool } from "../../kernel/tool.ts";
+import { defineTool } from "../../governance/standard-schema/index.ts";
+import type { Tool } from "../../kernel/tool.ts";
 import type { Execution } from "../../platform/processes.ts";
 import type { Sandbox } from "../../platform/sandbox-setting.ts";
 

@@ -3,10 +3,10 @@
 import { closeSync, constants, existsSync, openSync, readSync, statSync } from "node:fs";
 import { open, stat } from "node:fs/promises";
 import { join, relative } from "node:path";
+import type { Allowance } from "../../governance/extensions/index.ts";
 import type { Places } from "../../governance/paths/places.ts";
 import { keyMask } from "../../governance/secrets/private-keys.ts";
 import { ToolFailure } from "../../kernel/outcome.ts";
-import type { Allowance } from "../../kernel/tool.ts";
 import { codeOf, describeFileError } from "../../platform/errors.ts";
 import { lineBatches } from "../../platform/lines.ts";
 import { decode, encodingOf, readBytes } from "../../platform/text.ts";

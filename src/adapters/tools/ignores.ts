@@ -1,6 +1,7 @@
 /** The `.gitignore` rules that hold in one folder: its own, after those of the folders above it. */
 
 import { basename, join } from "node:path";
+import { unlessThrown } from "../../governance/errors.ts";
 import {
   matchPath,
   type Pattern,
@@ -8,7 +9,6 @@ import {
   segmentsOf,
   sieveFor,
 } from "../../governance/paths/glob.ts";
-import { unlessThrown } from "../../kernel/outcome.ts";
 import { readBytes } from "../../platform/text.ts";
 
 interface Rule extends Pattern {

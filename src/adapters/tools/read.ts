@@ -2,7 +2,8 @@
 
 import { statSync } from "node:fs";
 import type { Places } from "../../governance/paths/places.ts";
-import { defineTool, type Tool, type ToolContext } from "../../kernel/tool.ts";
+import { defineTool } from "../../governance/standard-schema/index.ts";
+import type { Tool, ToolContext } from "../../kernel/tool.ts";
 import { isText } from "../../platform/text.ts";
 import { bytesOf, fileLines, LARGEST_EDIT, locate, onFile, PATH } from "./files.ts";
 import { READING } from "./guards.ts";

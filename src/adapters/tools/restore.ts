@@ -2,8 +2,9 @@
 
 import { rmSync } from "node:fs";
 import type { Places } from "../../governance/paths/places.ts";
+import { defineTool } from "../../governance/standard-schema/index.ts";
 import { messageOf, ToolFailure } from "../../kernel/outcome.ts";
-import { defineTool, type Tool } from "../../kernel/tool.ts";
+import type { Tool } from "../../kernel/tool.ts";
 import { writeAtomic } from "../../platform/atomic.ts";
 import { sha256 } from "../../platform/hash.ts";
 import { retrieve } from "../../platform/vault.ts";

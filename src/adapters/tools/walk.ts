@@ -6,11 +6,11 @@
 import { type Dirent, readdirSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import type { Reach } from "../../governance/paths/reach.ts";
+import { unlessThrown } from "../../governance/errors.ts";
 import { segmentsOf } from "../../governance/paths/glob.ts";
 import type { PathMap, Spot } from "../../governance/paths/path-map.ts";
 import type { Places } from "../../governance/paths/places.ts";
-import { unlessThrown } from "../../kernel/outcome.ts";
+import type { Reach } from "../../governance/paths/reach.ts";
 import type { ToolContext } from "../../kernel/tool.ts";
 import { foldersFromRoot } from "../../platform/repository.ts";
 import { isFile } from "../../platform/stat.ts";

@@ -4,16 +4,16 @@
  */
 
 import type { Places } from "../../governance/paths/places.ts";
+import type { Mask } from "../../governance/secrets/index.ts";
 import { MASK } from "../../governance/secrets/private-keys.ts";
-import type { Standing } from "../../kernel/call/run.ts";
+import { defineTool } from "../../governance/standard-schema/index.ts";
 import { messageOf, ToolFailure } from "../../kernel/outcome.ts";
-import { defineTool, type Tool, type ToolContext } from "../../kernel/tool.ts";
+import type { Tool, ToolContext } from "../../kernel/tool.ts";
 import { writeAtomic } from "../../platform/atomic.ts";
 import { localMask } from "../../platform/environment.ts";
 import { sha256 } from "../../platform/hash.ts";
 import { decode } from "../../platform/text.ts";
 import { keep } from "../../platform/vault.ts";
-import type { Mask } from "../../session/masked.ts";
 import { diff } from "./diff.ts";
 import { bytesOf, locate, notAFile, onFile, PATH, refuseLarge, WRITING } from "./files.ts";
 import { replaceIn } from "./replace.ts";
@@ -27,7 +27,7 @@ export function writingTools(places: Places, seen: Seen, backups?: Backups): Too
     path: string,
     before: Buffer | undefined,
     after: Buffer,
-    context: ToolContext & Pick<Standing, "mask">,
+    context: ToolContext & { mask?: Mask },
   ): Promise<void> {
     const real = places.resolve(path);
     refuseLarge("The result", after.length);

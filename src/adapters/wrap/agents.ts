@@ -1,9 +1,10 @@
 /** Governs the function tools of OpenAI Agents. That library keeps its approvals in the run's context. */
-import type { Harness } from "../../session/api.ts";
-import type { Tool } from "../../kernel/tool.ts";
-import type { Session } from "../../session/session.ts";
-import type { JsonObject } from "../../schema/values.ts";
+
 import { argumentText } from "../../kernel/record/messages.ts";
+import type { Tool } from "../../kernel/tool.ts";
+import type { JsonObject } from "../../schema/values.ts";
+import type { Harness } from "../../session/assemble.ts";
+import type { Session } from "../../session/session.ts";
 import { Bridge, type Conversation, type ForeignCall } from "./bridge.ts";
 import { type Facts, register } from "./tools.ts";
 

@@ -1,9 +1,10 @@
 /** Governs the tools of Vercel's `ai`. That library keeps its approvals in the messages. */
-import type { Harness } from "../../session/api.ts";
-import type { Tool } from "../../kernel/tool.ts";
-import type { Session } from "../../session/session.ts";
-import { canonical, isObject, type JsonObject } from "../../schema/values.ts";
+
 import { argumentText } from "../../kernel/record/messages.ts";
+import type { Tool } from "../../kernel/tool.ts";
+import { canonical, isObject, type JsonObject } from "../../schema/values.ts";
+import type { Harness } from "../../session/assemble.ts";
+import type { Session } from "../../session/session.ts";
 import { Bridge, type Conversation, type ForeignCall } from "./bridge.ts";
 import { type Facts, type Report, register } from "./tools.ts";
 

@@ -3,12 +3,15 @@
  * may only record a question, and the second may approve only a question that the first recorded.
  * The journal joins the two, so days and a restart can lie between them.
  */
+
+import { destinationOf, valuesIn } from "../../governance/flow/destinations.ts";
+import { Flow } from "../../governance/flow/index.ts";
+import type { CallResult } from "../../governance/program.ts";
 import type { Tool } from "../../kernel/tool.ts";
-import type { CallResult } from "../../session/results.ts";
-import { Session } from "../../session/session.ts";
 import { jsonIn } from "../../schema/loose.ts";
 import { canonical, isObject } from "../../schema/values.ts";
-import { destinationOf, valuesIn } from "../../governance/flow/destinations.ts";
+import { Ids } from "../../session/own-ids.ts";
+import { internalsOf, type Session } from "../../session/session.ts";
 import type { Loans, Report } from "./tools.ts";
 
 export interface ForeignCall {
@@ -40,10 +43,10 @@ export class Bridge {
   /** Records what the user's own messages name, so that it vouches. */
   async hear(conversation: Conversation): Promise<void> {
     await this.#session.recover();
-    const record = Session.recordOf(this.#session);
+    const { record } = internalsOf(this.#session);
     const values = new Set(userTexts(conversation).flatMap(valuesIn));
     const vouched = [...values].filter(
-      (value) => destinationOf(value) && !record.state.flow.isVouchedFor(value),
+      (value) => destinationOf(value) && !record.state.of(Flow).isVouchedFor(value),
     );
     if (vouched.length > 0) record.emit({ type: "flow_noted", vouched });
   }
@@ -52,7 +55,9 @@ export class Bridge {
   async needsApproval(call: ForeignCall, asks: boolean): Promise<boolean> {
     const session = this.#session;
     if (call.isApproved) return true;
-    if (!Session.letsCallsWait(session)) return asks;
+    // Here a question is asked or refused at once, and never waits.
+    const { kernel, record } = internalsOf(session);
+    if (kernel.options.ask || record.unattended) return asks;
     const isExpected = asks || this.#missed.delete(keyOf(call));
     const { verdict } = await session.explain(call.name, call.text, "client");
     if (!isExpected && verdict !== "ask") return false;
@@ -96,7 +101,7 @@ export class Bridge {
 
   /** Our ids count the uses of the provider's. `id` is unused; `earlier` is the latest equal call. */
   #idsOf(call: ForeignCall): { id: string; earlier?: string } {
-    const { named } = Session.recordOf(this.#session).root.state;
+    const { named } = internalsOf(this.#session).record.root.state.of(Ids);
     let earlier: string | undefined;
     for (let use = 1; ; use++) {
       const id = `${this.#session.name}:${encodeURIComponent(call.callId)}:${use}`;

@@ -2,10 +2,11 @@
  * Registers another library's tools with a harness. Such a tool needs its library's options, which
  * no journal can hold. So the loop lends a `run` to each call, for as long as it waits for the result.
  */
-import type { Harness } from "../../session/api.ts";
+
 import { didYouMean } from "../../kernel/suggest.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import type { JsonObject } from "../../schema/values.ts";
+import type { Harness } from "../../session/assemble.ts";
 
 type NotFacts = "name" | "description" | "inputSchema" | "run" | "fallback" | "undoFor";
 

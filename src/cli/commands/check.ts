@@ -1,14 +1,14 @@
 /** `check FILE`: the gate alone, over a file of tools and calls. */
 
-import { compileTool } from "../../governance/gate/compile.ts";
-import { type Checked, Gate, type Stopped } from "../../kernel/call/gate.ts";
+import { LENIENT } from "../../governance/repair/index.ts";
+import { type Checked, compileTool, Gate, type Stopped } from "../../kernel/call/gate.ts";
 import { blaming } from "../../kernel/outcome.ts";
+import { argumentText } from "../../kernel/record/messages.ts";
 import { Registry } from "../../kernel/registry.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import { bounded } from "../../platform/bounded.ts";
 import { readJsonLines } from "../../platform/json-file.ts";
 import { fields } from "../../schema/loose.ts";
-import { argumentText } from "../../kernel/record/messages.ts";
 import type { Action } from "../app.ts";
 import { EXIT } from "../exit.ts";
 import type { Screen } from "../terminal/screen.ts";
@@ -27,7 +27,7 @@ export const check: Action = async ({ screen }, { text: path }) => {
   for (const { value, line } of readJsonLines<{ tools: Tool[]; calls: unknown[] }>(path, GROUP)) {
     const gate = blaming(
       `${path}:${line}`,
-      () => new Gate(new Registry(value.tools, (tool) => compileTool(tool, bounded))),
+      () => new Gate(new Registry(value.tools, (tool) => compileTool(tool, bounded)), LENIENT),
     );
     for (const call of value.calls) {
       const { id = null, name, arguments: input } = fields(call);

@@ -1,6 +1,8 @@
 /** The two tools of the refund assistant. The rules of the shop are in their code, not in a prompt. */
+
+import { defineTool } from "../../governance/standard-schema/index.ts";
 import type { Answer } from "../../kernel/outcome.ts";
-import { defineTool, type Principal, type Tool } from "../../kernel/tool.ts";
+import type { Principal, Tool } from "../../kernel/tool.ts";
 
 export interface Order {
   readonly customer: number;

@@ -4,9 +4,9 @@
  */
 import { setTimeout as sleep } from "node:timers/promises";
 import { createHarness } from "../../harness.ts";
-import type { Tool } from "../../kernel/tool.ts";
 import type { Model } from "../../kernel/loop/model.ts";
 import { type ScriptedTurn, scriptedModel } from "../../kernel/loop/scripted.ts";
+import type { Tool } from "../../kernel/tool.ts";
 import type { Action, App } from "../app.ts";
 import { EXIT } from "../exit.ts";
 import { orderTool, refundTool, sampleOrders } from "./demo-shop.ts";

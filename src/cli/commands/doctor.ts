@@ -1,5 +1,5 @@
 /** `doctor`: scores each tool by how many of the pipeline's protections it declares. */
-import { exampleAccess } from "../../governance/permissions/policy.ts";
+import { exampleAccess } from "../../governance/rules/index.ts";
 import { didYouMean } from "../../kernel/suggest.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import { fields, text } from "../../schema/loose.ts";

@@ -1,15 +1,15 @@
 /** `eval FILE`: runs tasks on the set-up that the flags describe, and on a baseline beside it. */
 
 import { join, relative } from "node:path";
-import { runTask, type SetUp, type Trial } from "../evals/run.ts";
-import { reportOn } from "../evals/statistics.ts";
-import { readTasks, type Task } from "../evals/tasks.ts";
-import { onceEach } from "../../kernel/emitter.ts";
 import type { Knowledge } from "../../extensions/knowledge/knowledge.ts";
 import type { Model } from "../../kernel/loop/model.ts";
 import { scriptedModel } from "../../kernel/loop/scripted.ts";
+import { onceEach } from "../../platform/once.ts";
 import { foldersFromRoot } from "../../platform/repository.ts";
 import type { Action, App } from "../app.ts";
+import { runTask, type SetUp, type Trial } from "../evals/run.ts";
+import { reportOn } from "../evals/statistics.ts";
+import { readTasks, type Task } from "../evals/tasks.ts";
 import { EXIT } from "../exit.ts";
 import { createRuntime } from "../runtime.ts";
 import { type Config, loadConfig, warnIfUntrusted, withLayer } from "../settings/config.ts";

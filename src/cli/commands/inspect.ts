@@ -1,10 +1,10 @@
 /** The commands that look at tools and calls, and run nothing. */
 
-import type { Harness } from "../../session/api.ts";
-import { signatureOf } from "../../schema/signature.ts";
 import { splitName } from "../../kernel/input.ts";
 import { didYouMean } from "../../kernel/suggest.ts";
 import { riskOf } from "../../kernel/tool.ts";
+import { signatureOf } from "../../schema/signature.ts";
+import type { Harness } from "../../session/assemble.ts";
 import type { Action, App } from "../app.ts";
 import { EXIT } from "../exit.ts";
 import { oneLine, table } from "../terminal/style.ts";

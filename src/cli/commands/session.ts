@@ -1,15 +1,17 @@
 /** The commands that move a session on: decide, resume, undo, compact, clear. */
 
-import { MASK } from "../../governance/secrets/private-keys.ts";
 import { readSession } from "../../adapters/journal/catalogue.ts";
 import { summariesIn } from "../../adapters/journal/summaries.ts";
-import type { CallResult, Decided } from "../../session/results.ts";
-import type { Session } from "../../session/session.ts";
-import { localMask } from "../../platform/environment.ts";
+import type { CallResult } from "../../governance/program.ts";
+import { MASK } from "../../governance/secrets/private-keys.ts";
 import type { Event, Question } from "../../kernel/record/events.ts";
-import { revealed } from "../../session/invisible.ts";
 import { textOf } from "../../kernel/record/messages.ts";
-import { callNumber, State } from "../../kernel/record/state.ts";
+import { callNumber } from "../../kernel/record/state.ts";
+import { revealed } from "../../kernel/text.ts";
+import { localMask } from "../../platform/environment.ts";
+import type { Decided } from "../../session/results.ts";
+import type { Session } from "../../session/session.ts";
+import { stateAfter } from "../../session/stored.ts";
 import type { Action, App } from "../app.ts";
 import { EXIT, exitCodeOf } from "../exit.ts";
 import { userName } from "../terminal/question.ts";
@@ -53,7 +55,7 @@ export const compact: Action = async (app, { signal }) => {
 
 export const usage: Action = async (app) => {
   // In a shell, only read the journal. Opening the session would also run crash recovery.
-  const { usage: spent } = app.inRepl ? await app.sessions.begin() : new State(storedEvents(app));
+  const { usage: spent } = app.inRepl ? await app.sessions.begin() : stateAfter(storedEvents(app));
   const { tokenBudget } = app.config().values;
   const budget = tokenBudget ? `, of a budget of ${tokenBudget}` : "";
   const caveat = spent.estimated ? " (estimated)" : "";

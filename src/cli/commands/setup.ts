@@ -1,11 +1,11 @@
 /** The commands about how Bridle is set up. */
 
 import { DEFAULT_WINDOW } from "../../governance/context/window.ts";
+import type { Mode } from "../../governance/modes/index.ts";
 import { MASK } from "../../governance/secrets/private-keys.ts";
-import { DEFAULT_MAX_TURNS } from "../../governance/settings.ts";
+import { DEFAULT_MAX_TURNS } from "../../kernel/loop/stops.ts";
 import { localMask } from "../../platform/environment.ts";
 import { isObject } from "../../schema/values.ts";
-import type { Mode } from "../../kernel/record/events.ts";
 import type { Action } from "../app.ts";
 import { keyNamesIn } from "../runtime.ts";
 import { loadConfig } from "../settings/config.ts";

@@ -1,9 +1,9 @@
 /** A journal's records as a person reads them. */
 
-import { didYouMean } from "../../kernel/suggest.ts";
 import type { Event } from "../../kernel/record/events.ts";
 import { textOf } from "../../kernel/record/messages.ts";
 import { callNumber } from "../../kernel/record/state.ts";
+import { didYouMean } from "../../kernel/suggest.ts";
 import type { Flags } from "../settings/flags.ts";
 import { oneLine } from "../terminal/style.ts";
 

@@ -1,11 +1,16 @@
 /** What a settings file may hold: the core's settings, and those that the command line adds. */
 
-import type { Role } from "../../governance/roles/index.ts";
-import type { Permissions } from "../../governance/rules/rules.ts";
-import { type Settings, settingsProperties } from "../../governance/settings.ts";
 import type { ModelOptions } from "../../adapters/models/endpoint.ts";
+import type { Role } from "../../governance/roles/index.ts";
+import { rolesSchema } from "../../governance/roles/index.ts";
+import type { Permissions } from "../../governance/rules/index.ts";
+import { listsOf } from "../../governance/rules/index.ts";
+import { PARTS } from "../../harness.ts";
+import { declared } from "../../kernel/declarations.ts";
+import type { Settings } from "../../kernel/part.ts";
 import { SANDBOX_SCHEMA, type SandboxSetting } from "../../platform/sandbox-setting.ts";
 import { COUNT, LIST, only, SWITCH, TEXT } from "../../schema/shapes.ts";
+import { withSessions } from "../../session/assemble.ts";
 import { EXTENSIONS } from "./extensions.ts";
 
 export interface Values
@@ -58,9 +63,16 @@ const PROVIDER = only({
   headers: { type: "object", additionalProperties: TEXT },
 });
 
+/** A program may pass several sets of rules, but a file has one. */
+export const CORE_SETTINGS = {
+  ...declared(withSessions(PARTS), "settings"),
+  permissions: only(listsOf(PARTS, "general")),
+  roles: rolesSchema(only(listsOf(PARTS, "role"))),
+};
+
 export const SETTINGS_SCHEMA = only({
   $schema: TEXT,
-  ...settingsProperties(),
+  ...CORE_SETTINGS,
   sandbox: SANDBOX_SCHEMA,
   model: TEXT,
   baseUrl: TEXT,

@@ -7,18 +7,18 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, relative, resolve } from "node:path";
-import { advise } from "../../kernel/advice.ts";
-import type { Permissions } from "../../governance/rules/rules.ts";
 import { parseCommandPattern } from "../../governance/commands/command-patterns.ts";
-import { type Settings, settingsProperties } from "../../governance/settings.ts";
+import type { Permissions } from "../../governance/rules/index.ts";
+import { advise } from "../../kernel/advice.ts";
 import { blaming } from "../../kernel/outcome.ts";
+import type { Settings } from "../../kernel/part.ts";
 import { parseJson } from "../../platform/json-file.ts";
 import { localPlaces } from "../../platform/places.ts";
 import { foldersFromRoot, isPresent } from "../../platform/repository.ts";
 import { readText } from "../../platform/text.ts";
 import { compileSchema } from "../../schema/compile.ts";
 import { isStringList } from "../../schema/values.ts";
-import { type Layer, SETTINGS_SCHEMA, type Values } from "./config-schema.ts";
+import { CORE_SETTINGS, type Layer, SETTINGS_SCHEMA, type Values } from "./config-schema.ts";
 import { EXTENSIONS } from "./extensions.ts";
 import { FLAG_TABLE, type Flags } from "./flags.ts";
 import { seenFromBelow } from "./inherited.ts";
@@ -93,8 +93,7 @@ export function withLayer(config: Config, top: Layer | string): Config {
 }
 
 export function coreSettings({ values, layers }: Config): Settings {
-  const known = settingsProperties();
-  const own = Object.entries(values).filter(([key]) => key in known);
+  const own = Object.entries(values).filter(([key]) => key in CORE_SETTINGS);
   const setsOf = (pick: (values: Values) => Permissions | undefined): Permissions[] =>
     layers.map(({ source, values, up }) => ({
       ...(up ? seenFromBelow(pick(values), up) : pick(values)),

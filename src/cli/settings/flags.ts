@@ -1,4 +1,5 @@
 /** The flags, as a table: the parser, the help and the environment variables are all read from it. */
+import { parseArgs } from "node:util";
 import { didYouMean } from "../../kernel/suggest.ts";
 
 export interface Flag {
@@ -57,7 +58,13 @@ type ValueOf<F> = F extends { repeats: true }
 export type Flags = { readonly [Name in keyof typeof FLAGS]?: ValueOf<(typeof FLAGS)[Name]> };
 
 export const FLAG_TABLE: ReadonlyMap<string, Flag> = new Map(Object.entries(FLAGS));
-const SHORT = new Map(Object.entries({ "-p": "--prompt", "-h": "--help", "-v": "--version" }));
+const SHORT: Record<string, string> = { prompt: "p", help: "h", version: "v" };
+const OPTIONS = Object.fromEntries(
+  [...FLAG_TABLE].map(([name, { value }]) => {
+    const type = value ? "string" : "boolean";
+    return [name, { type, ...(SHORT[name] && { short: SHORT[name] }) }] as const;
+  }),
+);
 
 export interface Arguments {
   readonly flags: Flags;
@@ -69,23 +76,22 @@ export interface Arguments {
 
 /** Throws for a flag that is unknown, lacks its value, or is given twice. */
 export function parseFlags(argv: readonly string[]): Arguments {
+  // It is not strict, so that the messages can say what was probably meant.
+  const { tokens, positionals } = parseArgs({
+    args: [...argv],
+    options: OPTIONS,
+    strict: false,
+    tokens: true,
+  });
   const flags: Record<string, unknown> = {};
-  const words: string[] = [];
-  const rest = [...argv];
-  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
-    if (word === "--") break;
-    if (!/^--?[a-z]/i.test(word)) words.push(word);
-    else {
-      const [, name = "", attached] = /^-+([^=]*)(?:=(.*))?$/s.exec(SHORT.get(word) ?? word) ?? [];
-      const flag = flagNamed(name, word);
-      const value = flagValue(name, flag, attached, rest);
-      if (name in flags && flag.value && !flag.repeats) {
-        throw new Error(`--${name} is given twice.`);
-      }
-      flags[name] = flag.repeats ? [flags[name] ?? [], value].flat() : value;
-    }
+  for (const { name, rawName, value: given } of tokens.filter((each) => each.kind === "option")) {
+    const flag = flagNamed(name, rawName);
+    const value = flagValue(name, flag, given);
+    if (name in flags && flag.value && !flag.repeats) throw new Error(`--${name} is given twice.`);
+    flags[name] = flag.repeats ? [flags[name] ?? [], value].flat() : value;
   }
-  return { flags, words: [...words, ...rest], program: rest };
+  const end = tokens.find(({ kind }) => kind === "option-terminator");
+  return { flags, words: positionals, program: end ? argv.slice(end.index + 1) : [] };
 }
 
 function flagNamed(name: string, word: string): Flag {
@@ -93,20 +99,15 @@ function flagNamed(name: string, word: string): Flag {
   if (flag) return flag;
   const names = [...FLAG_TABLE.keys()].map((known) => `--${known}`);
   const hint = didYouMean(name, names);
-  throw new Error(`There is no flag ${word.split("=")[0]}.${hint || " --help lists them."}`);
+  throw new Error(`There is no flag ${word}.${hint || " --help lists them."}`);
 }
 
-function flagValue(
-  name: string,
-  flag: Flag,
-  attached: string | undefined,
-  rest: string[],
-): string | true {
+function flagValue(name: string, flag: Flag, value: string | undefined): string | true {
   if (!flag.value) {
-    if (attached !== undefined) throw new Error(`--${name} takes no value.`);
+    if (value !== undefined) throw new Error(`--${name} takes no value.`);
     return true;
   }
-  const value = attached ?? (/^--[a-z-]+$/.test(rest[0] ?? "") ? undefined : rest.shift());
-  if (!value?.trim()) throw new Error(`--${name} needs a value: --${name} ${flag.value}`);
-  return value;
+  // In `--model --json`, the value has been forgotten.
+  if (value?.trim() && !/^--[a-z-]+$/.test(value)) return value;
+  throw new Error(`--${name} needs a value: --${name} ${flag.value}`);
 }

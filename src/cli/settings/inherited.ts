@@ -2,8 +2,9 @@
  * A path rule from a folder above must cover the files that it covers there. So `gen/out`, written
  * two folders up, is read here as `../../gen/out`.
  */
-import type { Permissions } from "../../governance/rules/rules.ts";
+
 import { expandBraces } from "../../governance/paths/glob.ts";
+import type { Permissions } from "../../governance/rules/index.ts";
 
 /** `up` leads from the workspace to the folder whose rules these are, such as `../..`. */
 export function seenFromBelow(rules: Permissions | undefined, up: string): Permissions {

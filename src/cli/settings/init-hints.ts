@@ -1,7 +1,7 @@
 /** Nobody runs a command that they have not heard of, so `init` is mentioned where it would help. */
 import { existsSync } from "node:fs";
-import type { Harness } from "../../session/api.ts";
 import { isPresent } from "../../platform/repository.ts";
+import type { Harness } from "../../session/assemble.ts";
 import { CLAUDE_FILES } from "./claude-code.ts";
 import { type Config, WORKSPACE_FILE } from "./config.ts";
 

@@ -3,9 +3,9 @@ import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import type { Host } from "../../extensions/host.ts";
 import { messageOf } from "../../kernel/outcome.ts";
+import { cut } from "../../kernel/text.ts";
 import { foldersFromRoot } from "../../platform/repository.ts";
 import { readText } from "../../platform/text.ts";
-import { cut } from "../../kernel/text.ts";
 
 /** In characters. The file goes with every request, so a long one costs on every turn. */
 const LONGEST_INSTRUCTIONS = 32_000;

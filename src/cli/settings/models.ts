@@ -1,9 +1,9 @@
 /** The model that the flags and the settings name. If they name none, there is none. */
 
-import type { Model } from "../../kernel/loop/model.ts";
 import { failover } from "../../adapters/models/failover.ts";
 import { PROVIDERS } from "../../adapters/models/providers.ts";
 import { createModel } from "../../adapters/models/remote.ts";
+import type { Model } from "../../kernel/loop/model.ts";
 import { SCRIPTED_TURN, type ScriptedTurn, scriptedModel } from "../../kernel/loop/scripted.ts";
 import { readJsonLines } from "../../platform/json-file.ts";
 import type { Values } from "./config-schema.ts";

@@ -3,13 +3,13 @@
  * A setting that is not known to tighten is withheld.
  */
 
+import { MODE_NAMES } from "../../governance/modes/index.ts";
 import { ROLES, type Role } from "../../governance/roles/index.ts";
-import { type Permissions, ruleFor } from "../../governance/rules/rules.ts";
-import { DEFAULT_MAX_TURNS } from "../../governance/settings.ts";
+import { type Permissions, ruleFor } from "../../governance/rules/index.ts";
+import { DEFAULT_MAX_TURNS } from "../../kernel/loop/stops.ts";
 import type { Risk } from "../../kernel/tool.ts";
 import { isNarrower } from "../../platform/sandbox-setting.ts";
 import { isObject } from "../../schema/values.ts";
-import { MODE_NAMES } from "../../kernel/record/events.ts";
 import type { Layer, Values } from "./config-schema.ts";
 
 /**

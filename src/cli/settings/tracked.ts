@@ -8,7 +8,7 @@ import { join } from "node:path";
 import type { Host } from "../../extensions/host.ts";
 import type { Cursor } from "../../governance/paths/cursor.ts";
 import { coverage, foldFor } from "../../governance/paths/places.ts";
-import type { Settings } from "../../governance/settings.ts";
+import type { Settings } from "../../kernel/part.ts";
 import { safePath } from "../../platform/sandbox.ts";
 
 /** Listing takes milliseconds. A warning is not worth a slow start. */

@@ -2,10 +2,10 @@
 
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Harness } from "../../session/api.ts";
-import { exampleOf } from "../../schema/signature.ts";
-import { unlessThrown } from "../../kernel/outcome.ts";
+import { unlessThrown } from "../../governance/errors.ts";
 import { PRIVATE } from "../../platform/atomic.ts";
+import { exampleOf } from "../../schema/signature.ts";
+import type { Harness } from "../../session/assemble.ts";
 import type { App } from "../app.ts";
 import { COMMANDS } from "../commands/table.ts";
 import { EXIT } from "../exit.ts";

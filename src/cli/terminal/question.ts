@@ -1,11 +1,12 @@
 /** Asks the person at the terminal about a call. Only a clear yes approves it. */
 
 import { userInfo } from "node:os";
-import type { Ask } from "../../kernel/call/approval.ts";
+import { unlessThrown } from "../../governance/errors.ts";
 import { parseLine, splitName } from "../../kernel/input.ts";
-import { messageOf, unlessThrown } from "../../kernel/outcome.ts";
-import { oneAtATime } from "../../platform/queue.ts";
+import { messageOf } from "../../kernel/outcome.ts";
+import type { Ask } from "../../kernel/part.ts";
 import { callNumber } from "../../kernel/record/state.ts";
+import { oneAtATime } from "../../platform/queue.ts";
 import type { Screen } from "./screen.ts";
 import { diffColour, paint } from "./style.ts";
 import type { Terminal } from "./terminal.ts";

@@ -1,10 +1,11 @@
 /** Shows events to a person. It is a listener like any other, but for the `work` of running tools. */
 
 import { GATE_CODES } from "../../kernel/outcome.ts";
-import type { Event, EventOf, Explanation } from "../../kernel/record/events.ts";
-import { revealed } from "../../session/invisible.ts";
+import type { Event, EventOf } from "../../kernel/record/events.ts";
 import { textOf } from "../../kernel/record/messages.ts";
 import { callNumber } from "../../kernel/record/state.ts";
+import { revealed } from "../../kernel/text.ts";
+import type { Explanation } from "../../session/explain.ts";
 import type { Screen } from "./screen.ts";
 import { type Colour, diffColour, indent, oneLine, table } from "./style.ts";
 import type { Work } from "./watch.ts";

@@ -1,5 +1,6 @@
 /** How text looks on a terminal, and what may never reach one. */
-import { revealed } from "../../session/invisible.ts";
+import { styleText } from "node:util";
+import { revealed } from "../../kernel/text.ts";
 
 /** Control characters, and those that hide or reorder text: all can fake what the screen shows. */
 const UNSAFE = /(?![\n\t])[\p{Cc}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/u;
@@ -18,8 +19,7 @@ export function printableJson(value: object): string {
   return printable(JSON.stringify(value), (found) => found.split("").map(revealed).join(""));
 }
 
-const COLOURS = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
-export type Colour = keyof typeof COLOURS;
+export type Colour = "bold" | "dim" | "red" | "green" | "yellow" | "cyan";
 
 export function paint(
   text: string,
@@ -27,7 +27,7 @@ export function paint(
   stream: { isTTY?: boolean },
 ): string {
   const isPlain = !stream.isTTY || process.env.NO_COLOR || process.env.TERM === "dumb";
-  return isPlain || !colour ? text : `\x1b[${COLOURS[colour]}m${text}\x1b[0m`;
+  return isPlain || !colour ? text : styleText(colour, text, { validateStream: false });
 }
 
 /** Lines up the columns of rows. */

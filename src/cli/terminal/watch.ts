@@ -2,8 +2,9 @@
  * Events say that a call started and how it ended, but not what it printed on the way or what it
  * changed. A tool knows both, as its `soFar` and its `preview`. This keeps them for the screen.
  */
+
+import type { Mask } from "../../governance/secrets/index.ts";
 import type { Tool, ToolContext } from "../../kernel/tool.ts";
-import type { Mask } from "../../session/masked.ts";
 
 /** Both are masked. */
 export interface Work {

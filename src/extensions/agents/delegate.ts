@@ -4,12 +4,14 @@
  * its calls is put to the parent's chain as well as its own.
  */
 
-import type { Harness } from "../../session/api.ts";
-import { defineTool, type ToolContext } from "../../kernel/tool.ts";
-import { COUNT, only, SWITCH } from "../../schema/shapes.ts";
-import { cut } from "../../kernel/text.ts";
+import { DELEGATES } from "../../governance/flow/index.ts";
+import { defineTool } from "../../governance/standard-schema/index.ts";
 import type { Event } from "../../kernel/record/events.ts";
 import { textOf } from "../../kernel/record/messages.ts";
+import { cut } from "../../kernel/text.ts";
+import type { ToolContext } from "../../kernel/tool.ts";
+import { COUNT, only, SWITCH } from "../../schema/shapes.ts";
+import type { Harness } from "../../session/assemble.ts";
 import type { Loaded, Module } from "../host.ts";
 
 /** A sub-agent may have helpers of its own, and they may not. */
@@ -71,7 +73,7 @@ export function subAgents(roles: readonly string[], maxDepth = DEFAULT_DEPTH): L
   });
 
   return {
-    tools: [delegate],
+    tools: [Object.assign(delegate, { [DELEGATES]: true })],
     start(started) {
       harness = started;
     },

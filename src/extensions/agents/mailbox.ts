@@ -8,12 +8,13 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { sleep, systemClock } from "../../kernel/clock.ts";
-import { defineTool } from "../../kernel/tool.ts";
+import { CHANGING, READING } from "../../adapters/tools/guards.ts";
+import { defineTool } from "../../governance/standard-schema/index.ts";
+import { sleep } from "../../governance/waits.ts";
+import { systemClock } from "../../kernel/clock.ts";
 import { PRIVATE, syncFolder, writeAtomic } from "../../platform/atomic.ts";
 import { lock } from "../../platform/lock.ts";
 import { namesIn } from "../../platform/places.ts";
-import { CHANGING, READING } from "../../adapters/tools/guards.ts";
 import type { Loaded, Module } from "../host.ts";
 
 export interface Letter {

@@ -4,8 +4,9 @@
  */
 
 import { readJson } from "../../governance/repair/repair.ts";
-import { type Clock, deadline, systemClock, within } from "../../kernel/clock.ts";
-import { complete } from "../../kernel/loop/model.ts";
+import { complete } from "../../governance/side-question.ts";
+import { deadline } from "../../governance/waits.ts";
+import { type Clock, systemClock, within } from "../../kernel/clock.ts";
 import { execute } from "../../platform/processes.ts";
 import { fields, jsonIn, text } from "../../schema/loose.ts";
 import { isObject, type JsonObject } from "../../schema/values.ts";

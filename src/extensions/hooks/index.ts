@@ -1,9 +1,9 @@
 /** Hooks: a team's own programs, asked at fixed moments, in the shape that other agents use too. */
 
 import { messageOf } from "../../kernel/outcome.ts";
+import type { SessionView } from "../../kernel/record/record.ts";
 import { text } from "../../schema/loose.ts";
 import { type JsonObject, quote } from "../../schema/values.ts";
-import type { SessionView } from "../../kernel/record/record.ts";
 import type { Given, Loaded, Module } from "../host.ts";
 import { type Reply, runHook, type Surroundings } from "./handlers.ts";
 import { type Entry, entriesOf, isAboutTools } from "./matchers.ts";

@@ -3,7 +3,7 @@
  * call, question it or rewrite it, and whatever it lets through must still pass every rule.
  */
 
-import type { AddedStep, CallView } from "../../governance/extensions/added.ts";
+import type { AddedStep, CallView } from "../../governance/extensions/index.ts";
 import { strictest } from "../../kernel/chain.ts";
 import { type Outcome, refused, type Verdict } from "../../kernel/outcome.ts";
 import { text } from "../../schema/loose.ts";

@@ -1,7 +1,8 @@
 /** A model can cite a rule that it was never shown, or one that does not exist. The history knows. */
 
+import { callsIn } from "../../governance/context/history.ts";
 import type { Later, Review } from "../../kernel/loop/stops.ts";
-import { callsIn, type Message, textOf } from "../../kernel/record/messages.ts";
+import { type Message, textOf } from "../../kernel/record/messages.ts";
 import { type Supplied, suppliedIn } from "./assembly.ts";
 
 export const SEARCH = "search_knowledge";

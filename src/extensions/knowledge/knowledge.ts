@@ -2,13 +2,14 @@
 
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Extension } from "../../session/api.ts";
-import type { Module } from "../host.ts";
-import { onceEach } from "../../kernel/emitter.ts";
-import { type Allowance, defineTool, type ToolContext } from "../../kernel/tool.ts";
+import { READING } from "../../adapters/tools/guards.ts";
+import type { Allowance, Extension } from "../../governance/extensions/index.ts";
+import { defineTool } from "../../governance/standard-schema/index.ts";
+import type { ToolContext } from "../../kernel/tool.ts";
+import { onceEach } from "../../platform/once.ts";
 import { COUNT, LIST, only, SWITCH, TEXT } from "../../schema/shapes.ts";
 import { isStringList } from "../../schema/values.ts";
-import { READING } from "../../adapters/tools/guards.ts";
+import type { Module } from "../host.ts";
 import { assemble, rank } from "./assembly.ts";
 import { Bm25, type Retriever } from "./bm25.ts";
 import { checkCitations, SEARCH } from "./citations.ts";

@@ -1,13 +1,16 @@
 /** A model chooses worse among many tools, so past a point it is offered the few that fit. */
 
-import type { Extension, Harness } from "../../session/api.ts";
-import type { Module } from "../host.ts";
-import { argumentsIfReadable } from "../../governance/repair/repair.ts";
-import { literally } from "../../governance/rules/wildcard.ts";
-import { defineTool, type Tool } from "../../kernel/tool.ts";
-import { COUNT, only, SWITCH } from "../../schema/shapes.ts";
-import { callsIn, type Message } from "../../kernel/record/messages.ts";
 import { READING } from "../../adapters/tools/guards.ts";
+import { callsIn } from "../../governance/context/history.ts";
+import type { Extension } from "../../governance/extensions/index.ts";
+import { argumentsIfReadable } from "../../governance/repair/repair.ts";
+import { defineTool } from "../../governance/standard-schema/index.ts";
+import type { Message } from "../../kernel/record/messages.ts";
+import type { Tool } from "../../kernel/tool.ts";
+import { COUNT, only, SWITCH } from "../../schema/shapes.ts";
+import { literally } from "../../schema/values.ts";
+import type { Harness } from "../../session/assemble.ts";
+import type { Module } from "../host.ts";
 import { Bm25 } from "./bm25.ts";
 
 type Described = Pick<Tool, "name" | "description" | "inputSchema">;

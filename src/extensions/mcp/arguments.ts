@@ -3,7 +3,7 @@
 import { join, resolve } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
 import type { Places } from "../../governance/paths/places.ts";
-import type { Access } from "../../kernel/tool.ts";
+import type { Access } from "../../governance/rules/index.ts";
 import { expandHome } from "../../platform/places.ts";
 import { statOf } from "../../platform/stat.ts";
 import { canonical, isObject, type JsonObject, textsIn } from "../../schema/values.ts";

@@ -3,7 +3,8 @@
  * with a handshake, and the modern repeats the greeting in every request. Callers see no difference.
  */
 
-import { type Clock, deadline, sleep } from "../../kernel/clock.ts";
+import { deadline, sleep } from "../../governance/waits.ts";
+import type { Clock } from "../../kernel/clock.ts";
 import { fields } from "../../schema/loose.ts";
 import { isObject, isStringList, type JsonObject, quote } from "../../schema/values.ts";
 import { http } from "./http.ts";

@@ -3,9 +3,10 @@
  * A request that fails here fails alone, and is never sent twice.
  */
 
-import { sleep, systemClock } from "../../kernel/clock.ts";
-import { messageOf } from "../../kernel/outcome.ts";
 import { SseParser } from "../../adapters/models/sse.ts";
+import { sleep } from "../../governance/waits.ts";
+import { systemClock } from "../../kernel/clock.ts";
+import { messageOf } from "../../kernel/outcome.ts";
 import { fields, jsonIn } from "../../schema/loose.ts";
 import { isObject, type JsonObject } from "../../schema/values.ts";
 import { expandVariables } from "../host.ts";

@@ -1,10 +1,10 @@
 /** The tools of MCP servers, governed like our own. */
 
 import { advise } from "../../kernel/advice.ts";
+import { revealed } from "../../kernel/text.ts";
 import { isFile } from "../../platform/stat.ts";
 import type { Schema } from "../../schema/check.ts";
 import { compileSchema } from "../../schema/compile.ts";
-import { revealed } from "../../session/invisible.ts";
 import type { Given, Host, Loaded } from "../host.ts";
 import { McpClient, type Surroundings } from "./client.ts";
 import { type McpServer, SERVER, type ServerSettings, settingsFrom } from "./settings.ts";

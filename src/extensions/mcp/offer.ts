@@ -1,5 +1,6 @@
 /** What `serve` offers: the harness's tools, or as a proxy, all that one server has. */
-import { sleep, systemClock } from "../../kernel/clock.ts";
+import { sleep } from "../../governance/waits.ts";
+import { systemClock } from "../../kernel/clock.ts";
 import { riskOf, type Tool } from "../../kernel/tool.ts";
 import { fields, text } from "../../schema/loose.ts";
 import type { JsonObject } from "../../schema/values.ts";

@@ -4,11 +4,11 @@
  */
 
 import { fileURLToPath } from "node:url";
-import { unlessThrown } from "../../kernel/outcome.ts";
-import type { CallResult } from "../../session/results.ts";
+import { unlessThrown } from "../../governance/errors.ts";
+import type { CallResult } from "../../governance/program.ts";
+import { cut } from "../../kernel/text.ts";
 import { fields, jsonIn, text } from "../../schema/loose.ts";
 import { isObject, type JsonObject } from "../../schema/values.ts";
-import { cut } from "../../kernel/text.ts";
 import type { Host } from "../host.ts";
 import type { Exchange } from "./exchange.ts";
 

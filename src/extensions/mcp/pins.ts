@@ -5,13 +5,13 @@
  */
 
 import { existsSync } from "node:fs";
+import { diff } from "../../adapters/tools/diff.ts";
 import { strictest } from "../../kernel/chain.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import { writeAtomic } from "../../platform/atomic.ts";
 import { readJsonFile } from "../../platform/json-file.ts";
 import { fields } from "../../schema/loose.ts";
 import { canonical, type JsonObject } from "../../schema/values.ts";
-import { diff } from "../../adapters/tools/diff.ts";
 
 const PINNED = ["title", "description", "inputSchema", "outputSchema", "annotations"];
 /** For each hint, the value that makes a tool seem safer. */

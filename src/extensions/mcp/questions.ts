@@ -1,5 +1,5 @@
 /** Puts questions to the user of the client that Bridle serves: ours, and those of a server behind us. */
-import type { Ask } from "../../kernel/call/approval.ts";
+import type { Ask } from "../../kernel/part.ts";
 import { fields, text } from "../../schema/loose.ts";
 import type { JsonObject } from "../../schema/values.ts";
 import { exchanges } from "./exchange.ts";

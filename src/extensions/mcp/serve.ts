@@ -2,7 +2,8 @@
  * A harness as an MCP server, in both eras of the protocol. A client's call is one more proposal,
  * and takes the whole pipeline.
  */
-import { deadline, systemClock } from "../../kernel/clock.ts";
+import { deadline } from "../../governance/waits.ts";
+import { systemClock } from "../../kernel/clock.ts";
 import { messageOf } from "../../kernel/outcome.ts";
 import { linesOf } from "../../platform/lines.ts";
 import { fields, text } from "../../schema/loose.ts";

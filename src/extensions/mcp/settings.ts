@@ -1,7 +1,7 @@
 /** What the settings may say of an MCP server. A misspelt key is an error, since it may be a rule. */
 
 import { matchName } from "../../governance/rules/wildcard.ts";
-import { RISK } from "../../governance/settings.ts";
+import { RISK } from "../../kernel/declarations.ts";
 import type { Risk, Tool } from "../../kernel/tool.ts";
 import { COUNT, LIST, only, SWITCH, TEXT } from "../../schema/shapes.ts";
 import { isStringList, type JsonObject } from "../../schema/values.ts";

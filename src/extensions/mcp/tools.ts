@@ -4,7 +4,7 @@
  */
 
 import type { Places } from "../../governance/paths/places.ts";
-import { matchName } from "../../governance/rules/wildcard.ts";
+import { GROUP, matchName, type Nameable } from "../../governance/rules/index.ts";
 import type { Media } from "../../kernel/outcome.ts";
 import type { Risk, Tool } from "../../kernel/tool.ts";
 import { fields, items, jsonIn, text } from "../../schema/loose.ts";
@@ -24,11 +24,13 @@ export interface Server {
   readonly places?: Places;
 }
 
-export function toolName(server: string, tool: string): string {
-  return `mcp__${server}__${tool}`.replace(/[\s{}]/g, "_");
+/** Without a `tool`, the name by which a rule covers all of the server's tools. */
+export function toolName(server: string, tool?: string): string {
+  const parts = tool === undefined ? [server] : [server, tool];
+  return ["mcp", ...parts].join("__").replace(/[\s{}]/g, "_");
 }
 
-export function toolFrom(listed: JsonObject, server: Server): Tool {
+export function toolFrom(listed: JsonObject, server: Server): Tool & Nameable {
   const { settings, peer, places } = server;
   const name = text(listed.name);
   const { reads, writes, sends, text: plain, command, ...facts } = settingsFor(name, settings);
@@ -41,6 +43,7 @@ export function toolFrom(listed: JsonObject, server: Server): Tool {
 
   return {
     name: toolName(server.name, name),
+    [GROUP]: toolName(server.name),
     description: text(listed.description) || text(listed.title),
     inputSchema: withDefaultsOptional(listed.inputSchema) as JsonObject,
     risk: settings.risk ?? riskFrom(hints),
@@ -59,7 +62,7 @@ export function toolFrom(listed: JsonObject, server: Server): Tool {
       const output = outputOf(result);
       if (exchange) exchange.answered = { result, output, maxOutput };
       // A client that we serve gets the server's result itself, pictures and all.
-      else for (const picture of picturesIn(result)) attach?.(picture);
+      else for (const picture of picturesIn(result)) attach(picture);
       return result.isError ? fail("tool_error", output) : output;
     },
   };

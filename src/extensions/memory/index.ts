@@ -5,14 +5,14 @@
 
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { CHANGING, READING } from "../../adapters/tools/guards.ts";
+import { defineTool } from "../../governance/standard-schema/index.ts";
 import { didYouMean } from "../../kernel/suggest.ts";
-import { defineTool } from "../../kernel/tool.ts";
 import { writeAtomic } from "../../platform/atomic.ts";
 import { namesIn } from "../../platform/places.ts";
 import { statOf } from "../../platform/stat.ts";
 import { readText } from "../../platform/text.ts";
 import { SWITCH } from "../../schema/shapes.ts";
-import { CHANGING, READING } from "../../adapters/tools/guards.ts";
 import type { Loaded, Module } from "../host.ts";
 
 /** In characters. The index goes with every request. */

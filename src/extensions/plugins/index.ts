@@ -5,6 +5,7 @@
 
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
+import { importTools } from "../../adapters/tools/import.ts";
 import { createHarness } from "../../harness.ts";
 import { messageOf } from "../../kernel/outcome.ts";
 import type { Tool } from "../../kernel/tool.ts";
@@ -13,7 +14,6 @@ import { namesIn } from "../../platform/places.ts";
 import { readText } from "../../platform/text.ts";
 import type { FromSchema } from "../../schema/infer.ts";
 import { LIST, only, TEXT } from "../../schema/shapes.ts";
-import { importTools } from "../../adapters/tools/import.ts";
 import { fillIn, type Host, type Loaded, type Module } from "../host.ts";
 
 type Manifest = FromSchema<typeof MANIFEST>;

@@ -5,12 +5,13 @@
 
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { READING } from "../../adapters/tools/guards.ts";
+import { defineTool } from "../../governance/standard-schema/index.ts";
 import { messageOf } from "../../kernel/outcome.ts";
-import { defineTool, type Tool } from "../../kernel/tool.ts";
+import type { Tool } from "../../kernel/tool.ts";
 import { namesIn } from "../../platform/places.ts";
 import { readText } from "../../platform/text.ts";
 import { LIST, SWITCH } from "../../schema/shapes.ts";
-import { READING } from "../../adapters/tools/guards.ts";
 import { fillIn, type Loaded, type Module } from "../host.ts";
 import { fileIn, instructionsOf, readSkill, type Skill, type Surroundings } from "./folder.ts";
 

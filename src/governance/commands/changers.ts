@@ -2,7 +2,7 @@
  * The everyday programs that change their operands, so that `rm a` is judged like a write to `a`.
  * Any program can change a file, so this table catches mistakes. Only the sandbox stops an attack.
  */
-import { segmentsOf } from "../paths/glob.ts";
+import { segmentsOf } from "../paths/index.ts";
 import type { Word } from "./shell-words.ts";
 
 type Changed = (operands: readonly Word[], options: string) => readonly Word[];

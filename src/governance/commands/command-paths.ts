@@ -2,11 +2,11 @@
  * The paths that a command line touches, as far as its text shows: what it redirects, and every
  * word, since any may be a file's name. `cd` moves what they are relative to.
  */
+
+import { MAX_TARGETS, type Places, type Target } from "../paths/index.ts";
 import type { CommandLine } from "./command-line.ts";
-import type { Target } from "../paths/paths.ts";
-import type { Places } from "../paths/places.ts";
 import type { Word } from "./shell-words.ts";
-import { MAX_TARGETS, spellings, usesOf } from "./word-paths.ts";
+import { spellings, usesOf } from "./word-paths.ts";
 
 export interface CommandPaths {
   readonly targets: readonly Target[];

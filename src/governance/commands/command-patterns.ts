@@ -3,9 +3,10 @@
  * command, so it matches generously. An allow rule must admit only what its author wrote, so it
  * matches literally.
  */
-import { matchName } from "../rules/wildcard.ts";
+
+import { matchSegment } from "../paths/index.ts";
+import { matchName } from "../rules/index.ts";
 import type { Invocation } from "./command-line.ts";
-import { matchSegment } from "../paths/glob.ts";
 import { parseShell } from "./shell.ts";
 import type { Word } from "./shell-words.ts";
 import { programOf } from "./wrappers.ts";

@@ -2,95 +2,71 @@
  * The link `command_rules`. It judges the text of a command line, and cannot see what a program does
  * once it has started. That takes the sandbox.
  */
-
 import type { Link } from "../../kernel/chain.ts";
-import type { Answer } from "../../kernel/outcome.ts";
-import { type Risk, riskOf } from "../../kernel/tool.ts";
-import type { Call } from "../../kernel/call/call.ts";
-import { cite, type Permissions, unicodeForms } from "../rules/rules.ts";
+import type { Hearing } from "../../kernel/part.ts";
+import { type PathRules, pathRulesOf, targetsOf } from "../paths/index.ts";
+import { cite, type List, type Permissions, rulesOf, unicodeForms } from "../rules/index.ts";
 import type { CommandLine } from "./command-line.ts";
 import {
   type CommandPattern,
   catches,
-  isCovered,
   MAYBE,
   matchesLiterally,
   parseCommandPattern,
   YES,
 } from "./command-patterns.ts";
-import type { Footprint, FootprintOf } from "../paths/footprint.ts";
-import { isChanged } from "../paths/paths.ts";
+import { commandOf, isPreApproved, type Reading } from "./reading.ts";
 
-export interface CommandRules extends Link<Call> {
-  /** A command line counts as L2 if it is confined, or if allow rules wholly cover it. */
-  riskOf(call: Call): Risk;
-}
-
+type Kind = "deny" | "ask" | "allow";
 type Rule = CommandPattern & { readonly cited: string };
+
+declare module "../rules/index.ts" {
+  interface Permissions {
+    readonly commands?: { readonly [Each in Kind]?: List };
+  }
+}
 
 const TOO_LARGE =
   "the command has too many commands, paths or levels of nesting to check. Split it into smaller ones";
 
-/** Throws if a rule is malformed. */
-export function commandRules(sets: readonly Permissions[], footprintOf: FootprintOf): CommandRules {
-  const deny = rulesOf(sets, "deny");
-  const ask = rulesOf(sets, "ask");
-  const allow = rulesOf(sets, "allow");
-  const hasPathRules = sets.some(({ paths }) => paths?.deny?.length);
+export const commandRules: Link<Hearing> = {
+  name: "command_rules",
+  answer(call) {
+    const reading = commandOf(call);
+    if (!reading) return undefined;
+    const { line } = reading;
+    if (line.isTooLarge || reading.hasTooManyPaths) return { verdict: "deny", reason: TOO_LARGE };
 
-  function judgeCommand(call: Call): Answer | undefined {
-    const footprint = footprintOf(call);
-    if (!footprint?.line) return undefined;
-    const { line } = footprint;
-    if (line.isTooLarge || footprint.hasTooManyPaths) return { verdict: "deny", reason: TOO_LARGE };
-
-    const denied = ruleThatCatches(line, deny, YES);
-    if (denied) return { verdict: "deny", reason: `the command matches ${denied}` };
-    const asked = ruleThatCatches(line, ask, YES);
-    if (asked) return { verdict: "ask", reason: `the command matches ${asked}` };
-    const doubt = doubtAbout(footprint, line);
+    for (const verdict of ["deny", "ask"] as const) {
+      const rule = ruleThatCatches(line, rulesFor(call, verdict), YES);
+      if (rule) return { verdict, reason: `the command matches ${rule}` };
+    }
+    const doubt = doubtAbout(call, reading);
     if (doubt) return { verdict: "ask", reason: doubt };
 
     // A redirect that writes is a write like any other, and the mode may have a question about it.
-    const writes = footprint.targets.some(({ use }) => use === "write");
-    if (writes || !isPreApproved(footprint, allow)) return undefined;
+    const writes = targetsOf(call).some(({ use }) => use === "write");
+    const allow = rulesFor(call, "allow");
+    if (writes || !isPreApproved(call, allow)) return undefined;
     return { verdict: "allow", reason: `it is covered by ${rulesUsed(line, allow)}` };
+  },
+};
+
+/** Why a line that no rule is sure of still needs a question, if it does. */
+function doubtAbout(call: Hearing, reading: Reading): string | undefined {
+  const { line, unknown, isConfined } = reading;
+  const guards = [...rulesFor(call, "deny"), ...rulesFor(call, "ask")];
+  const suspected = ruleThatCatches(line, guards, MAYBE);
+  if (suspected) return `the command might match ${suspected}`;
+  const hasPathRules = rulesOf(call.kernel, call.under).some(({ paths }) => paths?.deny?.length);
+  // In the sandbox, the system holds a command to the path rules, whatever its text hides.
+  if (line.unreadable && (guards.length > 0 || (hasPathRules && !isConfined))) {
+    return `the rules cannot see all of it: ${line.unreadable}`;
   }
-
-  /** Why a line that no rule is sure of still needs a question, if it does. */
-  function doubtAbout(footprint: Footprint, line: CommandLine): string | undefined {
-    const suspected = ruleThatCatches(line, [...deny, ...ask], MAYBE);
-    if (suspected) return `the command might match ${suspected}`;
-    // In the sandbox, the system holds a command to the path rules, whatever its text hides.
-    const mayHidePath = !footprint.sandbox?.confined;
-    if (line.unreadable && (deny.length + ask.length > 0 || (hasPathRules && mayHidePath))) {
-      return `the rules cannot see all of it: ${line.unreadable}`;
-    }
-    if (!mayHidePath) return undefined;
-    const { unknown } = footprint;
-    const hidesPath = unknown === "redirects" || (unknown && hasPathRules);
-    return hidesPath ? "it uses a path that is only known when it runs" : dangerOf(footprint);
-  }
-
-  return {
-    name: "command_rules",
-    answer: judgeCommand,
-    riskOf(call) {
-      const footprint = riskOf(call.tool) === "L3" && footprintOf(call);
-      const isTame = footprint && (footprint.sandbox?.confined ?? isPreApproved(footprint, allow));
-      return isTame ? "L2" : riskOf(call.tool);
-    },
-  };
-}
-
-/** Whether `patterns` cover every command of the line, and it changes nothing outside the roots. */
-export function isPreApproved(
-  { line, unknown, targets, rules, hasTooManyPaths }: Footprint,
-  patterns: readonly CommandPattern[],
-): boolean {
-  if (!line || line.unreadable || unknown || hasTooManyPaths || line.top.length === 0) return false;
-  if (targets.some((target) => isChanged(target) && !rules.isInRoots(target))) return false;
-  return patterns.length > 0 && line.top.every((command) => isCovered(command, patterns));
+  if (isConfined) return undefined;
+  const hidesPath = unknown === "redirects" || (unknown && hasPathRules);
+  if (hidesPath) return "it uses a path that is only known when it runs";
+  return dangerOf(reading, pathRulesOf(call));
 }
 
 /** Cites the first rule that catches some command of the line, with just this certainty. */
@@ -112,8 +88,8 @@ function rulesUsed(line: CommandLine, allow: readonly Rule[]): string {
 }
 
 /** The reason to ask about a line's paths in every mode, if there is one. */
-function dangerOf(footprint: Footprint): string | undefined {
-  const { endangered = [], doubtful = [], destroysUnknown, rules } = footprint;
+function dangerOf(reading: Reading, rules: PathRules): string | undefined {
+  const { endangered = [], doubtful = [], destroysUnknown } = reading;
   if (destroysUnknown) return "it may remove or change a path that is only known when it runs";
   const outside = endangered.find((target) => !rules.isInRoots(target));
   if (outside) return `it removes or changes ${outside.path}, which is outside the workspace`;
@@ -121,13 +97,26 @@ function dangerOf(footprint: Footprint): string | undefined {
   return guarded && `${guarded.path} may be only text, but it is also the name of a protected file`;
 }
 
-function rulesOf(sets: readonly Permissions[], list: "deny" | "ask" | "allow"): Rule[] {
-  return sets.flatMap((set) =>
-    (set.commands?.[list] ?? [])
-      .flatMap((text) => (list === "allow" ? text : unicodeForms(text)))
+export function rulesFor({ kernel, under }: Hearing, kind: Kind): Rule[] {
+  return rulesOf(kernel, under).flatMap((set) => parsedRules(set)[kind]);
+}
+
+const parsed = new WeakMap<Permissions, Record<Kind, Rule[]>>();
+
+/** Throws if a rule is malformed. Each set is parsed once. */
+export function parsedRules(set: Permissions): Record<Kind, Rule[]> {
+  const parse = (kind: Kind): Rule[] =>
+    (set.commands?.[kind] ?? [])
+      .flatMap((text) => (kind === "allow" ? text : unicodeForms(text)))
       .map((text) => ({
         ...parseCommandPattern(text),
-        cited: cite(`commands.${list}`, text, set),
-      })),
-  );
+        cited: cite(`commands.${kind}`, text, set),
+      }));
+  const rules = parsed.get(set) ?? {
+    deny: parse("deny"),
+    ask: parse("ask"),
+    allow: parse("allow"),
+  };
+  parsed.set(set, rules);
+  return rules;
 }

@@ -1,16 +1,19 @@
 /** Which words of a command may be paths, what the program does to them, and what they stand for. */
 
+import {
+  expandBraces,
+  hasWildcard,
+  isInside,
+  isOnlyText,
+  LONGEST_PATH,
+  MAX_TARGETS,
+  matchSegment,
+  type Places,
+  type Target,
+} from "../paths/index.ts";
 import { changedBy } from "./changers.ts";
 import type { Invocation } from "./command-line.ts";
-import { expandBraces, hasWildcard, matchSegment } from "../paths/glob.ts";
-import type { Target } from "../paths/paths.ts";
-import { isInside, type Places } from "../paths/places.ts";
 import type { Word } from "./shell-words.ts";
-
-/** Each path costs a look at the disk. A line that has more than this is refused. */
-export const MAX_TARGETS = 10_000;
-/** No file system takes a longer path, so a longer word is only text. */
-const LONGEST_PATH = 4096;
 
 const NOT_FILES = /^\/dev\/(null|zero|u?random|stdin|stdout|stderr|fd\/[012])$/;
 
@@ -89,13 +92,6 @@ function isCopyToJudge(path: string, into: string, from: string, places: Places)
   if (!isInside(places, folder, places.workspace))
     return names.includes(path.split("/").at(-1) ?? "");
   return into.endsWith("/") || names.length > 0;
-}
-
-/** A URL is no path. Nor is the last word of `npm run build`, unless there is such a folder. */
-function isOnlyText(text: string, from: string, places: Places): boolean {
-  if (/^(?!file:)\w+:\/\//.test(text)) return true;
-  const isThere = (name: string): boolean => name.toLowerCase() === text.toLowerCase();
-  return /^[\w-]+$/.test(text) && !places.list(from).some(isThere);
 }
 
 function partsOf(text: string): string[] {

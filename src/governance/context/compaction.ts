@@ -3,15 +3,9 @@
  * tool output: that is most of the bulk, and the model has already acted on it. Last, a summary replaces the old turns.
  */
 
-import { compacted } from "../../kernel/record/history.ts";
-import {
-  type CallBlock,
-  type Compaction,
-  callsIn,
-  type Message,
-  mediaIn,
-} from "../../kernel/record/messages.ts";
+import type { CallBlock, Message } from "../../kernel/record/messages.ts";
 import type { SessionRecord } from "../../kernel/record/record.ts";
+import { type Compaction, callsIn, compacted, mediaIn } from "./history.ts";
 import { type Summariser, summarise } from "./summary.ts";
 import { estimateTokens, historyTokens, messageTokens } from "./tokens.ts";
 

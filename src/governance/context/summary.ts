@@ -1,9 +1,10 @@
 /** Summarises old messages with the model. The model may be down, so it is not the only way. */
 
 import { type Clock, within } from "../../kernel/clock.ts";
-import { complete, type Model } from "../../kernel/loop/model.ts";
-import { cut } from "../../kernel/text.ts";
+import type { Model } from "../../kernel/loop/model.ts";
 import type { Message, Usage } from "../../kernel/record/messages.ts";
+import { cut } from "../../kernel/text.ts";
+import { complete } from "../side-question.ts";
 import { estimateTokens } from "./tokens.ts";
 
 const INSTRUCTION = [

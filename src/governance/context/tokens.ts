@@ -4,7 +4,8 @@
  */
 
 import type { ModelInput } from "../../kernel/loop/model.ts";
-import { type Block, type Message, mediaIn } from "../../kernel/record/messages.ts";
+import type { Block, Message } from "../../kernel/record/messages.ts";
+import { mediaIn } from "./history.ts";
 
 /** What a message or a call costs beyond its text. */
 const OVERHEAD = 4;

@@ -3,38 +3,56 @@
  * acts early, believes a provider's count over its own, and can act again when it was wrong.
  */
 
+import { inputFor } from "../../kernel/loop/ask-model.ts";
 import { type Model, ModelError, type ModelInput } from "../../kernel/loop/model.ts";
 import type { Stop } from "../../kernel/loop/stops.ts";
+import type { Kernel } from "../../kernel/part.ts";
 import type { CallBlock, Message } from "../../kernel/record/messages.ts";
 import type { SessionRecord } from "../../kernel/record/record.ts";
+import type { JsonObject } from "../../schema/values.ts";
+import { notAsync, unlessThrown } from "../errors.ts";
 import { recentStart, shrink, squeeze } from "./compaction.ts";
 import { blockTokens, frameTokens, historyTokens, inputTokens } from "./tokens.ts";
+
+declare module "../../kernel/part.ts" {
+  interface Settings {
+    readonly contextWindow?: number;
+  }
+}
+declare module "../../kernel/tool.ts" {
+  interface Tool<Input> {
+    /** Whether a call returns instructions, which outlast a compaction. `input` is not yet checked. */
+    instructs?(input: JsonObject): boolean;
+  }
+}
 
 export const DEFAULT_WINDOW = 128_000;
 
 /** Shares of the window. Going well below the trigger keeps compactions, and cache misses, rare. */
 const SHARE = { trigger: 0.8, target: 0.5, full: 0.95 };
 
-interface WindowOptions {
-  /** The system prompt and the tools that a session is shown. */
-  frame(session: SessionRecord): Omit<ModelInput, "messages">;
-  model(): Model | undefined;
-  instructs?(call: Pick<CallBlock, "name" | "arguments">): boolean;
-  readonly contextWindow?: number;
-}
-
 export class ContextWindow {
-  readonly #options: WindowOptions;
+  readonly #kernel: Kernel;
   /** By how much the provider's last count of a history was above our estimate. */
   readonly #surplus = new WeakMap<readonly Message[], number>();
 
-  constructor(options: WindowOptions) {
-    this.#options = options;
+  constructor(kernel: Kernel) {
+    this.#kernel = kernel;
   }
 
   get tokens(): number {
-    return this.#options.contextWindow ?? this.#options.model()?.contextWindow ?? DEFAULT_WINDOW;
+    const { settings, model } = this.#kernel;
+    return settings.contextWindow ?? model?.contextWindow ?? DEFAULT_WINDOW;
   }
+
+  /** Whether a call returns instructions. Its arguments may not have passed the gate. */
+  readonly instructs = (call: Pick<CallBlock, "name" | "arguments">): boolean => {
+    const { tools, gate } = this.#kernel;
+    const tool = tools.get(call.name);
+    if (!tool?.instructs) return false;
+    const input = unlessThrown(() => gate.reader.read(call.arguments, [])) ?? {};
+    return notAsync("instructs()", tool.instructs(input)) === true;
+  };
 
   /** In characters. At most half the window in Chinese, and an eighth in English. */
   get maxOutput(): number {
@@ -56,7 +74,7 @@ export class ContextWindow {
     const window = (overflow ? Math.min(size, this.tokens) : this.tokens) * (estimate / size);
     const fixed = frameTokens(input);
     const target = Math.max(window * SHARE.target - fixed, 1);
-    const summariser = { ...this.#options, model: this.#options.model(), window, signal };
+    const summariser = { instructs: this.instructs, model: this.#kernel.model, window, signal };
 
     await shrink(session, recentStart(input.messages, target / 2), target, summariser);
     const isSame = (): boolean => session.messages === input.messages;
@@ -74,12 +92,8 @@ export class ContextWindow {
   /** Summarises all but the last group. Says whether anything changed. */
   async compact(session: SessionRecord, signal?: AbortSignal): Promise<boolean> {
     const { messages } = session;
-    const summariser = {
-      ...this.#options,
-      model: this.#options.model(),
-      window: this.tokens,
-      signal,
-    };
+    const { instructs, tokens: window } = this;
+    const summariser = { instructs, model: this.#kernel.model, window, signal };
     await shrink(session, recentStart(messages, 0), 0, summariser);
     return session.messages !== messages;
   }
@@ -112,8 +126,7 @@ export class ContextWindow {
   }
 
   #input(session: SessionRecord): ModelInput {
-    const { system, tools } = this.#options.frame(session);
-    return { system, tools, messages: session.messages };
+    return inputFor(this.#kernel, session);
   }
 
   #size(input: ModelInput): number {

@@ -2,32 +2,56 @@
  * Lets another tool answer for one that is down. The fallback is a call of its own and takes the
  * whole pipeline, so it has no more rights than any other call.
  */
+import { type Call, givenInput, lifeOf, propose } from "../../kernel/call/call.ts";
+import { judgeAgain } from "../../kernel/call/judge.ts";
+import type { Step } from "../../kernel/call/step.ts";
+import { isBreakdown, type Outcome, saysNotRun } from "../../kernel/outcome.ts";
+import type { Kernel, Part } from "../../kernel/part.ts";
+import { didYouMean } from "../../kernel/suggest.ts";
+import type { Tool } from "../../kernel/tool.ts";
+import type {} from "../program.ts";
 
-import type { Outcome } from "../../kernel/outcome.ts";
-import type { Handler, Step } from "../../kernel/call/step.ts";
-import { type Proposal, propose } from "../../kernel/call/report.ts";
-import { type Call, givenInput } from "../../kernel/call/call.ts";
-import { isBreakdown } from "../retry/retry.ts";
+declare module "../../kernel/tool.ts" {
+  interface Tool<Input> {
+    /** The name of a tool that takes the same input and may run if this one is down. */
+    readonly fallback?: string;
+  }
+}
+declare module "../../kernel/record/events.ts" {
+  interface Proposers {
+    fallback: true;
+  }
+}
 
-export function fallback(govern: Handler<Proposal>): Step<Call> {
+export const fallback: Part = {
+  name: "fallback",
+  declares: { tool: { fallback: { type: "string" } } },
+  start: (kernel) => ({
+    attempt: fallBack(kernel),
+    ready: () => checkFallbacks(kernel.tools.list()),
+  }),
+};
+
+function fallBack(kernel: Kernel): Step<Call> {
   return async (call, next) => {
-    const { tool, session, signal } = call;
+    const { name, tool, session, signal } = call;
     // A step may pass a call on twice, and the first pass may have had its effect.
-    const { started } = session.state.open.get(call.id) ?? {};
-    if (started && !started.idempotent) return next(call);
-
+    const hadEffect = lifeOf(call)?.start?.idempotent === false;
+    if (!tool.fallback || call.outer || hadEffect) return next(call);
     const first = await next(call);
-    if (!tool.fallback || call.by === "fallback" || !mayFallBack(call, first)) return first;
+    if (!mayFallBack(call, first)) return first;
 
-    const proposal = propose(session, tool.fallback, givenInput(call), "fallback");
-    const second = await govern({ ...proposal, parent: call.id, signal });
-    if (second.status === "refused") {
+    // The fallback does this call's work, so this call must still be allowed too.
+    const inner = propose(session, tool.fallback, givenInput(call), "fallback");
+    const second = await judgeAgain(kernel, call, () =>
+      kernel.govern({ ...inner, parent: call.id, outer: call, signal }),
+    );
+    if (saysNotRun(second)) {
       const output = `${first.output} Its fallback did not run either: ${second.output}`;
       return { ...first, output };
     }
-    const output = `[${tool.fallback} stood in for ${tool.name}. ${first.output}]\n${second.output}`;
-    // What the fallback changed is undone under its own id, so its `undo` is not passed on.
-    return second.status === "ok" ? { ...second, output, undo: undefined } : { ...second, output };
+    const remark = `[${tool.fallback} stood in for ${name}. ${first.output}]`;
+    return { ...second, output: `${remark}\n${second.output}` };
   };
 }
 
@@ -37,4 +61,14 @@ function mayFallBack({ tool }: Call, outcome: Outcome): boolean {
     return outcome.status === "refused";
   }
   return isBreakdown(outcome) && tool.idempotent === true;
+}
+
+/** Throws if a fallback names no tool, which would otherwise show only on the day it is needed. */
+function checkFallbacks(tools: readonly Tool[]): void {
+  const names = tools.map((tool) => tool.name);
+  for (const { name, fallback } of tools) {
+    if (fallback === undefined || names.includes(fallback)) continue;
+    const hint = didYouMean(fallback, names);
+    throw new Error(`The fallback of "${name}" is "${fallback}", which is no tool.${hint}`);
+  }
 }

@@ -3,6 +3,7 @@
  * would take "bob@shop.example" to be in "jimbob@shop.example". So text is split into whole values,
  * and each is compared by the rules of its kind.
  */
+import { matchName } from "../rules/index.ts";
 
 export interface Destination {
   readonly kind: "address" | "url" | "id";
@@ -36,7 +37,7 @@ function urlOf(text: string): Destination | undefined {
 }
 
 /** Only A to Z, because `toLowerCase` would also turn the look-alike Kelvin sign into a "k". */
-export function lowerCase(text: string): string {
+function lowerCase(text: string): string {
   return text.replace(/[A-Z]/g, (letter) => letter.toLowerCase());
 }
 
@@ -86,4 +87,22 @@ function withoutPunctuation(word: string): string {
   let end = word.length;
   while (end > 0 && ".,;:!?)]}'’*".includes(word.charAt(end - 1))) end--;
   return word.slice(0, end);
+}
+
+/** The scheme unless it is the web's, the host, and the path with its query. */
+const URL_PARTS = /^(?:(?:https?:|(\w+:))?\/\/)?([^/@]+)(\/.*)?$/;
+
+/** A pattern fits only its own kind, so `*@shop.example` is no help to `evil.example/@shop.example`. */
+export function fits(pattern: string, value: string): boolean {
+  const { kind, key = "" } = destinationOf(value) ?? {};
+  if (pattern === "*" || destinationOf(pattern)?.key === key) return true;
+  if (/^[^/]+@/.test(pattern)) return kind === "address" && matchName(lowerCase(pattern), key);
+  if (kind === "id") return /^[#@+]?[\w.:-]+$/.test(key) && matchName(pattern, key);
+
+  const [, scheme, host = "", path = "*"] = URL_PARTS.exec(pattern) ?? [];
+  const [, ownScheme, ownHost = "", ownPath = ""] = URL_PARTS.exec(key) ?? [];
+  // A second URL inside the first may be where a redirect leads.
+  if (kind !== "url" || scheme !== ownScheme || ownPath.includes("://")) return false;
+  const namesHost = /[./]|:\d+$/.test(pattern);
+  return namesHost && matchName(lowerCase(host), ownHost) && matchName(path, ownPath);
 }

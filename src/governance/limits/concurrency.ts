@@ -3,10 +3,17 @@
  * its slot. So with a limit of 1, a policy's check and the tool's effect are one step, and two
  * refunds cannot both see the same balance.
  */
+
+import type { Call } from "../../kernel/call/call.ts";
+import type { Step } from "../../kernel/call/step.ts";
 import { within } from "../../kernel/clock.ts";
 import { interrupted, type Outcome, refused } from "../../kernel/outcome.ts";
-import type { Step } from "../../kernel/call/step.ts";
-import type { Call } from "../../kernel/call/call.ts";
+
+declare module "../../kernel/tool.ts" {
+  interface Tool<Input> {
+    readonly maxConcurrent?: number;
+  }
+}
 
 /** How long to queue behind calls that have all timed out, and so may never end. */
 const PATIENCE_MS = 5_000;
@@ -33,7 +40,7 @@ export function concurrencyLimit(): Step<Call> {
     }
     let outcome: Outcome | undefined;
     try {
-      outcome = await next({ ...call, waited: true });
+      outcome = await next(call);
       return outcome;
     } finally {
       // A timeout ends the waiting and not the work, which still loads the service behind the tool.

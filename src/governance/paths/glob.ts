@@ -2,7 +2,8 @@
  * What a pattern means, as in `.gitignore`. Paths are compared a segment at a time and never as
  * text, which is how `/srv/shop-old` comes to pass for a part of `/srv/shop`.
  */
-import { literally, matchSequence } from "../rules/wildcard.ts";
+import { literally } from "../../schema/values.ts";
+import { matchSequence } from "../rules/index.ts";
 
 export interface Pattern {
   /** A pattern without a slash starts with `**`: it holds at any depth. */

@@ -4,7 +4,11 @@
  */
 import type { Target } from "./paths.ts";
 import { isInside, type Places } from "./places.ts";
-import { MAX_TARGETS, spellings } from "../commands/word-paths.ts";
+
+/** Each path costs a look at the disk. A call that has more than this is refused. */
+export const MAX_TARGETS = 10_000;
+/** No file system takes a longer path, so a longer word is only text. */
+export const LONGEST_PATH = 4096;
 
 /** Throws, and so denies the call, if there are too many to look up. */
 export function mentionedPaths(
@@ -18,9 +22,7 @@ export function mentionedPaths(
   const { workspace } = places;
   const present = new Set(places.list(workspace));
   return texts.flatMap((path): Target[] => {
-    // This leaves out a URL, a text too long for a path, and a plain word that names nothing here.
-    if (spellings({ text: path, kind: "plain" }, "named", workspace, places).length === 0)
-      return [];
+    if (path === "" || path.length > LONGEST_PATH || isOnlyText(path, workspace, places)) return [];
     const real = places.resolve(path);
     // Many tools take the project's own folder, and that alone changes nothing that is in it.
     if (!mayChange || isInside(places, workspace, real))
@@ -28,4 +30,11 @@ export function mentionedPaths(
     const isSurelyPath = /^(\/|~\/|\.\.?\/)/.test(path) || present.has(path.split("/")[0] ?? "");
     return [{ path, use: "removed", mayBeText: !isSurelyPath, isMention: true }];
   });
+}
+
+/** A URL is no path. Nor is the last word of `npm run build`, unless there is such a folder. */
+export function isOnlyText(text: string, from: string, places: Places): boolean {
+  if (/^(?!file:)\w+:\/\//.test(text)) return true;
+  const isThere = (name: string): boolean => name.toLowerCase() === text.toLowerCase();
+  return /^[\w-]+$/.test(text) && !places.list(from).some(isThere);
 }

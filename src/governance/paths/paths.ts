@@ -1,8 +1,14 @@
 /** What may be done to a path: first the rules that nobody can switch off, then the user's. */
-import { cite, type Permissions } from "../rules/rules.ts";
+import { cite, type List, type Permissions } from "../rules/index.ts";
 import { type PathMap, spotOf, strictest } from "./path-map.ts";
 import { type Coverage, coverage, isInside, type Places } from "./places.ts";
 import { FROZEN, SECRET } from "./protected.ts";
+
+declare module "../rules/index.ts" {
+  interface Permissions {
+    readonly paths?: { readonly [Kind in "deny" | "readOnly" | "writable" | "roots"]?: List };
+  }
+}
 
 export interface Target {
   /** As the call spelt it. */

@@ -2,7 +2,7 @@
  * Where a path really leads, and whether a list of patterns covers it. Links are followed in the
  * rule as well as in the target, or a second name for a folder would be a way round its rule.
  */
-import { unicodeForms } from "../rules/rules.ts";
+import { unicodeForms } from "../rules/index.ts";
 import { type Cursor, cursorOf } from "./cursor.ts";
 import { expandBraces, hasWildcard, parsePattern, segmentFor, segmentsOf } from "./glob.ts";
 

@@ -1,51 +1,52 @@
 /** The path rules, for a tool that comes across files as it runs and must ask about each one. */
-import type { FullContext } from "../../kernel/tool.ts";
-import type { Settings } from "../settings.ts";
-import { type Roles, roleNamed, rulesFor } from "../roles/index.ts";
+import type { Permissions } from "../rules/index.ts";
 import { type PathMap, strictest } from "./path-map.ts";
 import { PathRules, type Target } from "./paths.ts";
 import type { Places } from "./places.ts";
 
-export interface Reach extends Pick<FullContext, "mayRead" | "mayWrite"> {
+export interface Reach {
+  /**
+   * For a tool that finds files as it goes: would a read of this one be allowed?
+   * `root` is a folder that the user gave the tool, to count as one of `paths.roots`.
+   */
+  mayRead(path: string, root?: string): boolean;
+  /** Would a write of this path be allowed? Never, if the mode or the role allows only reads. */
+  mayWrite(path: string): boolean;
   /** For Bridle's own tools. It reaches their context, but is no part of the public type. */
   pathMap(): PathMap | undefined;
 }
 
-/** What every one of `roles` may do. It looks at the disk only when it is used. */
-export function reachOf(settings: Settings, places: Places | undefined, roles: Roles): Reach {
+/** The rules of a session and of each of its parents, and whether any of them may only read. */
+export type Standing = () => { sets: readonly (readonly Permissions[])[]; onlyReads: boolean };
+
+/** What all of those rules allow. It looks at them, and at the disk, only when it is used. */
+export function reachOf(places: Places | undefined, standing: Standing): Reach {
   const byRoot = new Map<string | undefined, PathRules[]>();
   function may(target: Target, root?: string): boolean {
     if (!places) return false;
     const opened = { paths: { roots: root ? [root] : [] } };
     const rules =
-      byRoot.get(root) ??
-      roles.map((name) => new PathRules(places, [...rulesFor(name, settings), opened]));
+      byRoot.get(root) ?? standing().sets.map((own) => new PathRules(places, [...own, opened]));
     byRoot.set(root, rules);
     return rules.every((each) => !each.sensitive(target) && !each.forbidden(target));
   }
   return {
     mayRead: (path, root) => may({ path, use: "read" }, root),
-    mayWrite: (path) => !onlyReads(settings, roles) && may({ path, use: "write" }),
+    mayWrite: (path) => !standing().onlyReads && may({ path, use: "write" }),
     pathMap() {
       if (!places) return undefined;
-      const maps = roles.map((name) => new PathRules(places, rulesFor(name, settings)).map());
-      const most = onlyReads(settings, roles) ? "read" : "write";
+      const { sets, onlyReads } = standing();
+      const maps = sets.map((own) => new PathRules(places, own).map());
       return {
         roots: [...new Set(maps.flatMap(({ roots }) => roots))],
         hidden: maps.flatMap(({ hidden }) => hidden),
         reserved: maps.flatMap(({ reserved }) => reserved),
         at: (path) =>
           strictest(
-            most,
+            onlyReads ? "read" : "write",
             maps.map((map) => map.at(path)),
           ),
       };
     },
   };
-}
-
-/** Whether the mode or one of the roles allows nothing above L1. */
-export function onlyReads(settings: Settings, roles: Roles): boolean {
-  const isReader = (name?: string): boolean => roleNamed(name, settings.roles).maxRisk === "L1";
-  return settings.mode === "plan" || roles.some(isReader);
 }

@@ -10,7 +10,7 @@ export type Slip = "trailing comma" | "Python literals" | "comments";
 /** Real arguments nest five or ten deep. The limit prevents a stack overflow in later code. */
 const MAX_DEPTH = 100;
 
-export class JsonError extends Error {
+export class JsonError extends SyntaxError {
   readonly position: number;
 
   constructor(message: string, position: number) {

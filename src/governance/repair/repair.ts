@@ -1,10 +1,8 @@
-/**
- * Mends the mistakes that have only one possible meaning, and lists each repair. A refusal costs a
- * turn, but a wrong guess runs a call that nobody proposed: cut-off JSON is never completed.
- */
-import { unlessThrown } from "../../kernel/outcome.ts";
+/** The repairs: of the text that a model wrote, and of a value that has the wrong type. */
+
 import { formatPath, type Issue, valueAt } from "../../schema/check.ts";
 import { canonical, describe, isObject, type JsonObject, setOwn } from "../../schema/values.ts";
+import { unlessThrown } from "../errors.ts";
 import { JsonError, JsonReader, type Slip } from "./json-reader.ts";
 
 const SLIPS: readonly Slip[] = ["trailing comma", "Python literals"];

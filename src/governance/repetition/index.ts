@@ -3,10 +3,11 @@
  * its result is also the same and nothing new happened in between.
  */
 
-import { refused } from "../../kernel/outcome.ts";
+import type { Proposal } from "../../kernel/call/call.ts";
 import type { Step } from "../../kernel/call/step.ts";
 import type { Stop } from "../../kernel/loop/stops.ts";
-import type { Proposal } from "../../kernel/call/report.ts";
+import { refused } from "../../kernel/outcome.ts";
+import type { Hooks, Part } from "../../kernel/part.ts";
 import type { Run } from "../../kernel/record/state.ts";
 
 /** How many different calls are remembered, which is the longest cycle that is noticed. */
@@ -22,7 +23,9 @@ interface Seen {
   times: number;
 }
 
-export function repetition(): { step: Step<Proposal>; stop: Stop } {
+export const repetition: Part = { name: "repetition", start: watchForLoops };
+
+function watchForLoops(): Hooks {
   const seenByRun = new WeakMap<Run, Seen[]>();
   const circling = (run: Run): Seen | undefined =>
     seenByRun.get(run)?.find(({ times }) => times >= STOP_AT);
@@ -48,7 +51,7 @@ export function repetition(): { step: Step<Proposal>; stop: Stop } {
     if (name === undefined) return undefined;
     return { reason: "stuck", detail: `The model keeps calling ${name}, with the same result.` };
   };
-  return { step, stop };
+  return { proposal: step, stop };
 }
 
 function count(seen: Seen[], { name, arguments: text }: Proposal, output: string): number {

@@ -1,10 +1,13 @@
 /** The link `role`: which tools and risks are ruled out for an agent, whatever the mode. */
-import type { Link } from "../../kernel/chain.ts";
+import { riskOfCall } from "../../kernel/call/links.ts";
+import { checkSettings, RISK } from "../../kernel/declarations.ts";
+import type { Hooks, Kernel, Part, Settings } from "../../kernel/part.ts";
+import type { SessionRecord } from "../../kernel/record/record.ts";
 import { didYouMean } from "../../kernel/suggest.ts";
-import type { Risk, Tool } from "../../kernel/tool.ts";
-import type { Call } from "../../kernel/call/call.ts";
-import { toolRisk } from "../modes/index.ts";
-import { type Permissions, ruleFor } from "../rules/rules.ts";
+import { type Risk, riskOf, type Tool } from "../../kernel/tool.ts";
+import { LIST, only, TEXT } from "../../schema/shapes.ts";
+import type { JsonObject } from "../../schema/values.ts";
+import { listsOf, oneOrMore, type Permissions, ruleFor } from "../rules/index.ts";
 
 export interface Role {
   /** What a model in this role is told that it is for. */
@@ -19,17 +22,88 @@ export const ROLES: Readonly<Record<string, Role>> = {
   developer: { maxRisk: "L2", prompt: "You do the work asked for, within the workspace." },
 };
 
-export function roleLink(name: string | undefined, role: Role, riskOfCall = toolRisk): Link<Call> {
+declare module "../../kernel/part.ts" {
+  interface Settings {
+    readonly role?: string;
+    readonly roles?: Readonly<Record<string, Role>>;
+  }
+}
+declare module "../../kernel/record/record.ts" {
+  interface Opener {
+    readonly role?: string;
+  }
+}
+declare module "../../kernel/record/events.ts" {
+  interface SessionStarted {
+    role?: string;
+  }
+  interface CallProposed {
+    role?: string;
+  }
+}
+
+export const roles: Part = {
+  name: "roles",
+  declares: {
+    settings: { role: TEXT, roles: true },
+    opener: ["role"],
+    events: ["session_started.role"],
+  },
+  start(kernel) {
+    const { parts, settings } = kernel;
+    const schema = rolesSchema(oneOrMore(listsOf(parts, "role")));
+    checkSettings({ roles: schema }, { roles: settings.roles });
+    roleNamed(settings.role, settings.roles);
+    return hooksFor(kernel);
+  },
+};
+
+function hooksFor(kernel: Kernel): Hooks {
+  const { settings, all } = kernel;
+  const names = Object.keys(settings.roles ?? {});
+  const ownRules = new Map(names.map((name) => [name, rulesOfRole(name, settings)]));
+  const nameOf = (session: SessionRecord): string | undefined => roleNameOf(kernel, session);
+  const roleOf = (session: SessionRecord): Role => roleNamed(nameOf(session), settings.roles);
+  const recorded = (_: unknown, session: SessionRecord) => ({ role: nameOf(session) });
+
+  /** A call that runs a command can be less risky than its tool. */
+  function rulesOut(tool: Tool, session: SessionRecord): boolean {
+    const role = roleOf(session);
+    if (!objectionTo(role, tool, riskOf(tool))) return false;
+    const lower = all("leastRisk").flatMap((least) => least(tool, session) ?? []);
+    return lower.every((risk) => objectionTo(role, tool, risk));
+  }
+
   return {
-    name: "role",
-    answer(call) {
-      const objection = roleObjection(role, call.tool, riskOfCall(call));
-      return objection ? { verdict: "deny", reason: `the role "${name}" ${objection}` } : undefined;
+    link: {
+      name: "role",
+      answer(call) {
+        const name = nameOf(call.under);
+        const objection = name && objectionTo(roleOf(call.under), call.tool, riskOfCall(call));
+        return objection
+          ? { verdict: "deny", reason: `the role "${name}" ${objection}` }
+          : undefined;
+      },
+    },
+    moreRules: (session) =>
+      session ? (ownRules.get(nameOf(session) ?? "") ?? []) : [...ownRules.values()].flat(),
+    onlyReads: (session) => roleOf(session).maxRisk === "L1",
+    hides: (tool, { lineage }) => lineage.some((each) => rulesOut(tool, each)),
+    prompt: (session) => roleOf(session).prompt,
+    fields: { session_started: recorded, call_proposed: recorded },
+    opens(session, { role = nameOf(session) }) {
+      roleOf(session);
+      if (role === nameOf(session)) return;
+      throw new Error(`The session "${session.name}" is open under another role. Close it first.`);
     },
   };
 }
 
-export function roleObjection(role: Role, tool: Tool, risk: Risk): string | undefined {
+export function roleNameOf({ settings }: Kernel, session: SessionRecord): string | undefined {
+  return session.opener.role ?? settings.role ?? session.state.started?.role;
+}
+
+function objectionTo(role: Role, tool: Tool, risk: Risk): string | undefined {
   const { tools, maxRisk = "L3" } = role;
   if (tools && !ruleFor(tool, tools)) return `may call only: ${tools.join(", ") || "nothing"}`;
   return risk > maxRisk ? `goes up to ${maxRisk}, and this call is ${risk}` : undefined;
@@ -45,17 +119,16 @@ export function roleNamed(name: string | undefined, defined: typeof ROLES = {}):
   throw new Error(`There is no role "${name}".${hint}`);
 }
 
-/** A session's role, after those of its parents. */
-export type Roles = readonly (string | undefined)[];
-
-/** The general rules, and the role's own. Throws if there is no such role. */
-export function rulesFor(
-  name: string | undefined,
-  settings: { permissions?: Role["permissions"]; roles?: typeof ROLES },
-): Permissions[] {
-  const own = [roleNamed(name, settings.roles).permissions ?? []].flat().map((set) => ({
+/** The rules that a role has beside the general ones. Throws if there is no such role. */
+export function rulesOfRole(name: string | undefined, { roles }: Settings): Permissions[] {
+  return [roleNamed(name, roles).permissions ?? []].flat().map((set) => ({
     ...set,
     source: `the role "${name}"${set.source ? ` of ${set.source}` : ""}`,
   }));
-  return [settings.permissions ?? [], own].flat();
+}
+
+/** The schema of the setting `roles`, given that of a role's `permissions`. */
+export function rolesSchema(permissions: JsonObject): JsonObject {
+  const role = only({ prompt: TEXT, tools: LIST, maxRisk: RISK, permissions });
+  return { type: "object", additionalProperties: role };
 }

@@ -33,8 +33,3 @@ export function matchSequence<P, I>(
 export function matchName(pattern: string, name: string): boolean {
   return pattern === name || matchSequence(pattern, name, "*", (a, b) => a === b);
 }
-
-/** The source of a regular expression that matches just this text. */
-export function literally(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-}

@@ -1,12 +1,11 @@
 /**
- * Keeps secrets out of what a model reads and a log holds. It knows the values that it is given
- * and the shapes of common keys. It does not find a secret that has been encoded, say in base64.
- * A shape covers one word at most, so that text dressed up as a key cannot hide a command.
+ * A mask knows the values that it is given and the shapes of common keys. It does not find a secret
+ * that has been encoded, say in base64. A shape covers one word at most, so that text dressed up as
+ * a key cannot hide a command.
  */
 
-import type { Mask } from "../../session/masked.ts";
-import { literally } from "../rules/wildcard.ts";
-import { keyMask, MASK, maskKeyTails } from "./private-keys.ts";
+import { literally } from "../../schema/values.ts";
+import { keyMask, MASK, type Mask, maskKeyTails } from "./private-keys.ts";
 
 /** Masking a short value, such as "true" or "admin", would garble ordinary text. */
 const SHORTEST_SECRET = 8;

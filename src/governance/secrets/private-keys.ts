@@ -2,7 +2,8 @@
  * A private key spans many lines, and a page or a search shows only some of them. So each line is
  * masked by itself, and whatever stands between the lines stays in view.
  */
-import type { Mask } from "../../session/masked.ts";
+
+export type Mask = (text: string) => string;
 
 export const MASK = "[masked]";
 

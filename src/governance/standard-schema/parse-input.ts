@@ -3,24 +3,43 @@
  * can differ each time, as with a random default. So it is recorded, and a call that comes back
  * after an approval or a crash gets the same value again.
  */
-
+import { ISSUES_SHOWN } from "../../kernel/advice.ts";
+import { type Call, inputOf } from "../../kernel/call/call.ts";
+import type { Handler } from "../../kernel/call/step.ts";
 import { within } from "../../kernel/clock.ts";
 import { interrupted, messageOf, type Outcome, refused, sentence } from "../../kernel/outcome.ts";
-import { compose, type Step } from "../../kernel/call/step.ts";
-import { isPlain, parse } from "../../schema/standard.ts";
-import { canonical, isObject } from "../../schema/values.ts";
-import type { Proposal } from "../../kernel/call/report.ts";
-import { type Call, inputOf } from "../../kernel/call/call.ts";
-import { ISSUES_SHOWN } from "../../kernel/advice.ts";
-import type { Gate } from "../../kernel/call/gate.ts";
+import type { Event, EventOf } from "../../kernel/record/events.ts";
+import { parse, type StandardSchema } from "../../schema/standard.ts";
+import { canonical, isObject, isPlain, type JsonObject } from "../../schema/values.ts";
+
+declare module "../../kernel/record/events.ts" {
+  interface Events {
+    /** A Standard Schema turned the `given` input into this one. */
+    input_parsed: OfCall & { given: JsonObject; input: JsonObject };
+  }
+}
+
+/** What each open call's input was turned into. */
+export class Parses {
+  readonly byCall = new Map<string, EventOf<"input_parsed">>();
+
+  apply(event: Event): void {
+    if (event.type === "input_parsed") this.byCall.set(event.callId, event);
+    if (event.type === "call_finished") this.byCall.delete(event.callId);
+  }
+}
 
 /** A schema may look something up, but a call must not hang on it. */
 const PARSE_MS = 30_000;
 
-export const parseInput: Step<Call> = async (call, next) => {
-  const { id: callId, name: tool, input: given, session, signal } = call;
-  const schema = call.compiled.standard.input;
-  if (!schema) return next(call);
+/** `sameAs` is the id of the call whose recorded value this one must get, if there is one. */
+export async function parseInput(
+  call: Call,
+  schema: StandardSchema,
+  sameAs: string,
+  next: Handler<Call>,
+): Promise<Outcome> {
+  const { id: callId, name: tool, input: given, session, signal, isTrial } = call;
   const parsing = parse(schema, inputOf(call)).catch((error) => ({
     problems: [`They could not be checked: ${messageOf(error)}`],
   }));
@@ -29,23 +48,13 @@ export const parseInput: Step<Call> = async (call, next) => {
   if (waited === "timeout") return misfit(tool, ["The check of them did not finish"]);
   if ("problems" in waited.value) return misfit(tool, waited.value.problems);
 
-  const open = session.state.open.get(callId);
-  const earlier = open?.parsed && canonical(open.parsed.given) === canonical(given) && open.parsed;
+  const recorded = isTrial ? undefined : session.state.of(Parses).byCall.get(sameAs);
+  const earlier = recorded && canonical(recorded.given) === canonical(given) && recorded;
   const value = earlier ? restored(waited.value.value, earlier.input) : waited.value.value;
   const json = jsonOf(value);
   const input = isObject(json) ? json : given;
-  if (open && !earlier) session.emit({ type: "input_parsed", callId, tool, given, input });
+  if (!isTrial && !earlier) session.emit({ type: "input_parsed", callId, tool, given, input });
   return next({ ...call, input, parsed: { given, value } });
-};
-
-/** Puts a call to the gate and to its schema, and records nothing. Returns the call, or the refusal. */
-export async function wellFormed(proposal: Proposal, gate: Gate): Promise<Call | Outcome> {
-  let passed: Call | undefined;
-  const outcome = await compose<Proposal, Call>([gate.step, parseInput], async (call) => {
-    passed = call;
-    return refused("not_run", "");
-  })({ ...proposal, id: "-" });
-  return passed ?? outcome;
 }
 
 function misfit(tool: string, problems: readonly string[]): Outcome {

@@ -2,21 +2,79 @@
  * Undo is not a second mechanism. A tool declares the call that reverses what it did, and that
  * call takes the pipeline like any other, under today's rules.
  */
-
-import { type Proposal, propose } from "../../kernel/call/report.ts";
+import { type Proposal, propose } from "../../kernel/call/call.ts";
+import type { Part } from "../../kernel/part.ts";
 import type { SessionRecord } from "../../kernel/record/record.ts";
+import { TEXT } from "../../schema/shapes.ts";
+import type { JsonObject } from "../../schema/values.ts";
+import type {} from "../program.ts";
+import { Changes } from "./changes.ts";
+
+export * from "./changes.ts";
+
+declare module "../../kernel/tool.ts" {
+  interface Tool<Input> {
+    /** Makes this a tool that only `undo` can call, under the rules of the tool that it names. */
+    readonly undoFor?: string;
+  }
+  interface ToolContext {
+    /**
+     * Declares the call that takes this one back. It is kept even if this call then breaks or the
+     * process dies. Await it to know that it is stored.
+     */
+    undoWith(name: string, input: JsonObject): Eventually<void>;
+  }
+}
+declare module "../program.ts" {
+  interface Members {
+    /** Takes back the latest change that is left. With `skip`, passes over it instead. */
+    undo(options?: ActionOptions & { skip?: boolean }): Promise<CallResult>;
+  }
+}
+
+export const undo: Part = {
+  name: "undo",
+  declares: { tool: { undoFor: TEXT }, events: ["undo_declared", "undo_skipped"] },
+  start: () => ({
+    fold: Changes,
+    reserves: (tool) => (tool.undoFor ? "undo" : undefined),
+    lend: (call) => ({ undoWith: (name, input) => declareUndo(call, name, input) }),
+    fields: {
+      // A call that broke may have made its change, so the undo that it declared still applies.
+      call_finished({ callId, status }, { state }) {
+        const mayHaveChanged = status === "ok" || status === "error";
+        return { undo: mayHaveChanged ? state.of(Changes).declared.get(callId) : undefined };
+      },
+    },
+    members: ({ record, call }) => ({
+      undo: (options = {}) =>
+        call({ method: "undo", options, takes: ["skip"] }, () => proposeUndo(record, options.skip)),
+    }),
+  }),
+};
+
+/** It is an event of its own, so that it survives a crash during the change. */
+function declareUndo(call: Proposal, name: string, input: JsonObject): Promise<void> | undefined {
+  const { id: callId, name: tool, session, signal } = call;
+  // A tool that outlives its timeout may get here after the call has ended.
+  if (!session.state.open.has(callId)) return undefined;
+  const undo = { name, input: JSON.parse(JSON.stringify(input)) };
+  session.emit({ type: "undo_declared", callId, tool, undo });
+  // A journal that fails is reported with the call's result.
+  return session.flush(signal)?.catch(() => {});
+}
 
 /** The call that takes back the latest change that is left, or the reason why there is none. */
-export function proposeUndo(session: SessionRecord, skip = false): Proposal | string {
+function proposeUndo(session: SessionRecord, skip = false): Proposal | string {
   // A sub-agent's change is its parent's too, and the parent may have taken it back.
-  const { changes: left, open } = session.root.state;
-  const change = session.state.changes.findLast((own) =>
-    left.some(({ callId }) => callId === own.callId),
-  );
+  const { state } = session.root;
+  const change = session.state
+    .of(Changes)
+    .left.findLast((own) => state.of(Changes).left.some(({ callId }) => callId === own.callId));
   if (!change) return "There is nothing to undo.";
 
   const { callId, tool, undo } = change;
-  if ([...open.values()].some((call) => call.by === "undo" && call.parent === callId)) {
+  if ([...state.open.values()].some((call) => call.by === "undo" && call.parent === callId)) {
     return `The undo of ${tool} is waiting. Approve or reject it first.`;
   }
   if (undo && !skip) return { ...propose(session, undo.name, undo.input, "undo"), parent: callId };

@@ -1,14 +1,13 @@
 /** Gives each tool a breaker, so that a tool that is down gets a rest from calls and retries. */
 import { Breaker, type BreakerOptions, type Health } from "../breaker.ts";
-import { type Outcome, refused } from "../outcome.ts";
+import { isBreakdown, type Outcome, refused } from "../outcome.ts";
+import { type Call, hasRun } from "./call.ts";
 import type { Check } from "./step.ts";
-import type { Call } from "./call.ts";
-import { isBreakdown } from "../../governance/retry/retry.ts";
 
 /** `recheck` stops a call whose breaker has opened since `check` let it through. */
 export function breakers(options?: BreakerOptions): Check<Call> {
   const byTool = new Map<string, Breaker>();
-  const probes = new WeakSet<Call>();
+  const probes = new Set<Call>();
   function breakerOf({ name, session }: Call): Breaker {
     const breaker = byTool.get(name) ?? new Breaker(session.clock, options);
     byTool.set(name, breaker);
@@ -21,28 +20,31 @@ export function breakers(options?: BreakerOptions): Check<Call> {
       const record = breaker.admit();
       if (!record) return resting(call, breaker);
       if (breaker.state === "half-open") probes.add(call);
+      // A call counts once. Otherwise its own retries would open the breaker.
+      const counts = probes.has(call) || !hasRun(call);
       let health: Health = "neither";
       try {
-        const outcome = await next(call);
-        health = healthOf(call, outcome, probes.has(call));
+        const outcome = await next();
+        health = healthOf(call, outcome, counts);
         return outcome;
       } finally {
+        probes.delete(call);
         record(health);
       }
     },
-    async recheck(call, next) {
+    recheck(call, next) {
       const breaker = breakerOf(call);
-      return breaker.state === "closed" || probes.has(call) ? next(call) : resting(call, breaker);
+      const mayStart = breaker.state === "closed" || probes.has(call);
+      return mayStart ? next() : Promise.resolve(resting(call, breaker));
     },
   };
 }
 
-function healthOf({ tool, isRetry }: Call, outcome: Outcome, isProbe: boolean): Health {
+function healthOf({ tool }: Call, outcome: Outcome, counts: boolean): Health {
   if (outcome.status === "ok" || outcome.status === "failed") return "success";
   // Where the caller sets the timeout, running into it says nothing about the tool.
   if (outcome.code === "timeout" && tool.timeoutFor) return "neither";
-  // A call counts once. Otherwise its own retries would open the breaker.
-  return isBreakdown(outcome) && (isProbe || !isRetry) ? "failure" : "neither";
+  return isBreakdown(outcome) && counts ? "failure" : "neither";
 }
 
 function resting({ name }: Call, breaker: Breaker): Outcome {

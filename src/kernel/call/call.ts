@@ -1,52 +1,78 @@
 /**
- * A call that has passed the gate, as the later steps and the links see it. What was judged must be
- * what runs, so code from outside the harness never gets `input` itself, only a copy.
+ * A call before the gate, and after it. What was judged must be what runs, so code from outside the
+ * harness never gets a call's `input` itself, only a copy.
  */
-
+import { copyOf, type JsonObject } from "../../schema/values.ts";
+import type { Noted } from "../chain.ts";
 import type { Verdict } from "../outcome.ts";
-import type { Access, Asker, Tool } from "../tool.ts";
-import { isPlain } from "../../schema/standard.ts";
-import { type JsonObject, setOwn, textsIn } from "../../schema/values.ts";
-import { urlsIn } from "../../governance/flow/destinations.ts";
-import type { Proposal } from "./report.ts";
-import type { Compiled } from "../../governance/gate/compile.ts";
+import type { Proposer } from "../record/events.ts";
+import type { Life, OpenCall } from "../record/life.ts";
+import { argumentText } from "../record/messages.ts";
+import type { SessionRecord } from "../record/record.ts";
+import type { Asker, Tool } from "../tool.ts";
 
+/** A call as it arrives. Nothing about it has been checked. */
+export interface Proposal {
+  readonly id: string;
+  readonly name: string;
+  readonly arguments: string;
+  readonly by: Proposer;
+  readonly session: SessionRecord;
+  readonly signal?: AbortSignal;
+  /** The id of the call that this one is made for. */
+  readonly parent?: string;
+  /** That call, if this one runs inside it. */
+  readonly outer?: Call;
+  /** Set if the caller chose `id`. */
+  readonly ownId?: boolean;
+  /** If the call is approved but cannot start just now, let it wait again. */
+  readonly keepWaiting?: boolean;
+}
+
+/** A call that has passed the gate. */
 export interface Call extends Omit<Proposal, "ownId" | "keepWaiting"> {
   readonly tool: Tool;
-  readonly compiled: Compiled;
-  /** What is judged and approved. After a Standard Schema, it is the validated value as JSON. */
+  /** What is judged and approved. */
   readonly input: JsonObject;
-  /** Set by a Standard Schema: the input before it, and its value, which need not be JSON. */
+  /** Set by a step that turned the `given` input into a `value`, of which `input` is the JSON. */
   readonly parsed?: { readonly given: JsonObject; readonly value: unknown };
   readonly repairs: readonly string[];
-  /** From the added steps, for the permission chain to weigh with its own. */
-  readonly verdicts: readonly Verdict[];
-  /** Whether a person has approved exactly this input. */
-  readonly approved: boolean;
-  /** Whether the call may have waited since it was judged. */
-  readonly waited: boolean;
-  readonly isRetry: boolean;
+  /** From the steps before the chain, for it to weigh with its own. */
+  readonly verdicts: readonly Noted<Verdict>[];
+  /** Set for a call that is only tried out. A step must not record it, or show it to outside code. */
+  readonly isTrial?: boolean;
 }
 
-/** The repair that is listed when an added step has changed the input. */
+/** The repair that is listed when a step has changed the input. */
 export const REWRITTEN = "rewritten by a step";
 
-/** A copy of the input, to hand to a tool's functions or to an added step. */
-export function inputOf(call: Call): JsonObject {
-  return copyOf(call.parsed ? call.parsed.value : call.input) as JsonObject;
+export function propose(
+  session: SessionRecord,
+  name: string,
+  input?: unknown,
+  by: Proposer = "user",
+): Proposal {
+  return { id: session.newCallId(), name, arguments: argumentText(input), by, session };
 }
 
-/** An instance of any other class is shared, because a copy would lose its methods. */
-function copyOf(value: unknown): unknown {
-  if (typeof value !== "object") return value;
-  if (Array.isArray(value)) return value.map(copyOf);
-  if (value instanceof URL) return new URL(value.href);
-  if (!isPlain(value)) {
-    return [Date, Map, Set].some((type) => value instanceof type) ? structuredClone(value) : value;
-  }
-  const copy = {};
-  for (const key of Object.keys(value)) setOwn(copy, key, copyOf(value[key]));
-  return copy;
+/** The proposal of a call that is already on the record. */
+export function reopen(session: SessionRecord, call: OpenCall, signal?: AbortSignal): Proposal {
+  const { id, name, by, parent } = call;
+  return { id, name, arguments: call.arguments, by, parent, session, signal };
+}
+
+export function lifeOf({ id, session }: Proposal): Life | undefined {
+  return session.state.open.get(id)?.life;
+}
+
+/** Whether a tool has run for the call since it entered the pipeline. */
+export function hasRun({ id, session }: Proposal): boolean {
+  return session.flights.get(id)?.hasRun === true;
+}
+
+/** A copy of the input, to hand to a tool's functions or to an outside step. */
+export function inputOf(call: Call): JsonObject {
+  return copyOf(call.parsed ? call.parsed.value : call.input) as JsonObject;
 }
 
 /** The input in the form that the gate takes. */
@@ -54,25 +80,6 @@ export function givenInput(call: Call): JsonObject {
   return call.parsed?.given ?? call.input;
 }
 
-export function askerOf({ id, session }: Call): Asker {
+export function askerOf({ id, session }: Proposal): Asker {
   return { principal: session.principal, callId: id };
-}
-
-/** What the tool says that the call would touch. */
-export function accessOf(call: Call): Access | undefined {
-  return call.tool.access?.(inputOf(call));
-}
-
-/** A person cannot check more than this in one question. */
-export const DESTINATIONS_SHOWN = 10;
-
-/** What the call `sends` to, and each URL in its arguments. Empty if it names no destination. */
-export function destinationsOf(call: Call): string[] {
-  const sends = [accessOf(call)?.sends ?? []].flat().map(asText);
-  return sends.length > 0 ? [...new Set([...sends, ...textsIn(call.input).flatMap(urlsIn)])] : [];
-}
-
-/** A missing value becomes the empty text, for which nothing vouches. */
-function asText(value: unknown): string {
-  return typeof value === "string" || typeof value === "number" ? String(value) : "";
 }

@@ -2,29 +2,27 @@
  * Turns a proposal into a call, or says what is wrong with it: first its structure, then whether
  * the tool exists, then the arguments. Whatever comes after the gate can trust `tool` and `input`.
  */
-
-import { messageOf, type Refusal, refused } from "../outcome.ts";
-import type { Step } from "./step.ts";
+import { type Bounded, boundFor } from "../../schema/bounded.ts";
+import type { Issue } from "../../schema/check.ts";
+import { compileSchema, type Validator } from "../../schema/compile.ts";
+import { exampleOf, type Signature, signatureOf } from "../../schema/signature.ts";
+import { plainSchema } from "../../schema/standard.ts";
+import { describe, isObject, type JsonObject, quote } from "../../schema/values.ts";
+import { advise, ISSUES_SHOWN, suggestionsFor } from "../advice.ts";
+import { blaming, messageOf, type Refusal, refused } from "../outcome.ts";
+import { NOT_JSON } from "../record/messages.ts";
 import type { Registry } from "../registry.ts";
 import { didYouMean, suggest } from "../suggest.ts";
 import type { Tool } from "../tool.ts";
-import { type JsonObject, quote } from "../../schema/values.ts";
-import type { Proposal } from "./report.ts";
-import type { Call } from "./call.ts";
-import { advise, ISSUES_SHOWN, suggestionsFor } from "../advice.ts";
-import type { Compiled } from "../../governance/gate/compile.ts";
-import { JsonError } from "../../governance/repair/json-reader.ts";
-import { mend, readArguments } from "../../governance/repair/repair.ts";
-import { exampleOf } from "../../schema/signature.ts";
+import type { Call, Proposal } from "./call.ts";
+import type { Step } from "./step.ts";
 
 /** In characters: some twenty times the longest turn that a model can write. */
 export const LONGEST_ARGUMENTS = 10_000_000;
-/** A repair can expose a nested value that needs a repair too. This limits how deep that goes. */
-const MENDING_ROUNDS = 4;
 /** More names than this do not help a reader, and cost a model tokens. */
 const NAMES_SHOWN = 20;
 
-export type Checked = Pick<Call, "tool" | "compiled" | "input" | "repairs"> & { readonly ok: true };
+export type Checked = Pick<Call, "tool" | "input" | "repairs"> & { readonly ok: true };
 export interface Stopped {
   readonly ok: false;
   readonly code: Refusal;
@@ -32,117 +30,118 @@ export interface Stopped {
   readonly suggestions: readonly string[];
 }
 
-export class Gate {
-  readonly #registry: Registry<Compiled>;
+/** A tool, with its schema made ready for the gate. */
+export interface Compiled extends Signature {
+  readonly tool: Tool;
+  readonly onlyFor?: string;
+  readonly validate: Validator;
+}
 
-  constructor(registry: Registry<Compiled>) {
-    this.#registry = registry;
+/** How the gate reads arguments. A reader that mends something adds that to `repairs`. */
+export interface Reader {
+  /** Throws a `SyntaxError` unless the text is one JSON object. It may have a `position`. */
+  read(text: string, repairs: string[]): JsonObject;
+  /** Returns what is wrong with `input`. */
+  check(input: JsonObject, compiled: Compiled, repairs: string[]): Issue[];
+}
+
+const STRICT: Reader = {
+  read(text) {
+    const value: unknown = JSON.parse(text);
+    if (isObject(value)) return value;
+    throw new SyntaxError(`they are ${describe(value)}`);
+  },
+  check: (input, { validate }) => validate(input),
+};
+
+export class Gate {
+  readonly reader: Reader;
+  readonly #tools: Registry<Compiled>;
+
+  constructor(tools: Registry<Compiled>, reader = STRICT) {
+    this.#tools = tools;
+    this.reader = reader;
   }
 
-  readonly step: Step<Proposal, Call> = async (proposal, next) => {
+  readonly step: Step<Proposal, Call> = (proposal, next) => {
     const checked = this.check(proposal);
-    return checked.ok ? next(callOf(proposal, checked)) : refused(checked.code, checked.message);
+    if (!checked.ok) return Promise.resolve(refused(checked.code, checked.message));
+    const { id, name, arguments: text, by, session, signal, parent, outer } = proposal;
+    const { tool, input, repairs } = checked;
+    const origin = { by, session, signal, parent, outer };
+    return next({ id, name, arguments: text, tool, input, repairs, verdicts: [], ...origin });
   };
 
   /** Someone may disable, remove or replace a tool while a call of it waits. */
-  readonly recheck: Step<Call> = async (call, next) => {
+  readonly recheck: Step<Call> = (call, next) => {
     const { name, tool } = call;
-    if (!this.#registry.isEnabled(name)) return refused("unavailable", disabled(name));
-    if (this.#registry.get(name) === tool) return next(call);
-    return refused("not_run", `${name} was replaced while this call waited. Call it again.`);
+    if (!this.#tools.isEnabled(name)) return Promise.resolve(refused("unavailable", off(name)));
+    if (this.#tools.get(name) === tool) return next(call);
+    const problem = `${name} was replaced while this call waited. Call it again.`;
+    return Promise.resolve(refused("not_run", problem));
   };
 
   check(call: { id: unknown; name: unknown; arguments: string; by?: string }): Checked | Stopped {
-    const { id, name } = call;
+    const { id, name, arguments: text, by } = call;
     if (typeof id !== "string" || id === "") return stop("malformed_call", "A call needs an id.");
     if (typeof name !== "string" || name === "") {
       return stop("malformed_call", "A call needs the name of a tool.");
     }
-    const tool = this.#registry.get(name);
-    const compiled = this.#registry.compiled(name);
-    if (!tool || !compiled || (tool.undoFor && call.by !== "undo")) return this.#unknown(name);
-    if (!this.#registry.isEnabled(name)) return stop("unavailable", disabled(name));
-    if (call.arguments.length > LONGEST_ARGUMENTS) {
+    const compiled = this.#tools.compiled(name);
+    if (!compiled || (compiled.onlyFor && compiled.onlyFor !== by)) return this.#unknown(name);
+    if (!this.#tools.isEnabled(name)) return stop("unavailable", off(name));
+
+    const wrong = (code: Refusal, problem: string): Stopped =>
+      stop(code, `The arguments of ${name} ${problem}`);
+    if (text.startsWith(NOT_JSON)) {
+      return wrong("malformed_arguments", `cannot be written as JSON ${text}. Send plain data.`);
+    }
+    if (text.length > LONGEST_ARGUMENTS) {
       const problem = `are over ${LONGEST_ARGUMENTS} characters long. Send less at a time.`;
-      return stop("malformed_arguments", `The arguments of ${name} ${problem}`);
+      return wrong("malformed_arguments", problem);
     }
     try {
-      const repairs: string[] = [];
-      return this.#validate(tool, compiled, readArguments(call.arguments, repairs), repairs);
+      return this.#validate(compiled, text);
     } catch (error) {
-      if (error instanceof JsonError) return stop("malformed_arguments", notJson(tool, error));
-      const problem = `could not be checked: ${messageOf(error)}`;
-      return stop("invalid_arguments", `The arguments of ${name} ${problem}`);
+      return error instanceof SyntaxError
+        ? wrong("malformed_arguments", notJson(compiled.tool, error))
+        : wrong("invalid_arguments", `could not be checked: ${messageOf(error)}`);
     }
   }
 
-  #validate(
-    tool: Tool,
-    compiled: Compiled,
-    input: JsonObject,
-    repairs: string[],
-  ): Checked | Stopped {
-    const { validateInput: validate, signature } = compiled;
-    const inventions = signature.inventions(input);
-    if (inventions.length > 0) return invented(tool, inventions, signature.names, input);
-
-    let issues = validate(input);
-    for (let round = 0; issues.length > 0 && round < MENDING_ROUNDS; round++) {
-      const mended = issues.flatMap((issue) => mend(input, issue, signature.required) ?? []);
-      if (mended.length === 0) break;
-      for (const repair of mended) repairs.push(repair);
-      issues = validate(input);
-    }
-    if (issues.length === 0) return { ok: true, tool, compiled, input, repairs };
+  #validate(compiled: Compiled, text: string): Checked | Stopped {
+    const { tool } = compiled;
+    const repairs: string[] = [];
+    const input = this.reader.read(text, repairs);
+    const inventions = compiled.inventions(input);
+    if (inventions.length > 0) return invented(compiled, inventions, input);
+    const issues = this.reader.check(input, compiled, repairs);
+    if (issues.length === 0) return { ok: true, tool, input, repairs };
     const message = `The arguments of ${tool.name} do not fit. ${advise(issues, input)}`;
     return stop("invalid_arguments", message, suggestionsFor(issues, input));
   }
 
   #unknown(name: string): Stopped {
-    const names = this.#registry.names();
+    const names = this.#tools.names();
     const hint = didYouMean(name, names) || ` The tools are: ${list(names)}.`;
     return stop("unknown_tool", `There is no tool ${quote(name)}.${hint}`, suggest(name, names));
   }
 }
 
-/**
- * A call as it leaves the gate. Later steps pass on copies with the last five fields changed.
- * Built with spreads, it would make a whole turn about a third slower.
- */
-function callOf(
-  { id, name, arguments: text, by, session, signal, parent }: Proposal,
-  { tool, compiled, input, repairs }: Checked,
-): Call {
-  return {
-    id,
-    name,
-    arguments: text,
-    by,
-    session,
-    signal,
-    parent,
-    tool,
-    compiled,
-    input,
-    repairs,
-    parsed: undefined,
-    verdicts: [],
-    approved: false,
-    waited: false,
-    isRetry: false,
-  };
+/** It runs when a tool is registered, so a broken schema throws early. */
+export function compileTool(tool: Tool, bounded?: Bounded): Compiled {
+  return blaming(`The inputSchema of "${tool.name}" is broken`, () => {
+    const schema = plainSchema(tool.inputSchema);
+    const validate = compileSchema(schema, { assertFormats: true });
+    const signature = signatureOf(schema);
+    const bound = boundFor(schema, bounded);
+    if (!bound) return { ...signature, tool, validate };
+    const inventions: Compiled["inventions"] = (input) => bound(() => signature.inventions(input));
+    return { ...signature, tool, inventions, validate: (value) => bound(() => validate(value)) };
+  });
 }
 
-function disabled(name: string): string {
-  return `${name} is disabled. Use another tool.`;
-}
-
-function invented(
-  tool: Tool,
-  inventions: readonly string[],
-  names: readonly string[],
-  input: JsonObject,
-): Stopped {
+function invented({ tool, names }: Compiled, inventions: string[], input: JsonObject): Stopped {
   const unused = names.filter((name) => !Object.hasOwn(input, name));
   const shown = inventions.slice(0, ISSUES_SHOWN);
   const problems = shown.map(
@@ -152,11 +151,14 @@ function invented(
   return stop("invalid_arguments", `${problems.join(" ")} It takes: ${list(names)}.`, suggestions);
 }
 
-function notJson(tool: Tool, { message, position }: JsonError): string {
-  const where = position > 0 ? ` at character ${position + 1}` : "";
+function notJson(tool: Tool, { message, position }: Error & { position?: number }): string {
+  const where = position ? ` at character ${position + 1}` : "";
   const example = JSON.stringify(exampleOf(tool.inputSchema));
-  const problem = `The arguments of ${tool.name} are not one JSON object${where}: ${message}.`;
-  return `${problem} For example: ${example}`;
+  return `are not one JSON object${where}: ${message}. For example: ${example}`;
+}
+
+function off(name: string): string {
+  return `${name} is disabled. Use another tool.`;
 }
 
 function list(names: readonly string[]): string {

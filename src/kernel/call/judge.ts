@@ -1,51 +1,97 @@
 /**
  * Puts a call to the permission chain, and lets it on only if nothing denies it and every question
- * has been answered. A verdict goes out of date while a call waits, since another call may spend the
- * same money meanwhile. So a call that has waited is judged again.
+ * has been answered. Another call may spend the same money while this one waits. So a verdict holds
+ * only for as long as no other code can have run, and after any wait the call is judged again.
  */
-
-import { type Judgement, strictest } from "../chain.ts";
+import { type Heard, judge, type Noted, strictest } from "../chain.ts";
 import { interrupted, type Outcome, sentence, type Verdict } from "../outcome.ts";
-import type { Check, Step } from "./step.ts";
+import type { Kernel } from "../part.ts";
 import { riskOf } from "../tool.ts";
+import { grantFor, isApproved } from "./approval.ts";
 import { type Call, givenInput } from "./call.ts";
-import { openQuestions } from "../../governance/permissions/grants.ts";
+import { linksOf } from "./links.ts";
+import type { Handler, Step } from "./step.ts";
 
-export function permissions(judge: (call: Call) => Promise<Judgement>): Check<Call> {
-  const check: Step<Call> = async (call, next) => {
-    const { verdicts } = await judge(call);
-    if (call.signal?.aborted) return interrupted(call.name);
-    const { decisive, questions } = weigh(call, verdicts);
-    const isDenied = decisive.verdict === "deny";
-    const mustAsk = questions.length > 0 && !call.approved;
-    // After a wait, the new verdict is recorded only if it stops the call.
-    if (!call.waited || isDenied || mustAsk) record(call, decisive);
-
-    if (isDenied) return denial(call, decisive);
-    if (!mustAsk) return next(call);
-    const output = `${call.name} waits for approval: ${decisive.reason}.`;
-    return { status: "waiting", output, questions };
+export function judging(kernel: Kernel): { first: Step<Call>; again: Step<Call> } {
+  /** The call that was judged a moment ago, with no `await` since. */
+  let fresh: Call | undefined;
+  return {
+    async first(call, next) {
+      const ruling = await rule(kernel, call);
+      const objection = objectionTo(call, ruling);
+      if (objection?.code !== "not_run") record(call, ruling.decisive);
+      if (objection) return objection;
+      fresh = call;
+      try {
+        return next(call);
+      } finally {
+        fresh = undefined;
+      }
+    },
+    again(call, next) {
+      if (call !== fresh) return judgeAgain(kernel, call, next);
+      fresh = undefined;
+      return next(call);
+    },
   };
-  return { check, recheck: (call, next) => (call.waited ? check(call, next) : next(call)) };
 }
 
-function denial({ name }: Call, { step, reason, broke }: Verdict): Outcome {
-  // A policy's exception may name a database or a user. It is for the journal, not for the model.
-  const why = broke && step === "tool_policy" ? "the check broke. Try again later" : reason;
-  const output = `${name} was denied by ${step}: ${sentence(why)}`;
-  return { status: "refused", code: "denied", output, broke };
+/** A deny is final for its call, so nothing may be tried in that call's place either. */
+const denials = new WeakMap<Call, Outcome>();
+
+/** Judges a call that has waited, and calls `next` if it may still run. */
+export async function judgeAgain(
+  kernel: Kernel,
+  call: Call,
+  next: Handler<Call>,
+): Promise<Outcome> {
+  const denied = denials.get(call);
+  if (denied) return denied;
+  const ruling = await rule(kernel, call);
+  const objection = objectionTo(call, ruling);
+  if (!objection) return next(call);
+  if (objection.code !== "not_run") record(call, ruling.decisive);
+  if (objection.code === "denied") denials.set(call, objection);
+  return objection;
+}
+
+export interface Ruling {
+  /** The verdict that decides the call. */
+  readonly decisive: Noted<Verdict>;
+  /** The asks that no grant covers. */
+  readonly questions: readonly Noted<Verdict>[];
+  readonly heard: readonly Heard[];
 }
 
 const NO_OBJECTION: Verdict = { step: "permissions", verdict: "allow", reason: "no rule objects" };
 
-/** Returns the verdict that decides the call, and the asks that no grant covers. */
-export function weigh(
-  call: Call,
-  verdicts: readonly Verdict[],
-): { decisive: Verdict; questions: Verdict[] } {
+/** Has no effects. A sub-agent's call is heard under each parent too, so it can never do more. */
+export async function rule(kernel: Kernel, call: Call): Promise<Ruling> {
+  const links = linksOf(kernel);
+  const verdicts: Noted<Verdict>[] = [];
+  const heard: Heard[] = [];
+  for (const under of call.session.lineage) {
+    const judgement = await judge(links, { kernel, under, ...call }, call.verdicts);
+    verdicts.push(...judgement.verdicts);
+    heard.push(...judgement.heard);
+  }
   const worst = strictest(verdicts) ?? NO_OBJECTION;
-  const questions = worst.verdict === "ask" ? openQuestions(call, verdicts) : [];
-  return { decisive: questions[0] ?? worst, questions };
+  const isOpen = (each: Verdict): boolean =>
+    each.verdict === "ask" && !call.session.state.grants.has(grantFor(kernel, call, each));
+  const questions = worst.verdict === "ask" ? verdicts.filter(isOpen) : [];
+  return { decisive: questions[0] ?? worst, questions, heard };
+}
+
+/** Returns the outcome that stops the call, or `undefined` if there is none. */
+function objectionTo(call: Call, { decisive, questions }: Ruling): Outcome | undefined {
+  const { verdict, step, reason, notes, broke } = decisive;
+  if (call.signal?.aborted) return interrupted(call.name);
+  if (verdict === "deny") {
+    const output = `${call.name} was denied by ${step}: ${sentence(notes?.told ?? reason)}`;
+    return { status: "refused", code: "denied", output, broke };
+  }
+  if (questions.length === 0 || isApproved(call)) return undefined;
+  return { status: "waiting", output: `${call.name} waits for approval: ${reason}.`, questions };
 }
 
 function record(call: Call, { verdict, step, reason }: Verdict): void {

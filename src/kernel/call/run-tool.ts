@@ -2,56 +2,37 @@
  * The only place that calls a tool's `run`. Whatever the tool does (returns, fails, throws, or
  * ignores its signal), what comes out is an outcome. This never rejects.
  */
-
 import type { JsonObject } from "../../schema/values.ts";
-import { TimeUp, until } from "../clock.ts";
-import { broke, interrupted, messageOf, type Outcome, ToolFailure } from "../outcome.ts";
-import { type FullContext, riskOf, type Tool, type ToolContext } from "../tool.ts";
+import { systemClock } from "../clock.ts";
+import { broke, CHECK_FIRST, messageOf, type Outcome, ToolFailure } from "../outcome.ts";
+import { riskOf, type Tool, type ToolContext } from "../tool.ts";
+import { Timeout } from "./timeout.ts";
 
-interface Runnable {
-  readonly tool: Tool;
-  readonly input: JsonObject;
-  readonly signal?: AbortSignal;
-}
-
-/** What a tool is told about where it runs. */
-export type Surroundings = Omit<FullContext, "signal" | "fail" | "soFar">;
-
-const NO_SESSION: Surroundings = {
-  callId: "",
-  session: "",
-  agent: undefined,
-  principal: undefined,
-  maxOutput: Infinity,
-  mayRead: () => true,
-  mayWrite: () => true,
-  untrustedSource: undefined,
-  markUntrusted() {},
-  attach() {},
-  undoWith() {},
-};
-
-/** Returns when the tool does, or when `signal` fires, whichever is first. */
+/** Returns when the tool does, or when `timeout` gives up. `lent` joins the tool's context. */
 export async function runTool(
-  { tool, input, signal = new AbortController().signal }: Runnable,
-  surroundings = NO_SESSION,
+  { tool, input }: { readonly tool: Tool; readonly input: JsonObject },
+  timeout = new Timeout(systemClock, tool.timeoutMs),
+  lent: readonly Partial<ToolContext>[] = [],
 ): Promise<Outcome> {
-  if (signal.aborted) return interrupted(tool.name);
   let outputSoFar = (): string => "";
-  const running = outcomeOf(tool, input, {
-    signal,
+  const own: Partial<ToolContext> = {
+    get signal() {
+      return timeout.signal;
+    },
     fail: (code, message) => new ToolFailure(String(code), message),
     soFar(output) {
       outputSoFar = output;
     },
-    ...surroundings,
+  };
+  let running: Promise<Outcome> | undefined;
+  const waited = await timeout.race(() => {
+    running = outcomeOf(tool, input, Object.assign(own, ...lent));
+    return running;
   });
-  const waited = await until(signal, running);
-  if (waited !== "aborted") return waited.value;
-
-  const code = signal.reason instanceof TimeUp ? "timeout" : "aborted";
-  const output = describeCutShort(tool, signal.reason, outputSoFar);
-  return { status: "error", code, output, lingering: running };
+  if (typeof waited !== "string") return waited.value;
+  const what = waited === "timeout" ? `timed out after ${timeout.ms} ms` : "was interrupted";
+  const output = describeCutShort(tool, what, outputSoFar);
+  return { status: "error", code: waited, output, lingering: running };
 }
 
 async function outcomeOf(tool: Tool, input: JsonObject, context: ToolContext): Promise<Outcome> {
@@ -76,11 +57,9 @@ function succeeded(name: string, value: unknown): Outcome {
   }
 }
 
-function describeCutShort(tool: Tool, reason: unknown, outputSoFar: () => string): string {
-  const what = reason instanceof TimeUp ? `timed out after ${reason.ms} ms` : "was interrupted";
+function describeCutShort(tool: Tool, what: string, outputSoFar: () => string): string {
   const isHarmless = tool.idempotent || riskOf(tool) === "L1";
-  const warning = isHarmless ? "" : " It may have taken effect. Check before you try it again.";
-  const text = `${tool.name} ${what}.${warning}`;
+  const text = `${tool.name} ${what}.${isHarmless ? "" : ` ${CHECK_FIRST}`}`;
   try {
     const soFar = outputSoFar();
     return soFar ? `${text} Its output so far:\n${soFar}` : text;

@@ -10,6 +10,9 @@ import type { Outcome } from "../outcome.ts";
 export type Handler<Call> = (call: Call) => Promise<Outcome>;
 export type Step<In, Out = In> = (call: In, next: Handler<Out>) => Promise<Outcome>;
 
+/** A step for a call that has had its last verdict. It cannot pass on any other call. */
+export type LateStep<Call> = (call: Call, next: () => Promise<Outcome>) => Promise<Outcome>;
+
 /**
  * Joins the steps into one handler, which ends in `last`. One step, the gate, may turn an `In` into
  * an `Out`. The types do not check that the steps which need an `Out` come after it.
@@ -26,8 +29,12 @@ export function compose<In, Out = In>(
   return handler;
 }
 
-/** A check whose answer can go out of date. `recheck` repeats it after the call has waited. */
+export function late<Call>(step: LateStep<Call>): Step<Call> {
+  return (call, next) => step(call, () => next(call));
+}
+
+/** A check whose answer can go out of date. `recheck` repeats it after the start is stored. */
 export interface Check<Call> {
-  readonly check: Step<Call>;
-  readonly recheck: Step<Call>;
+  readonly check: LateStep<Call>;
+  readonly recheck: LateStep<Call>;
 }

@@ -3,10 +3,10 @@
  * call without this record can be run, and one with it is not run twice.
  */
 import { broke, interrupted, messageOf, refused } from "../outcome.ts";
-import type { Step } from "./step.ts";
-import { riskOf } from "../tool.ts";
 import { isResumable } from "../record/life.ts";
+import { riskOf } from "../tool.ts";
 import type { Call } from "./call.ts";
+import type { Step } from "./step.ts";
 
 export const writeAhead: Step<Call> = async (call, next) => {
   const { id: callId, name: tool, session, signal } = call;
@@ -14,15 +14,15 @@ export const writeAhead: Step<Call> = async (call, next) => {
   const risk = riskOf(call.tool);
   const idempotent = call.tool.idempotent === true;
   if (!open || signal?.aborted) return interrupted(tool);
-  if (open.started && !(idempotent && open.started.idempotent)) {
+  const { start } = open.life;
+  if (start && !(idempotent && start.idempotent)) {
     return broke("outcome_unknown", `${tool} has started once, and is not safe to run again.`);
   }
 
+  // An inner call can come back with the call around it, and a caller can repeat its own id.
+  const mayComeBack = isResumable(open) || open.isInner || open.ownId;
   session.emit({ type: "call_started", callId, tool, risk, idempotent });
   // A read need not wait for the disk, unless a crash could then make it run twice when it must not.
-  // A fallback can come back with the call that it serves, and a caller can repeat its own id.
-  const isNamed = session.root.state.named.has(callId);
-  const mayComeBack = isResumable(open) || call.by === "fallback" || isNamed;
   if (risk === "L1" && (idempotent || !mayComeBack)) return next(call);
   try {
     await session.flush(signal);

@@ -1,8 +1,8 @@
 /** All that the loop asks of a model: given messages and tools, stream one turn. */
 
-import type { Tool } from "../tool.ts";
 import type { Delta } from "../record/events.ts";
-import { type Block, type Finish, type Message, textOf, type Usage } from "../record/messages.ts";
+import type { Block, Finish, Message, Usage } from "../record/messages.ts";
+import type { Tool } from "../tool.ts";
 
 export interface Model {
   readonly name: string;
@@ -47,15 +47,4 @@ export class ModelError extends Error {
     this.kind = kind;
     this.retryAfterMs = retryAfterMs;
   }
-}
-
-/** One question, and its whole answer. */
-export async function complete(
-  model: Model,
-  text: string,
-  { system = "", signal }: { system?: string; signal?: AbortSignal } = {},
-): Promise<{ text: string; usage?: Usage }> {
-  const messages: Message[] = [{ role: "user", text }];
-  const turn = await model.stream({ system, messages, tools: [], signal }, () => {});
-  return { text: textOf(turn.blocks), usage: turn.usage };
 }

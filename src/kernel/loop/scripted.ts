@@ -3,9 +3,9 @@
  * models; it lets a harness be tested, taught and demonstrated with no key and the same result.
  */
 
-import { type Model, ModelError } from "./model.ts";
 import { only } from "../../schema/shapes.ts";
 import { argumentText, type Block } from "../record/messages.ts";
+import { type Model, ModelError } from "./model.ts";
 
 export interface ScriptedTurn {
   readonly text?: string;

@@ -1,85 +1,106 @@
 /**
- * Where one call stands, folded from its events.
+ * Where one call stands. Each stage holds only its own data, and `move` is the only way from one
+ * stage to the next. A call that has finished has no stage, since it is no longer open.
  *
- *   queued ──▶ proposed ──▶ waiting ⇄ approved ──▶ started ──▶ finished, and no longer open
- *                  └──────────────────────────────────▲
+ *   queued ──▶ proposed ──▶ waiting ⇄ approved ──▶ started
+ *                  │           └────▶ rejected        ▲
+ *                  └──────────────────────────────────┘
  */
-import type { Undo } from "../outcome.ts";
-import type { Risk } from "../tool.ts";
-import type { JsonObject } from "../../schema/values.ts";
-import type { Event, Proposer, Question } from "./events.ts";
+import type { Event, EventOf, Proposer, Question } from "./events.ts";
 
 /** A call that has no outcome yet. */
 export interface OpenCall {
   readonly id: string;
   readonly name: string;
-  arguments: string;
   readonly by: Proposer;
   readonly parent?: string;
   readonly agent?: string;
-  stage: "queued" | "proposed" | "waiting" | "approved" | "started";
-  question?: Question;
-  /** When a person approved `question`, if one has. */
-  approvedAt?: number;
-  started?: { readonly risk: Risk; readonly idempotent: boolean; readonly at: number };
-  undo?: Undo;
-  /** Set if `arguments` are those that the person approved, in place of the proposed ones. */
-  isChanged?: boolean;
-  isSetAside?: boolean;
-  parsed?: { readonly given: JsonObject; readonly input: JsonObject };
+  readonly ownId?: boolean;
+  /** Whether it runs inside its `parent`, and gives that call its outcome. */
+  readonly isInner?: boolean;
+  arguments: string;
+  life: Life;
 }
 
-export function advance(call: OpenCall, event: Event): void {
+/** A call keeps its `start` even if it is asked about again, because the tool may have run. */
+export type Life = { readonly start?: Start } & (
+  | { readonly stage: "queued" | "proposed" }
+  | { readonly stage: "waiting"; readonly question: Question }
+  | { readonly stage: "approved"; readonly approval: Approval }
+  | { readonly stage: "rejected"; readonly by: string; readonly reason?: string }
+  | { readonly stage: "started"; readonly start: Start; readonly approval?: Approval }
+);
+
+type Start = Pick<EventOf<"call_started">, "risk" | "idempotent" | "at">;
+
+interface Approval {
+  readonly question: Question;
+  readonly at: number;
+  /** Set if the person wrote the input, in place of the proposed one. */
+  readonly isChanged: boolean;
+}
+
+/** The stages in which each event may happen. Nothing but its ending follows a rejection. */
+const LEGAL: Partial<Record<Event["type"], readonly Life["stage"][]>> = {
+  call_proposed: ["queued"],
+  approval_requested: ["proposed", "waiting", "approved", "started"],
+  approval_answered: ["waiting", "approved"],
+  call_postponed: ["waiting", "approved", "started"],
+  call_started: ["proposed", "waiting", "approved", "started"],
+};
+
+/** Throws if a live event makes an illegal move. A stored event has happened, legal or not. */
+export function move(life: Life, event: Event, isLive: boolean): Life {
+  if (isLive && LEGAL[event.type]?.includes(life.stage) === false) {
+    throw new Error(`${event.type} cannot happen to a call that is ${life.stage}`);
+  }
+  const { start } = life;
   switch (event.type) {
-    case "input_parsed":
-      call.parsed = event;
-      break;
     case "approval_requested": {
-      const { callId, tool, input, step, reason, preview, destinations } = event;
-      const question = { callId, tool, input, step, reason, preview };
-      call.question = destinations ? { ...question, destinations } : question;
-      Object.assign(call, { stage: "waiting", approvedAt: undefined, isChanged: false });
-      break;
+      const { type, session, at, agent, seq, ...question } = event;
+      return { stage: "waiting", question, start };
     }
     case "approval_answered":
-      if (event.approved) Object.assign(call, { stage: "approved", approvedAt: event.at });
-      if (event.input) change(call, event.input, event.preview);
-      break;
-    case "call_postponed":
-      Object.assign(call, { stage: "waiting", approvedAt: undefined, started: undefined });
-      break;
-    case "call_set_aside":
-      call.isSetAside = true;
-      break;
+      return answered(life, event);
+    case "call_postponed": {
+      const question = questionOf(life);
+      return question ? { stage: "waiting", question } : life;
+    }
     case "call_started":
-      Object.assign(call, { stage: "started", started: event });
-      break;
-    case "undo_declared":
-      call.undo = event.undo;
+      return { stage: "started", start: event, approval: approvalOf(life) };
+    default:
+      return life;
   }
 }
 
-/** If the call comes to wait again, its question must show what would now run. */
-function change(call: OpenCall, input: JsonObject, preview = JSON.stringify(input)): void {
-  call.question &&= { ...call.question, input, preview, destinations: undefined };
-  call.arguments = JSON.stringify(input);
-  call.isChanged = true;
+function answered(life: Life, answer: EventOf<"approval_answered">): Life {
+  const { approved, by, reason, at, input, preview = JSON.stringify(input) } = answer;
+  const { start } = life;
+  const asked = questionOf(life);
+  if (!approved) return { stage: "rejected", by, reason, start };
+  if (!asked) return life;
+  // If the call comes to wait again, its question must show what would now run.
+  const { callId, tool, step } = asked;
+  const question = input ? { callId, tool, input, step, reason: asked.reason, preview } : asked;
+  const isChanged = input !== undefined || approvalOf(life)?.isChanged === true;
+  return { stage: "approved", approval: { question, at, isChanged }, start };
+}
+
+export function approvalOf(life: Life | undefined): Approval | undefined {
+  return life && "approval" in life ? life.approval : undefined;
+}
+
+/** The question that is open, or that a person said yes to. */
+export function questionOf(life: Life | undefined): Question | undefined {
+  return life?.stage === "waiting" ? life.question : approvalOf(life)?.question;
 }
 
 /** Whether the call is the session's own, and not part of a sub-agent's work or of another call. */
 export function isOwn(call: OpenCall): boolean {
-  return call.agent === undefined && call.by !== "fallback";
+  return call.agent === undefined && !call.isInner;
 }
 
 /** Whether the call can still run after a crash: by `resume`, or by a person's approval. */
 export function isResumable(call: OpenCall): boolean {
-  return isOwn(call) && (call.by === "model" || call.question !== undefined);
-}
-
-/** Whether a person can decide the call. `isLive` says that some process may be working on it. */
-export function isUndecided({ stage, agent }: OpenCall, isLive: boolean): boolean {
-  // A sub-agent's call, if decided here, would run with this session's wider role.
-  if (agent !== undefined) return false;
-  // If a crash came between the approval and the start, the approval may be given again.
-  return stage === "waiting" || (stage === "approved" && !isLive);
+  return isOwn(call) && (call.by === "model" || questionOf(call.life) !== undefined);
 }

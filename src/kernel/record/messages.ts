@@ -50,20 +50,6 @@ export interface Usage {
   readonly estimated?: boolean;
 }
 
-/** What becomes of the messages before `upTo`. */
-export interface Compaction {
-  readonly upTo: number;
-  /** It replaces them all, except those whose indexes are in `keep`. */
-  readonly summary?: string;
-  readonly keep?: readonly number[];
-  /** With no summary, each result is cut to this many characters, or else dropped. */
-  readonly outputLength?: number;
-  /** The calls whose results stay whole. */
-  readonly spare?: readonly string[];
-  /** Pictures are always dropped. With this, nothing else is. */
-  readonly mediaOnly?: boolean;
-}
-
 export function textOf(blocks: readonly Block[]): string {
   return blocks.map((block) => (block.type === "text" ? block.text : "")).join("");
 }
@@ -72,6 +58,9 @@ export function callsOf(blocks: readonly Block[]): CallBlock[] {
   return blocks.filter((block) => block.type === "call");
 }
 
+/** How the text begins for arguments that cannot be written as JSON. The cause follows. */
+export const NOT_JSON = "(not JSON: ";
+
 /**
  * Arguments travel as text, whoever proposed them, so that nobody can change them after the check.
  * For a value that cannot be written as JSON, this returns a text that the gate will refuse.
@@ -79,24 +68,16 @@ export function callsOf(blocks: readonly Block[]): CallBlock[] {
 export function argumentText(value: unknown): string {
   if (typeof value === "string") return value;
   try {
-    const text = JSON.stringify(value === undefined ? {} : value) ?? "(not JSON)";
+    const text = JSON.stringify(value === undefined ? {} : value);
+    if (text === undefined) throw new Error(`they are a ${typeof value}`);
     // JSON.stringify writes NaN as null, which would pass for "not given".
     return text.includes("null") ? JSON.stringify(value, finiteOnly) : text;
   } catch (error) {
-    return `(not JSON: ${messageOf(error)})`;
+    return `${NOT_JSON}${messageOf(error)})`;
   }
 }
 
 function finiteOnly(key: string, value: unknown): unknown {
   if (typeof value === "number" && !Number.isFinite(value)) throw new Error(`${key} is ${value}`);
   return value;
-}
-
-export function callsIn(message: Message): CallBlock[] {
-  return message.role === "assistant" ? callsOf(message.blocks) : [];
-}
-
-export function mediaIn(message: Message): readonly Media[] {
-  if (message.role === "results") return message.results.flatMap(({ media }) => media ?? []);
-  return message.role === "assistant" ? [] : (message.media ?? []);
 }

@@ -1,17 +1,15 @@
 /**
  * One session's record: who is asking, what has happened, and `emit` to add what happens next.
- * Each event goes to the state, then to the journal, then to the listeners.
+ * Each event goes to the state first, and then to the log.
  */
-
-import { type Clock, systemClock } from "../clock.ts";
+import type { Clock } from "../clock.ts";
 import { Emitter } from "../emitter.ts";
-import type { Eventually, Principal } from "../tool.ts";
-import { type Event, type Happening, isRecorded, type Mode } from "./events.ts";
-import { type Journal, JournalWriter } from "../../session/journal.ts";
-import { type Mask, maskedCopy } from "../../session/masked.ts";
+import type { Outcome } from "../outcome.ts";
+import { cut } from "../text.ts";
+import type { Principal } from "../tool.ts";
+import type { Event, Happening } from "./events.ts";
 import type { Message } from "./messages.ts";
-import type { OpenCall } from "./life.ts";
-import { type Run, State } from "./state.ts";
+import { type Fold, type Run, State } from "./state.ts";
 
 /** What an extension sees of a session. */
 export interface SessionView {
@@ -24,61 +22,76 @@ export interface SessionView {
   readonly run: { readonly turns: number; readonly objections: number } | undefined;
 }
 
-export interface RecordOptions {
-  readonly name?: string;
+/** What the application says of a session when it opens it. */
+export interface Opener {
   readonly principal?: Principal;
-  readonly role?: string;
-  /** Set when nobody could ever approve a call, so that one is refused and does not wait. */
+  /** Refuse a call that needs approval, instead of letting it wait. */
   readonly unattended?: boolean;
-  /** Makes this a sub-agent: it shares that session's principal, journal, budget and roles. */
-  readonly parent?: SessionRecord;
-  readonly clock?: Clock;
-  readonly journal?: Journal;
-  readonly listeners?: Emitter<Event>;
-  /** Applied to all that the journal and the listeners get. */
-  readonly mask?: Mask;
 }
 
-const UNMASKED: Mask = (text) => text;
+/** All that the kernel needs of a journal. */
+export interface Log {
+  /** Takes each event, in order, and never throws. Those with a `seq` are to be stored. */
+  write(event: Event): void;
+  /** Rejects unless everything written so far is safely stored. */
+  flush(signal?: AbortSignal): Promise<void> | undefined;
+}
+
+/** What the sessions of one kernel share. */
+export interface Shared {
+  readonly clock: Clock;
+  readonly folds: readonly Fold[];
+  /** Returns the fields that the parts add to an event. */
+  fieldsFor(happening: Happening, session: SessionRecord): object | undefined;
+  mask(text: string, session: SessionRecord): string;
+}
+
+/** A call that is in the pipeline now. The state cannot tell it from one that a crash left open. */
+export interface Flight {
+  readonly outcome: Promise<Outcome>;
+  /** Whether a tool has really been entered for it. `call_started` comes earlier than that. */
+  hasRun: boolean;
+  /** Whether it had started before this flight, which means before a crash. */
+  readonly hadStarted: boolean;
+}
 
 export class SessionRecord implements SessionView {
   readonly name: string;
-  readonly state = new State();
+  readonly state: State;
+  readonly clock: Clock;
   readonly root: SessionRecord;
   /** Its parents, from the root down, and then itself. */
   readonly lineage: readonly SessionRecord[];
-  readonly unattended: boolean;
-  readonly clock: Clock;
-  readonly mask: Mask;
+  /** By call id. A sub-agent shares its parent's ids, and so this map. */
+  readonly flights: Map<string, Flight>;
   /** This session's own events, unmasked. It is for the core only. */
   readonly events = new Emitter<Event>();
-  /** For listeners to this session alone. They get what the harness's listeners get. */
-  readonly watchers = new Emitter<Event>();
-  /** The calls that were open when the journal was read. */
-  leftOpen: readonly OpenCall[] = [];
-  isLoaded = false;
-  /** A mode that was set in this process. It is stored along with the next event. */
-  chosenMode: Mode | undefined;
-  readonly #options: RecordOptions;
-  readonly #writer: JournalWriter | undefined;
+  /** Run before the next stored event, so that a session in which nothing happens stores nothing. */
+  readonly deferred: (() => void)[] = [];
+  opener: Opener = {};
+  log?: Log;
+  readonly #shared: Shared;
   /** Makes call ids differ between sessions, so that they can serve as idempotency keys. */
   readonly #idPrefix: string;
 
-  constructor(options: RecordOptions = {}) {
-    const { parent, journal } = options;
-    this.#options = options;
-    this.name = options.name ?? "default";
+  /** With a `parent` it is a sub-agent, which shares that session's principal, log and budget. */
+  constructor(shared: Shared, name: string, parent?: SessionRecord) {
+    this.#shared = shared;
+    this.name = name;
+    this.state = new State(shared.folds);
+    this.clock = shared.clock;
     this.root = parent?.root ?? this;
     this.lineage = [...(parent?.lineage ?? []), this];
-    this.unattended = options.unattended ?? parent !== undefined;
-    this.clock = options.clock ?? systemClock;
-    this.mask = options.mask ?? UNMASKED;
-    if (journal && !parent) this.#writer = new JournalWriter(journal, this.name, this.clock);
+    this.flights = parent?.flights ?? new Map();
     this.#idPrefix = Math.floor(this.clock.random() * 2 ** 52).toString(36);
   }
 
   get principal(): Principal | undefined {
-    return this.root.#options.principal ?? this.root.state.started?.principal;
+    return this.root.opener.principal ?? this.root.state.started?.principal;
+  }
+
+  get unattended(): boolean {
+    return this.opener.unattended ?? this.root !== this;
   }
 
   get messages(): readonly Message[] {
@@ -89,77 +102,49 @@ export class SessionRecord implements SessionView {
     return this.state.run;
   }
 
-  /** This session's role after those of its parents. A call must satisfy every one. */
-  get roles(): readonly (string | undefined)[] {
-    return this.lineage.map((each) => each.#options.role ?? each.state.started?.role);
-  }
-
-  /** Folds the journal into the state. With a synchronous journal this is synchronous. */
-  load(): Eventually<void> {
-    const fold = (events: readonly Event[]): void => {
-      for (const event of events) this.state.apply(event);
-      this.leftOpen = [...this.state.open.values()];
-      this.isLoaded = true;
-    };
-    const past = this.#writer?.open() ?? [];
-    return Array.isArray(past) ? fold(past) : past.then(fold);
-  }
-
+  /** Records an event. Throws if it is an illegal move for its call. */
   emit(happening: Happening): void {
-    if (isRecorded(happening)) this.root.#recordSetUp();
-    this.#record(happening);
-  }
-
-  storeMode(): void {
-    if (this.state.started) this.#recordSetUp();
-  }
-
-  /** These wait for a first event, so that a session in which nothing happens stores nothing. */
-  #recordSetUp(): void {
-    const { principal, chosenMode: mode, state } = this;
-    const { role } = this.#options;
-    if (!state.started) this.#record({ type: "session_started", principal, role, mode });
-    if (mode && mode !== state.mode) this.#record({ type: "mode_set", mode });
-  }
-
-  #record(happening: Happening): void {
     const { root } = this;
-    const seq = isRecorded(happening) ? root.state.lastSeq + 1 : undefined;
-    const event: Event = Object.assign({}, happening, {
-      session: root.name,
-      at: this.clock.now(),
-      seq,
-    });
-    this.state.apply(event);
-    const published = root === this ? event : { ...event, agent: this.name };
-    if (root !== this) root.state.apply(published);
-    root.#publish(published);
-    this.events.emit(event);
+    if (!root.state.started) root.#add({ type: "session_started", principal: root.principal });
+    root.runDeferred();
+    this.#add(happening);
   }
 
-  /** Rejects unless every event so far is safely stored. */
-  async flush(signal?: AbortSignal): Promise<void> {
-    await this.root.#writer?.flush(signal);
+  runDeferred(): void {
+    for (const action of this.deferred.splice(0)) action();
   }
 
-  /** Releases the journal, without flushing it. */
-  async close(): Promise<void> {
-    await this.#writer?.close();
+  /** Tells the listeners something that is not to be stored. */
+  tell(happening: Happening): void {
+    this.#publish({ ...happening, session: this.root.name, at: this.clock.now() }, false);
+  }
+
+  flush(signal?: AbortSignal): Promise<void> | undefined {
+    return this.root.log?.flush(signal);
+  }
+
+  /** A text as it may leave the session. Masking comes first, since half a secret looks like none. */
+  shown(text: string, most = Infinity): string {
+    return cut(this.#shared.mask(text, this), most);
   }
 
   newCallId(): string {
     return `${this.root.#idPrefix}-${++this.root.state.lastCallNumber}`;
   }
 
-  #publish(event: Event): void {
-    const { listeners } = this.#options;
-    const writer = isRecorded(event) ? this.#writer : undefined;
-    if (!writer && !listeners?.isHeard(event.type) && !this.watchers.isHeard(event.type)) return;
-    // A picture's bytes are kept apart, as a secret is, so that they do not flood the log.
-    const media = "media" in event && event.media?.map(({ mimeType }) => ({ mimeType, data: "" }));
-    const [shown, differs] = maskedCopy(media ? { ...event, media } : event, this.mask);
-    writer?.write(shown, differs || media ? maskedCopy(event, UNMASKED)[0] : undefined);
-    listeners?.emit(shown);
-    this.watchers.emit(shown);
+  #add(happening: Happening): void {
+    const { root } = this;
+    const stamp = { session: root.name, at: this.clock.now(), seq: root.state.lastSeq + 1 };
+    const event = Object.assign({}, happening, this.#shared.fieldsFor(happening, this), stamp);
+    this.state.apply(event, true);
+    this.#publish(event, true);
+  }
+
+  #publish(event: Event, isStored: boolean): void {
+    const { root } = this;
+    const published = root === this ? event : { ...event, agent: this.name };
+    if (root !== this && isStored) root.state.apply(published);
+    root.log?.write(published);
+    this.events.emit(event);
   }
 }

@@ -3,14 +3,13 @@
  * live session applies each event as it happens and a resumed one applies the journal, so there is
  * no "restore" code that could get it differently.
  */
-
-import type { Undo } from "../outcome.ts";
-import type { Principal } from "../tool.ts";
-import type { Event, EventOf, FinishedTurn, Mode } from "./events.ts";
-import { Flow } from "../../governance/flow/state.ts";
+import type { Event, EventOf, FinishedTurn, SessionStarted } from "./events.ts";
 import { History } from "./history.ts";
+import { move, type OpenCall } from "./life.ts";
 import { callsOf, type Usage } from "./messages.ts";
-import { advance, type OpenCall } from "./life.ts";
+
+/** A part's own state. It gets each event before the kernel's state does. */
+export type Fold<Own = unknown> = new () => Own & { apply(event: Event, state: State): void };
 
 export interface Run {
   turns: number;
@@ -20,83 +19,62 @@ export interface Run {
   turn?: FinishedTurn;
 }
 
-/** Something that a call did to the world. */
-export interface Change {
-  readonly callId: string;
-  readonly tool: string;
-  readonly undo?: Undo;
-}
-
 export class State {
   readonly history = new History();
-  readonly flow = new Flow();
   readonly open = new Map<string, OpenCall>();
-  /** The calls whose id the caller chose. They are remembered, so that none runs twice. */
-  readonly named = new Map<
-    string,
-    { name: string; arguments: string; end?: EventOf<"call_finished"> }
-  >();
+  /** The questions that a person has answered with "always". */
   readonly grants = new Set<string>();
-  /** In order, the oldest first. */
-  readonly changes: Change[] = [];
   /** Sub-agents and summaries included. */
   readonly usage = { turns: 0, input: 0, output: 0, estimated: false };
-  started?: { readonly principal?: Principal; readonly role?: string };
+  started?: SessionStarted;
   /** The run that is under way, waiting, or was cut off by a crash. */
   run?: Run;
-  /** The mode that the session was last given. */
-  mode?: Mode;
   lastCallNumber = 0;
   lastSeq = 0;
+  readonly #folds: Map<Fold, InstanceType<Fold>>;
 
-  constructor(past: Iterable<Event> = []) {
-    for (const event of past) this.apply(event);
+  constructor(folds: readonly Fold[] = []) {
+    this.#folds = new Map(folds.map((Own) => [Own, new Own()]));
   }
 
-  /** Whether some open call has been put to a person. */
-  get hasQuestion(): boolean {
-    return [...this.open.values()].some(({ question }) => question);
+  /** The state of an installed part. */
+  of<Own>(fold: Fold<Own>): Own {
+    return this.#folds.get(fold) as Own;
   }
 
-  apply(event: Event): void {
+  /** Throws, and changes nothing, if a live event makes an illegal move. */
+  apply(event: Event, isLive = false): void {
+    const call = "callId" in event ? this.open.get(event.callId) : undefined;
+    const life = call && move(call.life, event, isLive);
+    for (const fold of this.#folds.values()) fold.apply(event, this);
+    if (call && life) call.life = life;
     this.lastSeq = Math.max(this.lastSeq, event.seq ?? 0);
-    this.flow.apply(event);
-    this.#applyToWork(event);
-    // A sub-agent's tokens and changes count for its parent too. Its conversation does not.
+    if ("usage" in event && event.usage) this.#spend(event.usage);
+    if (event.type === "turn_finished") this.usage.turns++;
+    this.#applyToCalls(event, call);
+    // A sub-agent's tokens and calls count for its parent too. Its conversation does not.
     if (event.agent !== undefined) return;
     this.history.apply(event);
     this.#applyToRun(event);
   }
 
-  #applyToWork(event: Event): void {
-    const call = "callId" in event ? this.open.get(event.callId) : undefined;
-    if (call) advance(call, event);
+  #applyToCalls(event: Event, call: OpenCall | undefined): void {
     switch (event.type) {
-      case "turn_finished":
-        this.usage.turns++;
-        this.#spend(event.usage);
-        break;
-      case "compacted":
-      case "summary_discarded":
-        this.#spend(event.usage);
-        break;
       case "call_proposed": {
-        const { callId: id, tool: name, arguments: text, by, parent, agent } = event;
-        if (event.ownId) this.named.set(id, { name, arguments: text });
-        this.#openCall({ id, name, arguments: text, by, parent, agent, stage: "proposed" });
+        const { callId: id, tool: name, arguments: text, by, parent, agent, ownId } = event;
+        const origin = { by, parent, agent, ownId, isInner: this.open.has(parent ?? "") };
+        this.#add({ id, name, arguments: text, life: { stage: "proposed" }, ...origin });
         break;
       }
       case "approval_answered":
         if (event.approved && event.grant) this.grants.add(event.grant);
+        if (call && event.input) call.arguments = JSON.stringify(event.input);
         break;
       case "call_started":
-        this.#noteFallback(event);
+        if (call?.isInner) this.#startOuter(this.open.get(call.parent ?? ""), event);
         break;
       case "call_finished":
-        this.#closeCall(event);
-        break;
-      case "undo_skipped":
-        this.#forgetChange(event.callId);
+        this.open.delete(event.callId);
     }
   }
 
@@ -105,10 +83,6 @@ export class State {
     switch (event.type) {
       case "session_started":
         this.started = event;
-        this.mode = event.mode;
-        break;
-      case "mode_set":
-        this.mode = event.mode;
         break;
       case "run_started":
         this.run = { turns: 0, objections: 0, turn: undefined };
@@ -130,61 +104,28 @@ export class State {
     run.turns++;
     run.turn = turn;
     for (const { id, name, arguments: text } of callsOf(turn.blocks)) {
-      this.#openCall({ id, name, arguments: text, by: "model", stage: "queued" });
+      this.#add({ id, name, arguments: text, life: { stage: "queued" }, by: "model" });
       if (turn.finish === "complete") run.objections = 0;
     }
   }
 
-  /** A call is safe to repeat only if its fallback is, too. */
-  #noteFallback(event: EventOf<"call_started">): void {
-    const { by, parent = "" } = this.open.get(event.callId) ?? {};
-    const served = by === "fallback" ? this.open.get(parent) : undefined;
-    if (!served) return;
-    const { risk = "L1", idempotent = false } = served.started ?? {};
-    served.started = {
-      risk,
-      idempotent: idempotent && event.idempotent,
-      at: served.started?.at ?? event.at,
-    };
-  }
-
-  #closeCall(end: EventOf<"call_finished">): void {
-    const call = this.open.get(end.callId);
-    if (!call) return;
-    this.open.delete(call.id);
-    this.#noteChange(call, end);
-    const named = this.named.get(call.id);
-    if (named) named.end = end;
-  }
-
-  #noteChange({ id, by, parent, started }: OpenCall, end: EventOf<"call_finished">): void {
-    if (by === "undo") {
-      if (end.status === "ok") this.#forgetChange(parent);
-      return;
-    }
-    if (!started || started.risk === "L1" || end.status === "refused") return;
-    // A write that reports a problem has changed nothing. A command that does may well have.
-    if (end.status === "failed" && started.risk === "L2") return;
-    this.changes.push({ callId: id, tool: end.tool, undo: end.undo });
-  }
-
-  #openCall(call: OpenCall): void {
-    if (!this.open.has(call.id) && !this.named.has(call.id)) {
-      this.lastCallNumber = Math.max(this.lastCallNumber, callNumber(call.id));
-    }
+  #add(call: OpenCall): void {
+    if (!call.ownId) this.lastCallNumber = Math.max(this.lastCallNumber, callNumber(call.id));
     this.open.set(call.id, call);
   }
 
-  #forgetChange(callId: string | undefined): void {
-    const index = this.changes.findLastIndex((change) => change.callId === callId);
-    if (index >= 0) this.changes.splice(index, 1);
+  /** A call has started once its inner call has. It is safe to repeat only if both are. */
+  #startOuter(outer: OpenCall | undefined, inner: EventOf<"call_started">): void {
+    if (!outer) return;
+    const { risk = "L1", idempotent = false, at = inner.at } = outer.life.start ?? {};
+    const start = { ...inner, risk, at, idempotent: idempotent && inner.idempotent };
+    outer.life = move(outer.life, start, false);
   }
 
-  #spend(usage: Usage | undefined): void {
-    if (!usage) return;
-    this.usage.input += usage.input;
-    this.usage.output += usage.output;
-    this.usage.estimated ||= usage.estimated === true;
+  #spend({ input, output, estimated = false }: Usage): void {
+    this.usage.input += input;
+    this.usage.output += output;
+    this.usage.estimated ||= estimated;
   }
 }
 

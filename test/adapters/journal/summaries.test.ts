@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { basename } from "node:path";
 import { test } from "node:test";
-import { fileJournal } from "../../../src/index.ts";
 import { summariesIn } from "../../../src/adapters/journal/summaries.ts";
+import { fileJournal } from "../../../src/index.ts";
 import { scratch } from "../../support/folder.ts";
 import { setUp, tool } from "../../support/harness.ts";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { complete, createModel, failover, ModelError } from "../../../src/index.ts";
 import { classify } from "../../../src/adapters/models/errors.ts";
+import { complete, createModel, failover, ModelError } from "../../../src/index.ts";
 import { hastyClock, manualClock } from "../../support/clock.ts";
 import { setUp } from "../../support/harness.ts";
 import { refusal, says, serve, sse } from "../../support/server.ts";

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { test } from "node:test";
-import { builtinTools, createHarness } from "../../../src/index.ts";
 import { LARGEST_EDIT } from "../../../src/adapters/tools/files.ts";
+import { builtinTools, createHarness } from "../../../src/index.ts";
 import { scratch } from "../../support/folder.ts";
 
 function open(t, files, settings) {

@@ -1,9 +1,9 @@
 // The wrappers, driven by hand in each library's shape. `npm run interop` runs the real loops.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { createHarness } from "../../../src/core.ts";
 import { governAgentsTools } from "../../../src/adapters/wrap/agents.ts";
 import { governAiTools } from "../../../src/adapters/wrap/ai.ts";
+import { createHarness } from "../../../src/core.ts";
 
 const fresh = { toolCallId: "a", messages: [] };
 const answered = (approved) => [

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { createHarness, knowledge } from "../../../src/index.ts";
 import { Bm25 } from "../../../src/extensions/knowledge/bm25.ts";
+import { createHarness, knowledge } from "../../../src/index.ts";
 import { byMeaning, joined } from "../../live/embeddings.ts";
 import { scratch } from "../../support/folder.ts";
 

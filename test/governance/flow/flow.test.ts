@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { replay } from "../../../src/adapters/journal/replay.ts";
 import { subAgents } from "../../../src/extensions/agents/delegate.ts";
 import { mailbox } from "../../../src/extensions/agents/mailbox.ts";
 import { memory } from "../../../src/extensions/memory/index.ts";
-import { replay } from "../../../src/adapters/journal/replay.ts";
 import { scratch } from "../../support/folder.ts";
 import { boom, calls, setUp, tool } from "../../support/harness.ts";
 

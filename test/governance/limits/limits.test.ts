@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { sleep } from "../../../src/kernel/clock.ts";
+import { sleep } from "../../../src/governance/waits.ts";
 import { manualClock } from "../../support/clock.ts";
 import { boom, calls, never, setUp, tool } from "../../support/harness.ts";
 

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate as idle } from "node:timers/promises";
 import { writeAhead } from "../../../src/kernel/call/write-ahead.ts";
-import { SessionRecord } from "../../../src/kernel/record/record.ts";
+import { createKernel } from "../../../src/kernel/kernel.ts";
+import { JournalWriter } from "../../../src/session/journal.ts";
 import { boom, setUp, tool } from "../../support/harness.ts";
 
 /** One open call of a tool with these fields. `start` sends it through the step, to a slow journal. */
@@ -13,8 +14,8 @@ async function openCall(fields, { by = "user", signal = undefined } = {}) {
     if (disk.isFull) boom();
     disk.rows.push(event);
   };
-  const session = new SessionRecord({ name: "s", journal: disk });
-  await session.load();
+  const session = createKernel({}).open("s");
+  session.log = new JournalWriter(disk, "s", session.clock);
   session.emit({ type: "call_proposed", callId: "c-1", tool: "t", arguments: "{}", by });
   await session.flush();
   const call = { id: "c-1", name: "t", by, session, signal, tool: tool("t", fields), input: {} };

@@ -1,24 +1,31 @@
 /** Checks a final answer as the gate checks a call: a program will read it, so it must fit a schema. */
 
+import { advise } from "../../kernel/advice.ts";
+import type { Objection } from "../../kernel/loop/stops.ts";
 import { blaming, messageOf, sentence } from "../../kernel/outcome.ts";
-import type { Later, Objection, Review } from "../../kernel/loop/stops.ts";
+import type { Hooks, Part } from "../../kernel/part.ts";
+import { textOf } from "../../kernel/record/messages.ts";
 import type { Schema } from "../../schema/check.ts";
 import { compileSchema } from "../../schema/compile.ts";
 import { isStandard, jsonSchemaOf, parse, type StandardSchema } from "../../schema/standard.ts";
-import { textOf } from "../../kernel/record/messages.ts";
-import { advise } from "../../kernel/advice.ts";
-import { readJson } from "../repair/repair.ts";
+import type {} from "../program.ts";
+import { readJson } from "../repair/index.ts";
 
-export interface CheckedAnswer {
-  /** For the system prompt. */
-  readonly prompt: string;
-  /** An answer that passes comes out ready for `JSON.parse`. */
-  readonly review: Later<Review>;
-  fits(text: string): boolean;
+declare module "../../kernel/part.ts" {
+  interface Options {
+    /** What a final answer must fit. A sub-agent's answer is not final. */
+    readonly outputSchema?: Schema | StandardSchema;
+  }
 }
 
-/** Throws if the schema is broken. */
-export function checkedAnswer(declared: Schema | StandardSchema): CheckedAnswer {
+export const answerSchema: Part = {
+  name: "answer-schema",
+  declares: { options: ["outputSchema"] },
+  start: ({ options: { outputSchema } }) => (outputSchema === undefined ? {} : hooks(outputSchema)),
+};
+
+/** Throws if the schema is broken. An answer that passes comes out ready for `JSON.parse`. */
+function hooks(declared: Schema | StandardSchema): Hooks {
   const where = "The output schema is broken";
   const schema = blaming(where, () => jsonSchemaOf(declared));
   const validate = blaming(where, () => compileSchema(schema, { assertFormats: true }));
@@ -33,15 +40,17 @@ export function checkedAnswer(declared: Schema | StandardSchema): CheckedAnswer 
       return misfit(`It is not JSON: ${messageOf(error)}.`);
     }
   }
+  const wish = `Give your final answer as JSON alone, fitting this schema: ${JSON.stringify(schema)}`;
   return {
-    prompt: `Give your final answer as JSON alone, fitting this schema: ${JSON.stringify(schema)}`,
-    async review({ blocks }) {
+    prompt: (session) => (session.root === session ? wish : undefined),
+    async review({ blocks }, session) {
+      if (session.root !== session) return undefined;
       const objection = check(textOf(blocks));
       if (!isStandard(declared) || objection?.reason === "invalid_output") return objection;
       const parsed = await parse(declared, readJson(textOf(blocks), []));
       return "problems" in parsed ? misfit(parsed.problems.map(sentence).join(" ")) : objection;
     },
-    fits: (text) => check(text)?.reason !== "invalid_output",
+    isWanted: (text) => check(text)?.reason !== "invalid_output",
   };
 }
 

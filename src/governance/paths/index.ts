@@ -1,0 +1,64 @@
+/**
+ * The links `sensitive_paths` and `path_rules`, which judge each path that a call would touch. They
+ * are two entries in the list of parts, because the first must speak before any other link.
+ */
+import type { Link } from "../../kernel/chain.ts";
+import type { Hearing, Part } from "../../kernel/part.ts";
+import { LIST, only } from "../../schema/shapes.ts";
+import { onlyReads, rulesOf } from "../rules/index.ts";
+import { pathRulesOf, targetsOf } from "./footprint.ts";
+import { type Reach, reachOf } from "./reach.ts";
+
+export * from "./footprint.ts";
+export * from "./glob.ts";
+export * from "./mentions.ts";
+export * from "./paths.ts";
+export * from "./places.ts";
+export * from "./reach.ts";
+
+declare module "../../kernel/tool.ts" {
+  interface ToolContext extends Pick<Reach, "mayRead" | "mayWrite"> {}
+}
+
+/** The rules that nobody can switch off. */
+export const sensitivePaths: Part = {
+  name: "sensitive-paths",
+  start: () => ({ link: pathLink("sensitive_paths", "sensitive") }),
+};
+
+const RESTRICTIONS = { deny: LIST, readOnly: LIST, writable: LIST };
+
+/** The user's rules. */
+export const paths: Part = {
+  name: "paths",
+  declares: {
+    tool: { access: "function" },
+    access: ["reads", "writes", "mentions"],
+    rules: { paths: only(RESTRICTIONS) },
+    generalRules: { paths: only({ ...RESTRICTIONS, roots: LIST }) },
+    options: ["places"],
+  },
+  start: (kernel) => ({
+    link: pathLink("path_rules", "forbidden"),
+    lend: ({ session }) =>
+      reachOf(kernel.options.places, () => ({
+        sets: session.lineage.map((each) => rulesOf(kernel, each)),
+        onlyReads: onlyReads(kernel, session),
+      })),
+  }),
+};
+
+const IF_TEXT = `. If that is no path, the user can list its argument under "text" in the settings`;
+
+function pathLink(name: string, check: "sensitive" | "forbidden"): Link<Hearing> {
+  return {
+    name,
+    answer(call) {
+      for (const target of call.tool.access ? targetsOf(call) : []) {
+        const reason = pathRulesOf(call)[check](target);
+        if (reason) return { verdict: "deny", reason: reason + (target.isMention ? IF_TEXT : "") };
+      }
+      return undefined;
+    },
+  };
+}

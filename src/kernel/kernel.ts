@@ -1,0 +1,57 @@
+/**
+ * Assembly. With no parts this is already a whole harness: a registry, a pipeline, and sessions to
+ * record what happens. The product is this same function with a longer list.
+ */
+import { type Compiled, compileTool, Gate } from "./call/gate.ts";
+import { pipeline } from "./call/pipeline.ts";
+import { systemClock } from "./clock.ts";
+import { checkOptions, checkSettings, declared, toolChecker } from "./declarations.ts";
+import type { Hooks, Kernel, Options, Part } from "./part.ts";
+import { SessionRecord, type Shared } from "./record/record.ts";
+import { Registry } from "./registry.ts";
+import type { Tool } from "./tool.ts";
+
+/** Throws for a programmer's mistake: a duplicate name, a broken schema, a misspelt setting. */
+export function createKernel(options: Options, parts: readonly Part[] = []): Kernel {
+  const { settings = {}, model, clock = systemClock } = options;
+  checkSettings(declared(parts, "settings"), settings);
+  const hooks = new Map<string, unknown[]>();
+  const all = ((kind) => hooks.get(kind) ?? []) as Kernel["all"];
+  const tools = new Registry([], compile);
+  const open: Kernel["open"] = (name, parent) => new SessionRecord(shared, name, parent);
+  const kernel = { options, settings, parts, tools, model, all, open } as Kernel;
+
+  for (const part of parts) {
+    for (const [kind, hook] of Object.entries(part.start(kernel))) {
+      hooks.set(kind, [...all(kind as keyof Hooks), ...[hook ?? []].flat()]);
+    }
+  }
+  checkOptions(kernel);
+  const checkTool = toolChecker(kernel);
+  const shared: Shared = {
+    clock,
+    folds: all("fold"),
+    mask: (text, session) => all("mask").reduce((shown, mask) => mask(shown, session), text),
+    fieldsFor(happening, session) {
+      let added: object | undefined;
+      for (const fields of all("fields")) {
+        const add = fields[happening.type];
+        if (add) added = { ...added, ...add(happening as never, session) };
+      }
+      return added;
+    },
+  };
+  Object.assign(kernel, { gate: new Gate(tools, all("reader").at(-1)) });
+  Object.assign(kernel, { govern: pipeline(kernel) });
+  for (const tool of options.tools ?? []) tools.register(tool);
+  return kernel;
+
+  function compile(given: Tool): Compiled {
+    checkTool(given);
+    const tool = all("adapt").reduce((each, adapt) => adapt(each), given);
+    const compiled = compileTool(tool, options.bounded);
+    for (const admit of all("admit")) admit(tool);
+    const [onlyFor] = all("reserves").flatMap((reserves) => reserves(tool) ?? []);
+    return { ...compiled, onlyFor };
+  }
+}
