@@ -1,4 +1,4 @@
-// Kills the built command line at random moments and resumes it: npm run campaign -- KILLS [SEED]
+// Kills the built command line at random moments and resumes it: npm run check -- campaign KILLS [SEED]
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";

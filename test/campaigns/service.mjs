@@ -1,4 +1,4 @@
-// npm run campaign:service -- CUSTOMERS
+// npm run check -- service CUSTOMERS
 // Runs the manual's service on a real PostgreSQL: one instance, four, and four that are killed at
 // random while the database crashes once. Its refunds table has no unique key, so a repeat would show.
 import assert from "node:assert/strict";

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs and builds what service.mjs needs, and runs it: npm run campaign:service -- CUSTOMERS
+# Installs and builds what service.mjs needs, and runs it: npm run check -- service CUSTOMERS
 set -euo pipefail
 [ -d test/peers/node_modules/pg ] || npm ci --prefix test/peers --ignore-scripts
 npm run --silent build

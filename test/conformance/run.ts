@@ -1,4 +1,4 @@
-// Runs the official JSON Schema Test Suite: npm run conformance -- FOLDER
+// Runs the official JSON Schema Test Suite: npm run check -- conformance FOLDER
 // FOLDER holds tests/{draft2020-12,draft7,formats}, remotes/ and metaschemas/.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -6,7 +6,9 @@ import { compileSchema } from "../../src/schema/compile.ts";
 
 const folder = process.argv[2];
 if (!folder || !existsSync(join(folder, "tests"))) {
-  console.error("Name the folder of the JSON Schema Test Suite: npm run conformance -- FOLDER");
+  console.error(
+    "Name the folder of the JSON Schema Test Suite: npm run check -- conformance FOLDER",
+  );
   process.exit(2);
 }
 

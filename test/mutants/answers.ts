@@ -1,6 +1,6 @@
 /**
- * `npm run answers -- [LESSON…]`. A check that passes a wrong answer teaches that answer. So each
- * wrong answer in the table gets the learner's own check, which must fail and show the input.
+ * `npm run check -- answers [LESSON…]`. A check that passes a wrong answer teaches that answer. So
+ * each wrong answer in the table gets the learner's own check, which must fail and show the input.
  */
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -20,7 +20,7 @@ const lessons = (await loadLessons()).filter(
   ({ number }) => wanted.length === 0 || wanted.includes(number),
 );
 if (lessons.length === 0) {
-  console.error("Name lessons by their numbers: npm run answers -- 3 4");
+  console.error("Name lessons by their numbers: npm run check -- answers 3 4");
   process.exit(2);
 }
 const copies = mkdtempSync(join(tmpdir(), "bridle-answers-"));

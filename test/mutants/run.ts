@@ -1,7 +1,7 @@
 /**
- * `npm run mutants -- [PART-OF-NAME]`. A test that passes whatever the code does proves nothing. So
- * each mutant in the table breaks one line, and the test that it names must then fail. The change is
- * made in a bundle, and never in the working tree.
+ * `npm run check -- mutants [PART-OF-NAME]`. A test that passes whatever the code does proves
+ * nothing. So each mutant in the table breaks one line, and the test that it names must then fail.
+ * The change is made in a bundle, and never in the working tree.
  */
 import { execFile } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";

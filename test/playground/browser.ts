@@ -1,4 +1,4 @@
-/** Plays the built page in Chromium. `npm test` needs no browser, so this has a script of its own. */
+/** `npm run check -- playground` plays the built page in Chromium. `npm test` needs no browser. */
 import assert from "node:assert/strict";
 import { after, afterEach, before, test } from "node:test";
 import { stepNames } from "../../lessons/playground/build.ts";

@@ -1,9 +1,9 @@
-/** `npm run simulate -- SEEDS [FIRST]`: plays that many seeds, and stops at the first that fails. */
+/** `npm run check -- simulate SEEDS [FIRST]`: plays that many seeds, or until one fails. */
 import { simulate } from "./runner.ts";
 
 const [seeds = 10_000, first = 1, ...more] = process.argv.slice(2).map(Number);
 if (more.length > 0 || ![seeds, first].every((n) => Number.isSafeInteger(n) && n > 0)) {
-  console.error("Usage: npm run simulate -- SEEDS [FIRST]. Both are whole numbers above 0.");
+  console.error("Usage: npm run check -- simulate SEEDS [FIRST]. Both are whole numbers above 0.");
   process.exit(2);
 }
 

@@ -61,6 +61,6 @@ export function report(seed, { scenario, oracle, problem }) {
   return [
     `Seed ${seed} breaks "${oracle}": ${problem}`,
     inspect(scenario, { depth: null, breakLength: 100, compact: 6 }),
-    `To see it again: npm run simulate -- 1 ${seed}`,
+    `To see it again: npm run check -- simulate 1 ${seed}`,
   ].join("\n");
 }

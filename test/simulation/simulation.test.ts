@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { programOf } from "../support/bundle.mjs";
 
-/** A few seconds' worth. `npm run simulate` plays more. */
+/** A few seconds' worth. `npm run check -- simulate` plays more. */
 const SEEDS = "600";
 
 // The seeds play in a process of their own, because the test runner tracks every promise.

@@ -1,4 +1,5 @@
-// The wrappers, driven by hand in each library's shape. `npm run interop` runs the real loops.
+// The wrappers, driven by hand in each library's shape.
+// `npm run check -- interop` runs the real loops.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { governAgentsTools } from "../../../src/adapters/wrap/agents.ts";
