@@ -2,12 +2,13 @@
 // joined into a few files. White space is removed, but names are kept, so that a stack trace can be
 // read. The joiner is the esbuild that tsx brings.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 
 const require = createRequire(import.meta.url);
 const { build } = createRequire(require.resolve("tsx"))("esbuild");
+const read = (path) => readFileSync(path, "utf8");
 
 const options = {
   entryPoints: ["src/index.ts", "src/core.ts", "src/wrap.ts", "src/main.ts"],
@@ -35,9 +36,7 @@ const library = `import ${JSON.stringify(resolve("src/index.ts"))};`;
 const added = new Map(lazy.map((path) => [path, library]));
 added.set(resolve("src/wrap.ts"), 'import "./core.ts";');
 const withLibrary = ({ path }) =>
-  added.has(path)
-    ? { contents: readFileSync(path, "utf8") + added.get(path), loader: "ts" }
-    : undefined;
+  added.has(path) ? { contents: read(path) + added.get(path), loader: "ts" } : undefined;
 
 rmSync("dist", { recursive: true, force: true });
 await build({
@@ -50,15 +49,22 @@ await build({
 const tsc = join(dirname(require.resolve("typescript/package.json")), "bin/tsc");
 execFileSync(process.execPath, [tsc, "--emitDeclarationOnly"], { stdio: "inherit" });
 
-// Keep only the types that an export leads to.
-const wanted = new Set(["dist/index.d.ts", "dist/core.d.ts", "dist/wrap.d.ts"]);
+// A part merges its types into the kernel's interfaces. No declaration names the part, so tsc drops
+// the import of it. Each entry point gets these imports back, through one file that has them all.
+const types = readdirSync("dist", { recursive: true }).filter((name) => name.endsWith(".d.ts"));
+const merging = types.filter((name) => /^declare module "\./m.test(read(join("dist", name))));
+const importOf = (name) => `import "./${name.replaceAll(sep, "/").replace(/d\.ts$/, "ts")}";\n`;
+writeFileSync("dist/merged.d.ts", merging.sort().map(importOf).join(""));
+const entries = ["index.d.ts", "core.d.ts", "wrap.d.ts"].map((name) => join("dist", name));
+for (const entry of entries) appendFileSync(entry, importOf("merged.d.ts"));
+
+// Keep only the types that an entry point leads to.
+const IMPORT = /(?:from |import[ (]|declare module )"(\.[^"]+)\.[jt]s"/g;
+const wanted = new Set(entries);
 for (const file of wanted) {
-  for (const [, path] of readFileSync(file, "utf8").matchAll(
-    /(?:from |import\()"(\.[^"]+)\.[jt]s"/g,
-  )) {
+  for (const [, path] of read(file).matchAll(IMPORT))
     wanted.add(join(dirname(file), `${path}.d.ts`));
-  }
 }
-for (const name of readdirSync("dist", { recursive: true })) {
-  if (name.endsWith(".d.ts") && !wanted.has(join("dist", name))) rmSync(join("dist", name));
+for (const name of types) {
+  if (!wanted.has(join("dist", name))) rmSync(join("dist", name));
 }

@@ -27,7 +27,7 @@ row(
   "Installed size, one package",
   `${figure(kilobytes)} kB`,
   "a fixed limit",
-  "700 kB",
-  kilobytes / 700,
+  "1 MB",
+  kilobytes / 1000,
   ["<=", 1],
 );
