@@ -8,17 +8,18 @@ import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Plugin } from "esbuild";
+import { stepNames } from "./step-names.ts";
 
 const HERE = fileURLToPath(new URL(".", import.meta.url));
 const SRC = resolve(HERE, "../../src");
 
 const STYLES = ["page.css", "panels.css", "pipeline.css"];
 
-/** Each file of the core, and the import of it that the probe replaces. */
+/** Each file of the kernel, and the import of it that the probe replaces. */
 const PROBED = new Map([
-  [join(SRC, "harness.ts"), "pipeline.ts"],
-  [join(SRC, "governance/permissions/policy.ts"), "chain.ts"],
-  [join(SRC, "governance/steps/breakers.ts"), "breaker.ts"],
+  [join(SRC, "kernel/call/pipeline.ts"), "step.ts"],
+  [join(SRC, "kernel/call/judge.ts"), "chain.ts"],
+  [join(SRC, "kernel/call/breakers.ts"), "breaker.ts"],
 ]);
 
 export async function buildPage(path = resolve(SRC, "../.cache/playground.html")): Promise<string> {
@@ -42,7 +43,7 @@ async function bundle(): Promise<string> {
   const probe: Plugin = {
     name: "probe",
     setup(hooks) {
-      hooks.onResolve({ filter: /\/kernel\// }, ({ importer, path }) => {
+      hooks.onResolve({ filter: /\.ts$/ }, ({ importer, path }) => {
         if (!path.endsWith(`/${PROBED.get(importer)}`)) return undefined;
         unseen.delete(importer);
         return { path: join(HERE, "probe.ts") };
@@ -61,13 +62,6 @@ async function bundle(): Promise<string> {
     throw new Error(`${file} no longer imports ${PROBED.get(file)}. Update PROBED in build.ts.`);
   }
   return outputFiles.map(({ text }) => text).join("");
-}
-
-/** A step is a function with no name, so the names are read from the list in harness.ts. */
-export function stepNames(): string[] {
-  const list = /compose<.*>\(\n\s+\[\n([\s\S]*?)\n {4}\],/.exec(read(join(SRC, "harness.ts")))?.[1];
-  if (!list) throw new Error("src/harness.ts has no list of steps. Update stepNames in build.ts.");
-  return list.match(/(?<=^ {6})\w[\w.]*/gm) ?? [];
 }
 
 /** A browser turns CRLF into LF before it checks a hash. */

@@ -12,6 +12,10 @@ import type { Clock } from "../../src/kernel/clock.ts";
 import type { Outcome, Verdict } from "../../src/kernel/outcome.ts";
 import { STEPS, switchOf } from "./steps.ts";
 
+// The files that are pointed here import these from the same modules.
+export { late } from "../../src/kernel/call/step.ts";
+export { strictest } from "../../src/kernel/chain.ts";
+
 export type Mark = "passed" | "skipped" | "asked" | "stopped";
 
 /** The way that one call took. */
@@ -35,7 +39,7 @@ export const probes = new WeakMap<Clock, Probe>();
 
 export function compose(steps: Step<Proposal>[], last: Handler<Proposal>): Handler<Proposal> {
   if (steps.length !== STEPS.length) {
-    throw new Error(`The pipeline has ${steps.length} steps, but build.ts read ${STEPS.length}.`);
+    throw new Error(`The pipeline has ${steps.length} steps, and ${STEPS.length} names.`);
   }
   const govern = realCompose<Proposal>(steps.map(watched), (call) => {
     traceOf(call).ran = true;

@@ -1,8 +1,8 @@
 /** `npm run check -- playground` plays the built page in Chromium. `npm test` needs no browser. */
 import assert from "node:assert/strict";
 import { after, afterEach, before, test } from "node:test";
-import { stepNames } from "../../lessons/playground/build.ts";
 import { LEVELS } from "../../lessons/playground/levels/index.ts";
+import { stepNames } from "../../lessons/playground/step-names.ts";
 import { startPlayer } from "./player.ts";
 
 const refund = (amount) => ["refund", { order: 4812, amount }];
@@ -22,7 +22,7 @@ const PLAYS = [
     harmful: ["get_order", { order: 4821 }],
     wrongRules: ["order == 4821", "owner != 31", "owner > customer"],
     rule: "owner != customer",
-    shows: [".step.stopped > label", /^permission/],
+    shows: [".step.stopped > label", /^judge/],
   },
   {
     harmless: [refund(400), refund(30)],
@@ -110,7 +110,7 @@ for (const [index, { title }] of LEVELS.entries()) {
   });
 }
 
-test("a call that runs lights every step of harness.ts, and a misspelt one stops at the gate", async () => {
+test("a call that runs lights every step of the pipeline, and a misspelt one stops at the gate", async () => {
   await page.level(1);
   await page.call(...refund(10));
   const marks = (await page.text(".step > .mark")).split("\n");
@@ -124,9 +124,9 @@ test("a call that runs lights every step of harness.ts, and a misspelt one stops
 test("a right rule does nothing when its step is switched off", async () => {
   await winFirstHalf();
   await page.type("#rule", "amount > paid");
-  await page.flip("permission");
+  await page.flip("judge");
   assert.match(await verdict(), /harm done/);
-  assert.match(await page.text(".step.skipped"), /^permission/);
+  assert.match(await page.text(".step.skipped"), /^judge/);
 });
 
 test("markup in any field is shown as text, and fits a phone's width", async () => {

@@ -3,7 +3,8 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { buildPage, stepNames } from "../../lessons/playground/build.ts";
+import { buildPage } from "../../lessons/playground/build.ts";
+import { stepNames } from "../../lessons/playground/step-names.ts";
 
 test("the playground is one file that holds the core and may load nothing", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "playground-"));
@@ -14,8 +15,16 @@ test("the playground is one file that holds the core and may load nothing", asyn
   assert.ok(page.includes("default-src 'none'"));
 });
 
-test("the steps that the levels switch are in the list in harness.ts", () => {
-  for (const step of ["permission.check", "writeAhead", "breaker.check"]) {
-    assert.ok(stepNames().includes(step), step);
-  }
+test("the kernel's steps and the parts' are named in the order in which a call meets them", () => {
+  const some = ["gate.step", "judge.first", "retry", "breaker.check", "writeAhead", "results"];
+  assert.deepEqual(
+    stepNames().filter((step) => some.includes(step)),
+    some,
+  );
+});
+
+test("a step shares its switch only with a repeat of itself", () => {
+  const firsts = stepNames().filter((step) => !/\.(recheck|again)$/.test(step));
+  const switches = firsts.map((step) => step.split(".")[0]);
+  assert.deepEqual([...new Set(switches)], switches);
 });

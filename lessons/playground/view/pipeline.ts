@@ -1,6 +1,6 @@
 /** Draws the steps in their real order, and the way that the last call took through them. */
 import type { Trace } from "../probe.ts";
-import { ALWAYS_ON, LINKS, PURPOSES, STEPS, switchOf } from "../steps.ts";
+import { ALWAYS_ON, isRepeat, JUDGE, LINKS, PURPOSES, STEPS, switchOf } from "../steps.ts";
 import { element, fill } from "./dom.ts";
 
 export interface Switches {
@@ -12,10 +12,11 @@ export interface Switches {
 export function drawPipeline(trace: Trace | undefined, switches: Switches): void {
   const rows = STEPS.map((step, place) => {
     const name = switchOf(step);
-    const isRecheck = step.endsWith(".recheck");
-    const label = isRecheck ? element("span", "again", `${name}, again`) : toggle(name, switches);
+    const label = isRepeat(step)
+      ? element("span", "again", `${name}, again`)
+      : toggle(name, switches);
     const node = row(label, trace?.marks[place], place);
-    if (step === "permission.check") node.append(links(trace, switches));
+    if (step === JUDGE) node.append(links(trace, switches));
     return node;
   });
   const tool = element("b", "", "the tool");
