@@ -47,7 +47,8 @@ export function stepFor(life, acts, index) {
     const pass = async (changes) => {
       const passed = { ...call, ...changes };
       const { verdict } = changes?.verdict ?? {};
-      life.note("passed", { step, callId: call.id, verdict, ...seen(passed.input) });
+      const received = seen(call.input).amount;
+      life.note("passed", { step, callId: call.id, verdict, received, ...seen(passed.input) });
       return next(passed);
     };
     return perform(life, acts, STEPS, { pass, next, call, step, life });

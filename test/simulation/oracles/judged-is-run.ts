@@ -16,7 +16,7 @@ export function* judgedIsRun(facts, { steps = [] }) {
     const isLastStep = (fact) => fact.callId === callId && fact.step === `step${steps.length - 1}`;
     const passed = facts.before(start, "passed").findLast(isLastStep);
     if (steps.length > 0 && !passed) yield `${describe(start)} started without passing the steps.`;
-    const given = passed ?? givenTo(start, facts);
+    const given = passed ? heeded(passed, facts) : givenTo(start, facts);
     const judged = facts.before(start, "policy").findLast((f) => f.tool === tool && f.key === key);
     for (const fact of [given, judged]) {
       if (!fact || fact.amount === amount) continue;
@@ -24,6 +24,16 @@ export function* judgedIsRun(facts, { steps = [] }) {
     }
     if (judged && judged.tag !== start.tag) yield `${describe(start)} got a default not judged.`;
   }
+}
+
+/** A fallback gets the input of the call that it serves, so a step's change to that is made once. */
+function heeded(passed, facts) {
+  const proposal = facts.of("call_proposed").find(({ callId }) => callId === passed.callId);
+  if (proposal?.event.by !== "fallback") return passed;
+  const served = facts
+    .before(passed, "passed")
+    .findLast(({ callId, step }) => callId === proposal.event.parent && step === passed.step);
+  return served.amount === served.received ? passed : { ...passed, amount: passed.received };
 }
 
 /** The input as proposed, or as a person changed it. A change that is not yet safe may be lost. */
