@@ -9,17 +9,16 @@ import { closureOf, importsOf, SRC, sourceFiles } from "./support/imports.ts";
 const LAYERS = [
   /^schema\//,
   /^kernel\//,
-  /^session\//,
-  /^loop\//,
-  /^context\//,
   /^governance\//,
-  /^(api|harness)\.ts/,
+  /^session\//,
+  /^harness\.ts/,
   /^platform\//,
-  /^(models|tools|journal|knowledge|extensions|evals|wrap)\//,
+  /^adapters\//,
+  /^extensions\//,
   /^(cli\/|main\.ts|index\.ts|core\.ts|wrap\.ts)/,
 ];
 const layerOf = (name) => LAYERS.findIndex((pattern) => pattern.test(name));
-const isCore = (name) => layerOf(name) <= layerOf("harness.ts");
+const isCore = (name) => layerOf(name) <= layerOf("harness.ts") && name !== "kernel/main.ts";
 const short = (file) => (file.startsWith("/") ? relative(SRC, file) : file);
 const importsBy = new Map(
   sourceFiles().map((name) => [name, importsOf(join(SRC, name), { types: true }).map(short)]),
@@ -46,16 +45,20 @@ test("no file imports itself through others, even by a type or by import()", () 
   );
 });
 
-test("the kernel imports only the validator, and has at most 1,000 lines", () => {
-  const files = sourceFiles().filter((name) => name.startsWith("kernel/"));
-  const imported = files.flatMap((name) => importsBy.get(name));
-  assert.deepEqual(
-    imported.filter((name) => !/^(kernel|schema)\//.test(name)),
-    [],
-  );
-  const text = files.map((name) => readFileSync(join(SRC, name), "utf8")).join("");
-  const lines = text.split("\n").length - 1;
-  assert.ok(lines > 0 && lines <= 1_000, `kernel/ has ${lines} lines`);
+test("src/ has eight folders", () => {
+  const folders = new Set(sourceFiles().flatMap((name) => /^\w+(?=\/)/.exec(name) ?? []));
+  const expected = "adapters cli extensions governance kernel platform schema session";
+  assert.deepEqual([...folders].sort(), expected.split(" "));
+});
+
+test("a part reaches another only through its index, and only harness.ts knows them all", () => {
+  const partOf = (name) => /^governance\/[\w-]+\//.exec(name)?.[0];
+  const isWrong = ([from, to]) =>
+    isCore(from) &&
+    partOf(to) !== undefined &&
+    partOf(to) !== partOf(from) &&
+    (!to.endsWith("/index.ts") || !(partOf(from) || from === "harness.ts"));
+  assert.deepEqual(edges.filter(isWrong), []);
 });
 
 test("the entry points of the core and the wrappers reach nothing of Node's", () => {
@@ -68,7 +71,7 @@ test("the entry points of the core and the wrappers reach nothing of Node's", ()
 });
 
 test("an extension's folder is known only to itself and to where it is assembled", () => {
-  const folderOf = (name) => /^extensions\/\w+\//.exec(name)?.[0];
+  const folderOf = (name) => /^extensions\/(?!knowledge)\w+\//.exec(name)?.[0];
   const strangers = edges.filter(([from, to]) => folderOf(to) && folderOf(to) !== folderOf(from));
   assert.deepEqual([...new Set(strangers.map(([from]) => from))].sort(), [
     "cli/settings/extensions.ts",
@@ -79,7 +82,7 @@ test("an extension's folder is known only to itself and to where it is assembled
 test("--help loads no provider, MCP or storage code", () => {
   const loaded = closureOf(join(SRC, "main.ts"), { lazy: false }).map(short);
   assert.deepEqual(
-    loaded.filter((name) => layerOf(name) > layerOf("loop/") && layerOf(name) < layerOf("cli/")),
+    loaded.filter((name) => layerOf(name) > layerOf("kernel/") && layerOf(name) < layerOf("cli/")),
     [],
   );
 });

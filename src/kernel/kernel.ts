@@ -28,17 +28,17 @@ export function createKernel(options: Options, parts: readonly Part[] = []): Ker
   }
   checkOptions(kernel);
   const checkTool = toolChecker(kernel);
+  const adders = new Map<string, ((event: never, session: SessionRecord) => object)[]>();
+  for (const [type, add] of all("fields").flatMap(Object.entries)) {
+    adders.set(type, [...(adders.get(type) ?? []), add]);
+  }
   const shared: Shared = {
     clock,
     folds: all("fold"),
     mask: (text, session) => all("mask").reduce((shown, mask) => mask(shown, session), text),
-    fieldsFor(happening, session) {
-      let added: object | undefined;
-      for (const fields of all("fields")) {
-        const add = fields[happening.type];
-        if (add) added = { ...added, ...add(happening as never, session) };
-      }
-      return added;
+    addFields(event, session) {
+      for (const add of adders.get(event.type) ?? [])
+        Object.assign(event, add(event as never, session));
     },
   };
   Object.assign(kernel, { gate: new Gate(tools, all("reader").at(-1)) });

@@ -4,7 +4,6 @@ import { until } from "../kernel/clock.ts";
 import { interrupted, type Outcome, refused } from "../kernel/outcome.ts";
 import type { Kernel } from "../kernel/part.ts";
 import type { Event, EventOf } from "../kernel/record/events.ts";
-import { callsOf } from "../kernel/record/messages.ts";
 import { jsonIn } from "../schema/loose.ts";
 import { canonical } from "../schema/values.ts";
 
@@ -19,32 +18,31 @@ export class Ids {
   readonly #prefixes = new Set<string>();
 
   apply(event: Event): void {
-    if (event.type === "turn_finished") {
-      for (const { id } of callsOf(event.blocks)) this.#prefixes.add(prefixOf(id));
-    } else if (event.type === "call_proposed") {
+    if (event.type === "call_proposed") {
       const { callId, tool: name, arguments: text, ownId } = event;
       if (ownId) this.named.set(callId, { name, arguments: text });
-      else this.#prefixes.add(prefixOf(callId));
     } else if (event.type === "call_finished") {
       const named = this.named.get(event.callId);
       if (named) named.end ??= event;
+      else this.#prefixes.add(prefixOf(event.callId));
     }
   }
 
   isTaken(id: string): boolean {
-    return this.named.has(id) || this.#prefixes.has(prefixOf(id));
+    return this.named.has(id) || this.#prefixes.has(prefixOf(String(id)));
   }
 }
 
 function prefixOf(id: string): string {
-  return String(id).replace(/-\d+$/, "-");
+  return id.slice(0, id.lastIndexOf("-") + 1) || id;
 }
 
 export async function governOnce(kernel: Kernel, call: Proposal): Promise<Outcome> {
   const { id, name, session, signal } = call;
   const ids = session.root.state.of(Ids);
   const running = session.flights.get(id)?.outcome;
-  if (!running && !ids.isTaken(id)) return kernel.govern(call);
+  const isNew = !running && !session.root.state.open.has(id) && !ids.isTaken(id);
+  if (isNew) return kernel.govern(call);
   const waited = await until(signal, running);
   if (waited === "aborted") return interrupted(name);
 

@@ -4,13 +4,15 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Agent, createAssistantMessageEventStream } from "../peers/pi.mjs";
-import { built, figure, interleaved, row, timed, us } from "./measure.mjs";
+import { bundle } from "../support/bundle.mjs";
+import { built, figure, interleaved, ROOT, row, timed, us } from "./measure.mjs";
 
 const { createHarness, fileJournal } = await built("index");
+const kernel = await import((await bundle([`${ROOT}test/bench/kernel.mjs`]))[0]);
 const schema = { type: "object", properties: { n: { type: "integer" } }, required: ["n"] };
 const described = { name: "step", description: "Takes a step." };
 
-async function bridle(turns, { journal, risk = "L1", flow, keep } = {}) {
+async function bridle(turns, { journal, risk = "L1", flow, keep, create = createHarness } = {}) {
   let [asked, ran] = [0, 0];
   const model = {
     name: "instant",
@@ -29,7 +31,7 @@ async function bridle(turns, { journal, risk = "L1", flow, keep } = {}) {
     { ...described, inputSchema: schema, risk, run: () => `step ${ran++}`, ...sending },
   ];
   // A window without end, so that the history really grows, as the peer's does.
-  const harness = createHarness({
+  const harness = create({
     tools,
     model,
     journal,
@@ -72,13 +74,21 @@ async function pi(turns) {
   return (ms * 1000) / turns;
 }
 
-const { ours, theirs } = await interleaved(
+const { alone, whole, theirs } = await interleaved(
   31,
-  { ours: () => bridle(1000), theirs: () => pi(1000) },
+  {
+    alone: () => bridle(1000, { create: kernel.createHarness }),
+    whole: () => bridle(1000),
+    theirs: () => pi(1000),
+  },
   5,
 );
-const measure = "A governed turn in memory, in a run of 1,000";
-row(measure, us(ours), "pi-agent-core", us(theirs), ours / theirs, ["<=", 1.25]);
+for (const [measure, ours, bar] of [
+  ["A turn of the kernel alone, in a run of 1,000", alone, 1],
+  ["A governed turn in memory, in a run of 1,000", whole, 1.25],
+]) {
+  row(measure, us(ours), "pi-agent-core", us(theirs), ours / theirs, ["<=", bar]);
+}
 
 const { short, long } = await interleaved(9, {
   short: () => bridle(1000, { flow: true }),

@@ -88,5 +88,5 @@ test("only a picture's own bytes escape the mask, and a model does not get them 
   });
   const peer = { request: async () => ({ content: [picture], structuredContent: { picture } }) };
   const made = toolFrom({ name: "t" }, { name: "s", settings: {}, peer });
-  assert.doesNotMatch(await made.run({}, {}), /KEY/);
+  assert.doesNotMatch(await made.run({}, { attach() {} }), /KEY/);
 });

@@ -34,7 +34,7 @@ test("the settings' level for a tool outranks the server's, and that the annotat
 const outputOf = (result) =>
   toolFrom({ name: "t" }, { name: "s", settings: {}, peer: { request: async () => result } }).run(
     {},
-    {},
+    { attach() {} },
   );
 
 test("texts are joined by lines, and what is not text is named", async () => {

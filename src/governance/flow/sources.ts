@@ -45,5 +45,7 @@ export function untrustedSource(
 
 /** The rules of a session and of all its parents. */
 export function allRulesOf(kernel: Kernel, { lineage }: SessionRecord): Permissions[] {
-  return lineage.flatMap((each) => rulesOf(kernel, each));
+  const sets: Permissions[] = [];
+  for (const each of lineage) sets.push(...rulesOf(kernel, each));
+  return sets;
 }

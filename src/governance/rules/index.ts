@@ -56,7 +56,7 @@ export const rules: Part = {
 
 /** The sets of rules that one session has of its own. Without one, all that any could have. */
 export function rulesOf({ settings, all }: Kernel, session?: SessionRecord): Permissions[] {
-  const sets = [settings.permissions ?? []].flat();
+  const sets = ([] as Permissions[]).concat(settings.permissions ?? []);
   for (const more of all("moreRules")) sets.push(...more(session));
   return sets;
 }

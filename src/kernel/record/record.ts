@@ -41,8 +41,8 @@ export interface Log {
 export interface Shared {
   readonly clock: Clock;
   readonly folds: readonly Fold[];
-  /** Returns the fields that the parts add to an event. */
-  fieldsFor(happening: Happening, session: SessionRecord): object | undefined;
+  /** Lets the parts add their fields to an event. */
+  addFields(event: Happening, session: SessionRecord): void;
   mask(text: string, session: SessionRecord): string;
 }
 
@@ -111,12 +111,13 @@ export class SessionRecord implements SessionView {
   }
 
   runDeferred(): void {
-    for (const action of this.deferred.splice(0)) action();
+    while (this.deferred.length > 0) for (const action of this.deferred.splice(0)) action();
   }
 
   /** Tells the listeners something that is not to be stored. */
   tell(happening: Happening): void {
-    this.#publish({ ...happening, session: this.root.name, at: this.clock.now() }, false);
+    const stamp = { session: this.root.name, at: this.clock.now() };
+    this.#publish(Object.assign({}, happening, stamp), false);
   }
 
   flush(signal?: AbortSignal): Promise<void> | undefined {
@@ -135,9 +136,11 @@ export class SessionRecord implements SessionView {
   #add(happening: Happening): void {
     const { root } = this;
     const stamp = { session: root.name, at: this.clock.now(), seq: root.state.lastSeq + 1 };
-    const event = Object.assign({}, happening, this.#shared.fieldsFor(happening, this), stamp);
-    this.state.apply(event, true);
-    this.#publish(event, true);
+    const event = Object.assign({}, happening);
+    this.#shared.addFields(event, this);
+    const stamped = Object.assign(event, stamp);
+    this.state.apply(stamped, true);
+    this.#publish(stamped, true);
   }
 
   #publish(event: Event, isStored: boolean): void {

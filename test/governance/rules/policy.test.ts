@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { GROUP } from "../../../src/governance/rules/index.ts";
 import { builtinTools, createHarness } from "../../../src/index.ts";
 import { manualClock } from "../../support/clock.ts";
 import { scratch } from "../../support/folder.ts";
@@ -141,10 +142,11 @@ test("explain and a real call always agree", async (t) => {
   assert.equal(seen.size, 3);
 });
 
-test("the name of an MCP server covers its tools, and no other server's", async () => {
-  const tools = [tool("mcp__git__push"), tool("mcp__github__push")];
+test("a rule for a group covers the tools that carry it, and not those named like it", async () => {
+  const inGroup = (group) => ({ ...tool(`${group}__push`), [GROUP]: group });
+  const tools = [inGroup("mcp__git"), inGroup("mcp__github"), tool("mcp__git__own")];
   const { harness } = setUp({ tools, settings: { permissions: { denyTools: ["mcp__git"] } } });
-  assert.deepEqual(harness.offered(), [tools[1]]);
+  assert.deepEqual(harness.offered(), tools.slice(1));
 });
 
 test("a mode that a session was given is kept, unless the settings are stricter", async () => {
