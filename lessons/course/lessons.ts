@@ -11,8 +11,6 @@ export interface Exercise {
   readonly write: readonly string[];
   /** For an exercise that adds to the file instead: the solution's lines, and where they go. */
   readonly add?: { readonly before: string; readonly code: string };
-  /** For a task that has changed: a text that only the earlier starter has, and what is new. */
-  readonly earlier?: { readonly text: string; readonly change: string };
   /** The real tests of that file. */
   readonly test: string;
   readonly hints: readonly string[];

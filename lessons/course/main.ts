@@ -103,7 +103,8 @@ function checkLesson(lesson: Lesson, isWatching: boolean): void {
   if (!existsSync(path)) throw new Error(`Start it first: npm run lesson start ${lesson.number}`);
   function once(): void {
     const { passed, report } = check(lesson);
-    record(lesson, { passed });
+    // A lesson that was passed stays passed, even if a newer starter has replaced the answer.
+    if (passed) record(lesson, { passed });
     const next = passed
       ? `Done. Try it: npm run lesson run ${lesson.number}`
       : `Stuck? npm run lesson hint ${lesson.number}`;
@@ -118,8 +119,7 @@ function checkLesson(lesson: Lesson, isWatching: boolean): void {
 function list(): void {
   const rows = lessons.map((lesson) => {
     const title = /^# \d+\. (.*)/.exec(readFileSync(lesson.page, "utf8"))?.[1] ?? lesson.name;
-    const status =
-      filesOf(lesson).length === 0 ? "" : progressOf(lesson).passed ? "done" : "started";
+    const status = progressOf(lesson).passed ? "done" : filesOf(lesson).length > 0 ? "started" : "";
     return [String(lesson.number).padStart(2), title, status];
   });
   const commands = Object.entries(COMMANDS).map(([name, [help]]) => [

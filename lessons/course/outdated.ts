@@ -13,7 +13,6 @@ const IMPORT = /^import (?:type )?\{([^}]*)\} from "(\.\.\/[^"]*\bsrc\/[^"]+)"/g
 /** Returns why the copy at `path` does not fit today's source, or `undefined` if it does. */
 export function misfit(lesson: Lesson, path: string): string | undefined {
   const mine = readFileSync(path, "utf8");
-  if (lesson.earlier && mine.includes(lesson.earlier.text)) return lesson.earlier.change;
   for (const [, names = "", from = ""] of mine.matchAll(IMPORT)) {
     const file = resolve(dirname(path), from);
     if (!existsSync(file))

@@ -83,7 +83,7 @@ export function sizes(): string {
 
 function movedTo(folder: string, file: string, text: string): string {
   return text.replace(
-    /(from ")(\.[^"]*)/g,
+    /(from "|declare module ")(\.[^"]*)/g,
     (_, from, path) => from + relative(folder, join(ROOT, dirname(file), path)),
   );
 }
@@ -105,7 +105,7 @@ function locate(
   const isLast = (line: string, index: number): boolean => {
     const next = lines[index + 1] || lines[index + 2] || `${indent}end`;
     const isFollowed = line.endsWith(";") && isAt(indent, next) && !/^\s*[\]})]/.test(next);
-    return index >= start && (isAt(indent, line) ? /[;}]$/.test(line) : isFollowed);
+    return index >= start && (isAt(indent, line) ? /(;|\},?)$/.test(line) : isFollowed);
   };
   return { start, end: lines.findIndex(isLast), indent };
 }

@@ -79,12 +79,19 @@ test("a learner's work is run in the lesson, never overwritten, and their progre
   assert.match((await lesson("list")).out, /Outcomes and events +started/);
 });
 
-test("a copy that still loads, but whose task has changed, is told what is new", async (t) => {
-  const folder = scratch(t, { "08-limits/retry.ts": "export const retry: Step = mine;\n" });
-  const { err } = await launch([...TSX, `${ROOT}lessons/course/main.ts`, "check", "8"], {
-    env: { ...process.env, LESSON_WORK: folder.dir },
-  });
-  assert.match(err, /waited: true.*lesson start 8/s);
+test("work on an exercise that has moved is kept, and its lesson stays passed", async (t) => {
+  const old = "export const retry = mine;\n";
+  const progress = { version: 1, lessons: { limits: { passed: true } } };
+  const folder = scratch(t, { "08-limits/retry.ts": old, "progress.json": progress });
+  const lesson = (words) =>
+    launch([...TSX, `${ROOT}lessons/course/main.ts`, ...words.split(" ")], {
+      env: { ...process.env, LESSON_WORK: folder.dir },
+    });
+  assert.match((await lesson("check 8")).err, /now in src\/governance\/retry.*lesson start 8/s);
+  assert.match((await lesson("start 8")).out, /kept in .*retry\.ts/);
+  assert.match((await lesson("check 8")).out, /tryAgain is not written yet/);
+  assert.equal(folder.get("08-limits/retry.ts"), old);
+  assert.match((await lesson("list")).out, /retries and limits +done/);
 });
 
 test("a copy that no longer fits is kept whole, with a message that says how to go on", async (t) => {
