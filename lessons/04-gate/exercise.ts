@@ -10,12 +10,10 @@ export default {
     "If a[i-1] is b[j-2] and a[i-2] is b[j-1], there is a fourth choice: cell [i-2][j-2] + 1.",
   ],
   introduces: [
-    "kernel/suggest.ts",
-    "kernel/call/gate.ts",
-    "governance/gate/compile.ts",
-    "governance/repair/repair.ts",
-    "governance/repair/json-reader.ts",
-    "schema/signature.ts",
+    "governance/errors.ts",
+    "governance/repair/",
     "kernel/advice.ts",
+    "kernel/call/gate.ts",
+    "kernel/suggest.ts",
   ],
 } satisfies Exercise;

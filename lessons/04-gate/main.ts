@@ -1,4 +1,5 @@
 /** The gate mends what is certain, and explains what it refuses. */
+import { LENIENT } from "../../src/governance/repair/index.ts";
 import { compileTool, Gate } from "../../src/kernel/call/gate.ts";
 import { runTool } from "../../src/kernel/call/run-tool.ts";
 import { Emitter } from "../../src/kernel/emitter.ts";
@@ -9,7 +10,7 @@ import { shopTools } from "../kit/shop.ts";
 import { showOutcome } from "../kit/show.ts";
 
 const registry = new Registry(shopTools, compileTool);
-const gate = new Gate(registry);
+const gate = new Gate(registry, LENIENT);
 const events = new Emitter<{ type: "call_finished" } & Outcome>();
 events.on("call_finished", showOutcome);
 

@@ -1,46 +1,24 @@
 /** Risk decides what needs a person, and a role what is out of the question. */
 
-import { modeLink } from "../../src/governance/modes/index.ts";
-import { toolPolicy } from "../../src/governance/permissions/tool-policy.ts";
-import { roleLink, roleNamed } from "../../src/governance/roles/index.ts";
-import { report } from "../../src/governance/steps/report.ts";
-import { deniedTools } from "../../src/governance/tool-lists/index.ts";
-import { approval } from "../../src/kernel/call/approval.ts";
-import type { Call, Proposal } from "../../src/kernel/call/call.ts";
-import { propose } from "../../src/kernel/call/call.ts";
-import { compileTool, Gate } from "../../src/kernel/call/gate.ts";
-import { permissions } from "../../src/kernel/call/judge.ts";
-import { run } from "../../src/kernel/call/run.ts";
-import { compose, type Handler } from "../../src/kernel/call/step.ts";
-import { judge } from "../../src/kernel/chain.ts";
-import { Emitter } from "../../src/kernel/emitter.ts";
-import type { Event } from "../../src/kernel/record/events.ts";
-import { SessionRecord } from "../../src/kernel/record/record.ts";
-import { Registry } from "../../src/kernel/registry.ts";
-import { deciding } from "../kit/desk.ts";
+import { modes } from "../../src/governance/modes/index.ts";
+import { repair } from "../../src/governance/repair/index.ts";
+import { roles } from "../../src/governance/roles/index.ts";
+import { rules } from "../../src/governance/rules/index.ts";
+import { toolLists } from "../../src/governance/tool-lists/index.ts";
+import { assemble } from "../../src/session/assemble.ts";
+import { chat } from "../kit/chat.ts";
 import { repl } from "../kit/repl.ts";
-import { shopTools } from "../kit/shop.ts";
 import { show } from "../kit/show.ts";
+import { toolsFor } from "../kit/tools.ts";
 
-const registry = new Registry(shopTools, compileTool);
-const gate = new Gate(registry);
-const events = new Emitter<Event>();
-events.on("*", show);
-const session = new SessionRecord({ listeners: events });
-
-const rules = [{ denyTools: ["get_time"] }];
-const role = process.argv[2];
-const links = [
-  roleLink(role, roleNamed(role)),
-  deniedTools(rules),
-  toolPolicy,
-  modeLink("default"),
-];
-const permission = permissions((call) => judge(links, call));
-const steps = [report, gate.step, approval(), permission.check];
-const govern: Handler<Proposal> = compose<Proposal, Call>(steps, run);
-
-await repl({
-  call: (name, text) => govern(propose(session, name, text)),
-  commands: deciding(session, govern),
+const parts = [repair, rules, roles, toolLists, modes];
+const permissions = { denyTools: ["get_time"] };
+const harness = assemble(parts, {
+  tools: toolsFor(parts),
+  settings: { permissions, role: process.argv[2] },
 });
+harness.on("*", show);
+
+const session = harness.session("lesson");
+await repl(chat(harness, session));
+await harness.close();

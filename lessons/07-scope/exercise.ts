@@ -11,8 +11,7 @@ export default {
   ],
   introduces: [
     "governance/commands/",
-    "governance/paths/links.ts",
-    "governance/commands/link.ts",
+    "governance/paths/",
     "platform/places.ts",
     "platform/stat.ts",
   ],

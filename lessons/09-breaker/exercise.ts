@@ -9,5 +9,5 @@ export default {
     "In #record, change the counts of a state in place, and assign a new object to this.#state only to change state. admit relies on that.",
     'In half-open, set probing to false first, whatever the health: even "neither" frees the way for the next probe.',
   ],
-  introduces: ["kernel/breaker.ts", "kernel/call/breakers.ts", "governance/fallback/index.ts"],
+  introduces: ["governance/fallback/"],
 } satisfies Exercise;

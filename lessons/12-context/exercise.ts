@@ -9,12 +9,5 @@ export default {
     'A message whose role is "results" adds to the size, but is never a place to begin.',
     "Stop at the first place where the size is over the limit, unless you have no place yet.",
   ],
-  introduces: [
-    "governance/context/window.ts",
-    "governance/context/compaction.ts",
-    "governance/context/summary.ts",
-    "governance/steps/mask-and-cut.ts",
-    "governance/secrets/mask.ts",
-    "governance/secrets/private-keys.ts",
-  ],
+  introduces: ["governance/secrets/", "governance/side-question.ts"],
 } satisfies Exercise;

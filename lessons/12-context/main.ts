@@ -2,104 +2,57 @@
 
 import { failover } from "../../src/adapters/models/failover.ts";
 import { createModel } from "../../src/adapters/models/remote.ts";
-import { commandRules } from "../../src/governance/commands/link.ts";
-import { ContextWindow } from "../../src/governance/context/window.ts";
+import { commands } from "../../src/governance/commands/index.ts";
+import { context } from "../../src/governance/context/index.ts";
 import { fallback } from "../../src/governance/fallback/index.ts";
-import { concurrencyLimit } from "../../src/governance/limits/concurrency.ts";
-import { rateLimit } from "../../src/governance/limits/rate-limit.ts";
-import { modeLink } from "../../src/governance/modes/index.ts";
-import { footprints } from "../../src/governance/paths/footprint.ts";
-import { sensitivePaths } from "../../src/governance/paths/index.ts";
-import { pathRules } from "../../src/governance/paths/links.ts";
-import { toolPolicy } from "../../src/governance/permissions/tool-policy.ts";
+import { leakedCalls } from "../../src/governance/leaked-calls/index.ts";
+import { limits } from "../../src/governance/limits/index.ts";
+import { modes } from "../../src/governance/modes/index.ts";
+import { paths, sensitivePaths } from "../../src/governance/paths/index.ts";
+import { repair } from "../../src/governance/repair/index.ts";
 import { repetition } from "../../src/governance/repetition/index.ts";
 import { retry } from "../../src/governance/retry/index.ts";
-import { roleLink, roleNamed } from "../../src/governance/roles/index.ts";
-import { createMask } from "../../src/governance/secrets/mask.ts";
-import { maskAndCut } from "../../src/governance/steps/mask-and-cut.ts";
-import { report } from "../../src/governance/steps/report.ts";
-import { deniedTools } from "../../src/governance/tool-lists/index.ts";
-import { approval } from "../../src/kernel/call/approval.ts";
-import { breakers } from "../../src/kernel/call/breakers.ts";
-import type { Call, Proposal } from "../../src/kernel/call/call.ts";
-import { propose } from "../../src/kernel/call/call.ts";
-import { compileTool, Gate } from "../../src/kernel/call/gate.ts";
-import { permissions } from "../../src/kernel/call/judge.ts";
-import { run } from "../../src/kernel/call/run.ts";
-import { compose, type Handler } from "../../src/kernel/call/step.ts";
-import { timeout } from "../../src/kernel/call/timeout.ts";
-import { judge } from "../../src/kernel/chain.ts";
-import { Emitter } from "../../src/kernel/emitter.ts";
-import { type Loop, runLoop } from "../../src/kernel/loop/loop.ts";
-import { turnCap, wholeTurn } from "../../src/kernel/loop/stops.ts";
-import type { Event } from "../../src/kernel/record/events.ts";
-import { SessionRecord } from "../../src/kernel/record/record.ts";
-import { Registry } from "../../src/kernel/registry.ts";
+import { roles } from "../../src/governance/roles/index.ts";
+import { rules } from "../../src/governance/rules/index.ts";
+import { secrets } from "../../src/governance/secrets/index.ts";
+import { toolLists } from "../../src/governance/tool-lists/index.ts";
 import { localPlaces } from "../../src/platform/places.ts";
-import { startRun } from "../../src/session/start-run.ts";
-import { deciding } from "../kit/desk.ts";
+import { assemble } from "../../src/session/assemble.ts";
+import { chat } from "../kit/chat.ts";
 import { SHOP } from "../kit/folders.ts";
 import { repl } from "../kit/repl.ts";
 import { startServer, WINDOW } from "../kit/server.ts";
-import { shopTools } from "../kit/shop.ts";
 import { show } from "../kit/show.ts";
+import { toolsFor } from "../kit/tools.ts";
 
-const registry = new Registry(shopTools, compileTool);
-const gate = new Gate(registry);
-const events = new Emitter<Event>();
-events.on("*", show);
-const session = new SessionRecord({ listeners: events, mask: createMask() });
-
-const rules = [{ denyTools: ["get_time"], commands: { allow: ["ls *"], deny: ["rm *"] } }];
-const footprintOf = footprints(rules, localPlaces(SHOP));
-const commands = commandRules(rules, footprintOf);
-const role = process.argv[2];
-const links = [
-  sensitivePaths(footprintOf),
-  roleLink(role, roleNamed(role), commands.riskOf),
-  deniedTools(rules),
-  pathRules(footprintOf),
+const parts = [
+  repair,
+  repetition,
+  rules,
+  sensitivePaths,
+  roles,
+  toolLists,
+  paths,
   commands,
-  toolPolicy,
-  modeLink("default", commands.riskOf),
-];
-const permission = permissions((call) => judge(links, call));
-const rate = rateLimit();
-const breaker = breakers();
-const circles = repetition();
-const steps = [
-  report,
-  circles.step,
-  maskAndCut(() => window.maxOutput),
-  gate.step,
-  approval(),
-  permission.check,
-  fallback((call) => govern(call)),
+  modes,
+  fallback,
   retry,
-  concurrencyLimit(),
-  permission.recheck,
-  breaker.check,
-  rate.check,
-  timeout,
+  limits,
+  leakedCalls,
+  context,
+  secrets,
 ];
-const govern: Handler<Proposal> = compose<Proposal, Call>(steps, run);
-
+const permissions = { denyTools: ["get_time"], commands: { allow: ["ls *"], deny: ["rm *"] } };
 const scripted = createModel("llamacpp/scripted", { baseUrl: await startServer() });
 const real = process.env.LESSON_MODEL;
-const model = real ? failover([createModel(real), scripted]) : scripted;
-const frame = { system: "You help the customers of a shop.", tools: registry.list() };
-const window = new ContextWindow({ frame: () => frame, model: () => model, contextWindow: WINDOW });
-const loop: Loop = {
-  model,
-  govern,
-  prepare: (...request) => window.prepare(...request),
-  stops: [turnCap(20), circles.stop],
-  reviews: [wholeTurn],
-};
-
-await repl({
-  call: (name, text) => govern(propose(session, name, text)),
-  commands: deciding(session, govern, () => runLoop(session, loop)),
-  isTool: (name) => registry.isEnabled(name),
-  prompt: (text) => startRun(session, loop, { prompt: text }),
+const harness = assemble(parts, {
+  tools: toolsFor(parts),
+  places: localPlaces(SHOP),
+  model: real ? failover([createModel(real), scripted]) : scripted,
+  settings: { permissions, role: process.argv[2], maxTurns: 20, contextWindow: WINDOW },
 });
+harness.on("*", show);
+
+const session = harness.session("lesson");
+await repl(chat(harness, session));
+await harness.close();

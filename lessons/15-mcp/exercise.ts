@@ -10,13 +10,13 @@ export default {
     "Add JSON.stringify(structuredContent) as a last line, unless it is undefined or some line repeats(line, structuredContent).",
   ],
   introduces: [
+    "adapters/tools/diff.ts",
     "extensions/host.ts",
     "extensions/mcp/",
-    "platform/lines.ts",
-    "platform/processes.ts",
     "platform/environment.ts",
     "platform/json-file.ts",
+    "platform/lines.ts",
+    "platform/processes.ts",
     "platform/text.ts",
-    "adapters/tools/diff.ts",
   ],
 } satisfies Exercise;

@@ -10,9 +10,9 @@ export default {
     "The rewrites are the replies' updatedInput values that are objects. new Set(rewrites.map(canonical)).size says how many differ.",
   ],
   introduces: [
+    "adapters/tools/guards.ts",
     "extensions/hooks/",
     "extensions/skills/",
     "platform/front-matter.ts",
-    "platform/text.ts",
   ],
 } satisfies Exercise;

@@ -8,14 +8,5 @@ export default {
     "First weigh, then sort, and only then work out the floor: it is a share of the best weighted score.",
     "filter keeps the order, so two filters of the sorted list give the MUST rules and the rest, each still best first.",
   ],
-  introduces: [
-    "extensions/knowledge/knowledge.ts",
-    "extensions/knowledge/assembly.ts",
-    "extensions/knowledge/bm25.ts",
-    "extensions/knowledge/terms.ts",
-    "extensions/knowledge/citations.ts",
-    "extensions/knowledge/library.ts",
-    "extensions/knowledge/passages.ts",
-    "extensions/knowledge/versions.ts",
-  ],
+  introduces: ["extensions/knowledge/", "platform/once.ts"],
 } satisfies Exercise;

@@ -8,5 +8,5 @@ export default {
     "Pair the two lists by index, and count three kinds: both passed, only ours did (won), only the baseline did (lost).",
     "Keep the interval's ends between -1 and 1. The gain itself is not padded: (won - lost) / tasks.",
   ],
-  introduces: ["cli/evals/", "cli/commands/eval-table.ts", "cli/terminal/style.ts"],
+  introduces: ["cli/commands/eval-table.ts", "cli/evals/", "cli/terminal/style.ts"],
 } satisfies Exercise;

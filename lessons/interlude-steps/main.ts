@@ -1,4 +1,5 @@
 /** Lesson 4's harness as a list of steps. Each step is written out here, so that you can change it. */
+import { LENIENT } from "../../src/governance/repair/index.ts";
 import { compileTool, Gate } from "../../src/kernel/call/gate.ts";
 import { runTool } from "../../src/kernel/call/run-tool.ts";
 import { compose, type Step } from "../../src/kernel/call/step.ts";
@@ -13,7 +14,7 @@ import { showOutcome } from "../kit/show.ts";
 type Proposed = { id: string; name: string; arguments: string };
 type Checked = { tool: Tool; input: JsonObject };
 
-const gate = new Gate(new Registry(shopTools, compileTool));
+const gate = new Gate(new Registry(shopTools, compileTool), LENIENT);
 
 const trace: Step<Proposed> = async (call, next) => {
   console.log(`down: ${call.name}`);
@@ -27,7 +28,7 @@ const check: Step<Proposed, Checked> = async (call, next) => {
   return checked.ok ? next(checked) : refused(checked.code, checked.message);
 };
 
-const govern = compose<Proposed, Checked>([trace, check], runTool);
+const govern = compose<Proposed, Checked>([trace, check], (call) => runTool(call));
 
 await repl({
   call: async (name, text) => showOutcome(await govern({ id: "typed", name, arguments: text })),

@@ -1,5 +1,6 @@
 /** Connects the lessons' REPL to a session of the library. */
-import type { Harness, Session } from "../../src/core.ts";
+import type { Harness } from "../../src/session/assemble.ts";
+import type { Session } from "../../src/session/session.ts";
 import type { Handlers } from "./repl.ts";
 
 export function chat(
@@ -15,7 +16,8 @@ export function chat(
   return {
     call: (name, text) => session.call(name, text),
     prompt: (text) => session.run(text),
-    isTool: (name) => harness.tools.get(name) !== undefined,
+    // Without a model, every line is a call.
+    isTool: harness.model && ((name) => harness.tools.get(name) !== undefined),
     commands: {
       approve: () => decide((callId) => session.approve(callId, { by: "you" })),
       reject: (reason) => decide((callId) => session.reject(callId, { by: "you", reason })),

@@ -24,3 +24,6 @@ const sendMail = defineTool({
 });
 
 export const mailTools: Tool[] = [readReview, sendMail];
+
+/** For a harness without the part `flow`, which denies a call that says where it `sends`. */
+export const plainMailTools: Tool[] = [readReview, { ...sendMail, access: undefined }];

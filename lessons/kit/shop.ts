@@ -1,13 +1,12 @@
 /**
  * The practice tools: a small shop in which everything can go wrong, and nothing real is at stake.
- * Each declares more than the early harnesses understand. A declaration does nothing until a
- * lesson adds the step that reads it.
+ * Each declares more than the early harnesses understand.
  */
 import fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { echo, getTime } from "../../src/adapters/tools/basic.ts";
-import { defineTool } from "../../src/governance/standard-schema/index.ts";
+import { defineTool } from "../../src/governance/standard-schema/define-tool.ts";
+import { echo, getTime } from "../../src/kernel/basic-tools.ts";
 import type { Tool } from "../../src/kernel/tool.ts";
 import { SHOP } from "./folders.ts";
 

@@ -40,14 +40,18 @@ export const WRONG_ANSWERS = {
     wrong("the caller's list is changed", "[...earlier]", "earlier"),
   ],
   6: [
-    wrong("a call that still waits counts as approved", " || approvedAt === undefined", ""),
-    wrong("an approval at time 0 does not count", "approvedAt === undefined", "!approvedAt"),
+    wrong(
+      "a call that still waits counts as approved",
+      "if (!approval) return false;",
+      'if (!approval) return lifeOf(call)?.stage === "waiting";',
+    ),
+    wrong("an approval at time 0 does not count", "if (!approval)", "if (!approval?.at)"),
     wrong(
       "an approval holds for any input",
-      "canonical(question.input) === canonical(input)",
+      "canonical(approval.question.input) === canonical(call.input)",
       "true",
     ),
-    wrong("changed arguments may be rewritten", " && !repairs.includes(REWRITTEN)", ""),
+    wrong("changed arguments may be rewritten", " && !call.repairs.includes(REWRITTEN)", ""),
   ],
   7: [
     wrong(
@@ -73,7 +77,7 @@ export const WRONG_ANSWERS = {
       "tool.retries ?? DEFAULT_RETRIES",
     ),
     wrong("0 retries means the default", "tool.retries ??", "tool.retries ||"),
-    wrong("a retry is not judged again", "waited: true, ", ""),
+    wrong("a refused retry hides the first attempt", "if (saysNotRun(again)) break;", ""),
     wrong("the wait ignores the signal", "waitMs, signal)", "waitMs)"),
   ],
   9: [
@@ -93,19 +97,15 @@ export const WRONG_ANSWERS = {
   10: [
     wrong(
       "no signal to tools",
-      "??= await actOnTurn(session, loop, signal)",
-      "??= await actOnTurn(session, loop)",
+      "? await actOnTurn(run)",
+      "? await actOnTurn({ ...run, signal: undefined })",
     ),
     wrong(
       "no signal to tools after an approval",
-      "let ending = await actOnTurn(session, loop, signal)",
-      "let ending = await actOnTurn(session, loop)",
+      "let ending = await actOnTurn(run)",
+      "let ending = await actOnTurn({ ...run, signal: undefined })",
     ),
-    wrong(
-      "the turn that waited is skipped",
-      "let ending = await actOnTurn(session, loop, signal)",
-      "let ending",
-    ),
+    wrong("the turn that waited is skipped", "let ending = await actOnTurn(run)", "let ending"),
     wrong("a deadline is never cancelled", ".finally(cancel)", "", "src/session/activity.ts"),
   ],
   11: [
@@ -125,7 +125,7 @@ export const WRONG_ANSWERS = {
       "await session.flush(signal)",
       "session.flush(signal).catch(() => {})",
     ),
-    wrong("a call may start twice", "if (open.started &&", "if (false &&"),
+    wrong("a call may start twice", "if (start &&", "if (false &&"),
     wrong("no read waits for the disk", " && (idempotent || !mayComeBack)", ""),
   ],
   14: [
@@ -189,11 +189,11 @@ export const WRONG_ANSWERS = {
     wrong("it asks before anything was read", "source === undefined || ", ""),
   ],
   21: [
-    wrong("a confined command is asked about", " || footprint.sandbox.confined", ""),
+    wrong("a confined command is asked about", " || sandbox.confined", ""),
     wrong(
       "the start of the line is enough",
-      "isPreApproved(footprint, listed)",
-      "footprint.sandbox.unconfined?.some((each) => call.input.command.startsWith(each.slice(0, -1)))",
+      "isPreApproved(call, (sandbox.unconfined ?? []).map(parseCommandPattern))",
+      "sandbox.unconfined?.some((each) => call.input.command.startsWith(each.slice(0, -1)))",
     ),
     wrong(
       "leaving is left to the mode",
