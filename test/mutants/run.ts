@@ -4,7 +4,7 @@
  * The change is made in a bundle, and never in the working tree.
  */
 import { execFile } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -25,18 +25,19 @@ const copies = mkdtempSync(join(tmpdir(), "bridle-mutants-"));
 process.on("exit", () => rmSync(copies, { recursive: true, force: true }));
 
 let problems = 0;
-const tests = [...new Set(mutants.flatMap(({ test }) => test ?? []))];
-await inParallel(tests, async (test) => {
-  const { passed, failure } = await runTest(test);
-  if (!passed) complain(`${test} must pass with no mutant, and does not. ${failure ?? ""}`);
-});
+// A stale mutant shows at once, before anything slow has run.
+const swaps = new Map(mutants.map((mutant) => [mutant, swapFor(mutant)]));
+const tests = new Map(mutants.flatMap(({ test }) => (test ? [[titleOf(test), test]] : [])));
+if (problems === 0) await inParallel(tests.values(), tryUnchanged);
 if (problems === 0) await inParallel(mutants, tryMutant);
 console.log(problems ? `Problems: ${problems}.` : `All ${mutants.length} mutants were caught.`);
 process.exit(problems ? 1 : 0);
 
-async function tryMutant(mutant) {
-  const { name, file, text, replacement, test, oracle } = mutant;
+/** Writes the changed copy of a mutant's file. */
+function swapFor(mutant) {
+  const { name, file, text, replacement } = mutant;
   const real = join(ROOT, "src", file);
+  if (!existsSync(real)) return complain(`STALE     ${name}: there is no src/${file}.`);
   let source = readFileSync(real, "utf8");
   for (const [index, each] of [text].flat().entries()) {
     const parts = source.split(each);
@@ -47,31 +48,54 @@ async function tryMutant(mutant) {
   const mine = join(copies, `${MUTANTS.indexOf(mutant)}.ts`);
   const fromReal = (_, path) => `from ${JSON.stringify(join(dirname(real), path))}`;
   writeFileSync(mine, source.replace(/from "(\.[^"]+)"/g, fromReal));
+  return { real, mine };
+}
 
-  const swap = { real, mine };
-  const { failure } = await (oracle ? hunt(mutant, swap) : runTest(test, swap));
-  if (failure) console.log(`caught    ${name}: ${failure}`);
-  else complain(`SURVIVED  ${name}: ${test ?? `the oracle "${oracle}"`} found nothing.`);
+async function tryUnchanged(test) {
+  const { passed, ran } = await runTest(test);
+  if (!passed) complain(`${titleOf(test)} must pass with no mutant, and does not.`);
+  else if (!ran) complain(`STALE     There is no test ${titleOf(test)}.`);
+}
+
+async function tryMutant(mutant) {
+  const { name, test, oracle } = mutant;
+  const swap = swaps.get(mutant);
+  try {
+    const { failure } = await (oracle ? hunt(mutant, swap) : runTest(test, swap));
+    if (failure) console.log(`caught    ${name}: ${failure}`);
+    else
+      complain(
+        `SURVIVED  ${name}: ${test ? titleOf(test) : `the oracle "${oracle}"`} found nothing.`,
+      );
+  } catch (error) {
+    complain(`BROKEN    ${name}: ${error.message}`);
+  }
 }
 
 /** Names the first test that fails. A file that does not load has no such test. */
-async function runTest(test, swap) {
-  const { passed, output } = await runBundled(test, swap);
-  return { passed, failure: /^\s*not ok \d+ - (.*)/m.exec(output)?.[1] };
+async function runTest([file, start], swap) {
+  const only = `--test-name-pattern=^${start.replace(/[^\w ]/g, "\\$&")}`;
+  const { passed, output } = await runBundled(`${file}.test.ts`, swap, [only]);
+  const ran = /^# pass [1-9]/m.test(output);
+  return { passed, ran, failure: /^\s*not ok \d+ - (.*)/m.exec(output)?.[1] };
+}
+
+function titleOf([file, start]) {
+  return `"${start}…" in test/${file}.test.ts`;
 }
 
 /** A seed counts only if it passes without the mutant. */
 async function hunt({ name, oracle, seed = 1 }, swap) {
-  const { output } = await runBundled("mutants/hunt.ts", swap, [oracle, String(seed)]);
+  const { output } = await runBundled("mutants/hunt.ts", swap, [], [oracle, String(seed)]);
   const [failure, found] = /^seed (\d+): .*/m.exec(output) ?? [];
   const anyway = found && (await simulate(1, Number(found)));
   if (anyway) complain(`UNPROVEN  ${name}: its seed fails with no mutant too. ${anyway}`);
   return { failure };
 }
 
-async function runBundled(file, swap, args = []) {
+async function runBundled(file, swap, flags, args = []) {
   const [program] = await bundle([join(ROOT, "test", file)], { swap });
-  const command = ["--test-reporter=tap", program, ...args];
+  const command = ["--test-reporter=tap", ...flags, program, ...args];
   return new Promise((resolve) => {
     execFile(process.execPath, command, { cwd: ROOT, timeout: TIMEOUT_MS }, (error, output) =>
       resolve({ passed: !error, output }),

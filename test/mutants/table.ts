@@ -1,36 +1,69 @@
 /**
  * Each mutant replaces `text`, which `file` under src/ has exactly once, and `test` must then fail.
- * With a list of texts, each has its own replacement.
+ * With a list of texts, each has its own replacement. A test is named by its file under test/,
+ * without `.test.ts`, and by the first words of its name. No other test of that file is run.
  *
  * A mutant with an `oracle` has no `test`: that oracle of the simulation must report a breach. The
  * search starts at `seed`, which only saves time. After a change to the generator, put in the seeds
- * that `npm run mutants` prints.
+ * that `npm run check -- mutants` prints.
  */
+import { PARTS } from "../../src/harness.ts";
+
 const simulated = (oracle, mutants) => mutants.map((mutant) => ({ ...mutant, oracle }));
 
-/** A mutant that takes a line out of the pipeline. */
-const withoutStep = (name, step, seed) => ({
-  name,
-  seed,
-  file: "harness.ts",
-  text: `      ${step},\n`,
-  replacement: "",
-});
+/** For each part, a test that fails without it. */
+const PART_TESTS = {
+  "own-fields": [
+    "governance/own-fields/own-fields",
+    "a near miss of any declared field is refused",
+  ],
+  repair: ["governance/repair/in-a-harness", "a tool gets the mended input"],
+  repetition: [
+    "governance/limits/limits",
+    "a repeated call and result is warned of at the third time",
+  ],
+  rules: ["governance/tool-lists/tool-lists", "denyTools stops the tool that it names"],
+  "sensitive-paths": [
+    "governance/paths/path-links",
+    "a call that would read credentials is stopped",
+  ],
+  roles: ["governance/rules/policy", "a role narrows whatever the mode"],
+  "tool-lists": ["governance/tool-lists/tool-lists", "denyTools stops the tool that it names"],
+  paths: ["governance/paths/path-links", "a call that would read a denied path is stopped"],
+  commands: ["governance/commands/commands", "a deny rule catches every spelling"],
+  sandbox: ["governance/sandbox/sandbox", "leaving the sandbox asks"],
+  flow: ["governance/flow/flow", "only whole destinations are vouched for"],
+  modes: ["governance/rules/policy", "each mode treats the risk levels"],
+  fallback: ["governance/fallback/resilience", "a fallback takes one hop"],
+  retry: ["governance/retry/retry", "an idempotent tool that breaks is tried again"],
+  limits: ["governance/limits/limits", "a rate limit refuses"],
+  results: ["governance/results/results", "a result that misses its schema"],
+  undo: ["governance/undo/undo", "a tool's own undo takes the pipeline"],
+  "leaked-calls": ["kernel/loop/loop", "a call written as text is not the answer"],
+  extensions: ["governance/extensions/added", "a step that calls next twice at once"],
+  "standard-schema": ["governance/standard-schema/parse-input", "the gate checks the JSON Schema"],
+  "answer-schema": ["kernel/loop/loop", "an answer must fit the output schema"],
+  context: ["governance/context/compaction", "old output goes first"],
+  secrets: ["governance/secrets/mask-and-cut", "the cut leaves no piece of a secret"],
+};
 
-/** A mutant that asks a limit only once, before the call queues. */
-const beforeTheQueue = (name, limit, seed) => ({
-  name,
-  seed,
-  file: "harness.ts",
-  text: [`      ${limit}.check,\n`, `      ${limit}.recheck,\n`, "      concurrencyLimit(),\n"],
-  replacement: ["", "", `${limit}.check, concurrencyLimit(),`],
-});
+function withoutPart({ name }) {
+  if (!PART_TESTS[name]) throw new Error(`Add a test of the part "${name}" to PART_TESTS.`);
+  return {
+    name: `the harness lacks the part ${name}`,
+    file: "harness.ts",
+    text: "\n];",
+    replacement: `].filter((part) => part.name !== "${name}");`,
+    test: PART_TESTS[name],
+  };
+}
 
+/** A rule of a missing part is refused at the start. A missing link shows only in a verdict. */
 const withoutLink = (link, test) => ({
-  name: `the chain lacks ${link}`,
-  file: "governance/permissions/policy.ts",
-  text: `    ${link},\n`,
-  replacement: "",
+  name: `the chain lacks the link ${link}`,
+  file: "kernel/call/links.ts",
+  text: "?? byRisk]",
+  replacement: `?? byRisk].filter(({ name }) => name !== "${link}")`,
   test,
 });
 
@@ -39,57 +72,58 @@ export const MUTANTS = [
     {
       name: "a yes from ask skips the policy",
       seed: 3,
-      file: "governance/permissions/tool-policy.ts",
-      text: "call.tool.policy ? consult",
-      replacement: "call.tool.policy && !call.approved ? consult",
+      file: "kernel/call/links.ts",
+      text: "call.tool.policy && consult",
+      replacement:
+        "call.session.state.open.get(call.id)?.life.approval ? undefined : call.tool.policy && consult",
     },
     {
       name: "a call that queued is not judged again",
       seed: 363,
-      file: "governance/limits/concurrency.ts",
-      text: "{ ...call, waited: true }",
-      replacement: "call",
+      file: "kernel/call/judge.ts",
+      text: "call !== fresh",
+      replacement: "call !== fresh && call.session.flights.get(call.id).hasRun",
     },
     {
       name: "a retry is not judged again",
       seed: 149,
-      file: "governance/retry/retry.ts",
-      text: "waited: true, ",
-      replacement: "",
+      file: "kernel/call/judge.ts",
+      text: "call !== fresh",
+      replacement: "call !== fresh && !call.session.flights.get(call.id).hasRun",
     },
     {
       name: "a grant ignores its link",
       seed: 481,
-      file: "governance/permissions/grants.ts",
-      text: "[step, call.tool.name,",
-      replacement: "[call.tool.name,",
+      file: "kernel/call/approval.ts",
+      text: "[step, call.name,",
+      replacement: "[call.name,",
     },
     {
       name: "a grant ignores its tool",
       seed: 192,
-      file: "governance/permissions/grants.ts",
-      text: "[step, call.tool.name,",
+      file: "kernel/call/approval.ts",
+      text: "[step, call.name,",
       replacement: "[step,",
     },
     {
       name: "all but false counts as yes",
       seed: 27,
-      file: "session/decisions.ts",
-      text: "decision.approved === true",
-      replacement: "decision.approved !== false",
+      file: "kernel/call/approval.ts",
+      text: "approved === true",
+      replacement: "approved !== false",
     },
     {
       name: "an approval holds for any input",
       seed: 3010,
       file: "kernel/call/approval.ts",
-      text: "canonical(question.input) === canonical(input)",
+      text: "canonical(approval.question.input) === canonical(call.input)",
       replacement: "true",
     },
     {
       name: "a queued yes answers a newer question",
       seed: 4426,
       file: "session/waiting.ts",
-      text: "canonical(shown.input) !== canonical(open.question?.input)",
+      text: "canonical(shown.input) !== canonical(questionOf(open.life)?.input)",
       replacement: "false",
     },
     {
@@ -103,8 +137,9 @@ export const MUTANTS = [
       name: "a changed input skips the policy",
       seed: 179,
       file: "kernel/call/judge.ts",
-      text: "if (isDenied) return",
-      replacement: "if (isDenied && !call.session.state.open.get(call.id)?.isChanged) return",
+      text: 'if (verdict === "deny")',
+      replacement:
+        'if (verdict === "deny" && !call.session.state.open.get(call.id)?.life.approval?.isChanged)',
     },
   ]),
 
@@ -113,13 +148,13 @@ export const MUTANTS = [
       name: "attempts share one input",
       seed: 113,
       file: "kernel/call/run.ts",
-      text: "input: inputOf(call)",
-      replacement: "input: call.input",
+      text: "input = inputOf(call)",
+      replacement: "input = call.input",
     },
     {
       name: "a policy can change the input",
       seed: 44,
-      file: "governance/permissions/tool-policy.ts",
+      file: "kernel/call/links.ts",
       text: "(inputOf(call),",
       replacement: "(call.input,",
     },
@@ -136,6 +171,13 @@ export const MUTANTS = [
       file: "session/waiting.ts",
       text: "arguments: open.arguments, ",
       replacement: "",
+    },
+    {
+      name: "a step makes its change again for the fallback",
+      seed: 789,
+      file: "governance/extensions/view.ts",
+      text: "outer && rewritten.has(",
+      replacement: "false && rewritten.has(",
     },
   ]),
 
@@ -158,7 +200,7 @@ export const MUTANTS = [
       name: "a call that has started may start again",
       seed: 76,
       file: "kernel/call/write-ahead.ts",
-      text: "open.started && !(idempotent && open.started.idempotent)",
+      text: "start && !(idempotent && start.idempotent)",
       replacement: "false",
     },
     {
@@ -172,22 +214,22 @@ export const MUTANTS = [
       name: "a fallback's start is not stored first",
       seed: 834,
       file: "kernel/call/write-ahead.ts",
-      text: ' || call.by === "fallback"',
+      text: " || open.isInner",
       replacement: "",
     },
     {
       name: "a read with its own id is not stored first",
       seed: 29,
       file: "kernel/call/write-ahead.ts",
-      text: " || isNamed",
+      text: " || open.ownId",
       replacement: "",
     },
     {
       name: "an id is forgotten once its call has ended",
       seed: 454,
       file: "session/own-ids.ts",
-      text: " && !named.has(call.id)",
-      replacement: "",
+      text: "named.end ??= event",
+      replacement: "this.named.delete(event.callId)",
     },
   ]),
 
@@ -203,35 +245,58 @@ export const MUTANTS = [
       name: "recovery leaves a call open",
       seed: 45,
       file: "session/recovery.ts",
-      text: "if (isResumable(open)) continue;",
-      replacement: "continue;",
+      text: "if (!isResumable(open)) withdraw(session, open, CRASH);",
+      replacement: "",
     },
     {
       name: "a sub-agent does not see an id that is in the pipeline",
       seed: 263,
-      file: "session/own-ids.ts",
-      text: "parent ? parent.#inside : new Map()",
+      file: "kernel/record/record.ts",
+      text: "parent?.flights ?? new Map()",
       replacement: "new Map()",
     },
     {
       name: "a call that is kept waiting has no result",
       seed: 13,
-      file: "kernel/record/history.ts",
-      text: "this.#addResult({ callId: event.callId,",
-      replacement: "void ({ callId: event.callId,",
+      file: "session/waiting.ts",
+      text: "history.addResult(",
+      replacement: "history.awaited.clear(); void (",
     },
   ]),
 
   ...simulated("Limits count starts", [
-    beforeTheQueue("a rate limit counts a call when it joins the queue", "rate", 2382),
-    beforeTheQueue("queued calls reach a tool whose breaker has opened", "breaker", 645),
-    withoutStep("a rate limit counts a call from before it waited", "rate.recheck", 2382),
+    {
+      name: "a rate limit counts a call when it joins the queue",
+      seed: 2382,
+      file: "governance/limits/index.ts",
+      text: "() => ({ attempt: concurrencyLimit(), limit: rateLimit() })",
+      replacement: `(_, queue = concurrencyLimit(), rate = rateLimit()) =>
+        ({ attempt: (call, next) => rate.check(call, () => queue(call, next)) })`,
+    },
+    {
+      name: "queued calls reach a tool whose breaker has opened",
+      seed: 645,
+      file: "kernel/call/pipeline.ts",
+      text: ["breakers(kernel.settings.breaker), ", '...all("attempt")'],
+      // The queue is the last step of that stage.
+      replacement: [
+        "",
+        '...all("attempt").toSpliced(-1, 0, late(breakers(kernel.settings.breaker).check))',
+      ],
+    },
+    {
+      name: "a rate limit counts a call from before it waited",
+      seed: 2382,
+      file: "governance/limits/rate-limit.ts",
+      text: "call.tool.rateLimit ? takePlace(call, next) : next()",
+      replacement: "next()",
+    },
     {
       name: "a breaker is not asked again after a slow journal",
       seed: 1069,
       file: "kernel/call/breakers.ts",
-      text: 'breaker.state === "closed" || probes.has(call) ?',
-      replacement: "true ?",
+      text: 'breaker.state === "closed" || probes.has(call)',
+      replacement: "true",
     },
     {
       name: "a failed probe does not open the breaker",
@@ -258,8 +323,8 @@ export const MUTANTS = [
       name: "all keys share one rate limit",
       seed: 52,
       file: "governance/limits/rate-limit.ts",
-      text: "startsFor(byKey, key, now, perMs)",
-      replacement: 'startsFor(byKey, "", now, perMs)',
+      text: "startsFor(byKey, String(key),",
+      replacement: 'startsFor(byKey, "",',
     },
   ]),
 
@@ -274,9 +339,9 @@ export const MUTANTS = [
     {
       name: "a brief that hangs is waited for",
       seed: 253,
-      file: "kernel/loop/loop.ts",
-      text: "until(signal, loop.brief",
-      replacement: "until(undefined, loop.brief",
+      file: "session/start-run.ts",
+      text: "until(signal, briefs)",
+      replacement: "until(undefined, briefs)",
     },
     {
       name: "a step that hangs is waited for",
@@ -312,9 +377,9 @@ export const MUTANTS = [
     {
       name: "a call waits on a question that was not stored",
       seed: 223,
-      file: "governance/steps/report.ts",
-      text: "outcome = await onceStored(call, outcome);",
-      replacement: "void onceStored;",
+      file: "kernel/call/waiting.ts",
+      text: "await session.flush(signal);",
+      replacement: "",
     },
     {
       name: "an event that was stored twice counts twice",
@@ -336,44 +401,37 @@ export const MUTANTS = [
     {
       name: "a crash during a change loses its undo",
       seed: 3,
-      file: "kernel/call/run.ts",
-      text: "return session.flush(signal).catch(() => {});",
+      file: "governance/undo/index.ts",
+      text: "return session.flush(signal)?.catch(() => {});",
       replacement: "",
     },
     {
       name: "a brief that throws makes the run reject",
       seed: 589,
-      file: "kernel/loop/loop.ts",
-      text: "failure = { reason",
-      replacement: "throw error; failure = { reason",
+      file: "session/start-run.ts",
+      text: "} catch (error) {",
+      replacement: "} catch (error) { throw error;",
     },
     {
       name: "a duration includes a person's time",
       seed: 5,
-      file: "governance/steps/report.ts",
-      text: "Math.max(begun, approvedAt)",
+      file: "kernel/call/report.ts",
+      text: "Math.max(begun, approvalOf(life)?.at ?? begun)",
       replacement: "begun",
     },
     {
       name: "a change that fails its check loses its undo",
       seed: 3,
-      file: "kernel/call/report.ts",
-      text: 'status === "error" ? open.undo : undefined',
-      replacement: "undefined",
+      file: "governance/undo/index.ts",
+      text: ' || status === "error"',
+      replacement: "",
     },
     {
       name: "an answer that fits its schema is taken for a leaked call",
       seed: 131,
-      file: "harness.ts",
-      text: "noLeakedCall(() => registry.names(), answer?.fits)",
-      replacement: "noLeakedCall(() => registry.names())",
-    },
-    {
-      name: "a step's second pass says that the call never ran",
-      seed: 76,
-      file: "governance/extensions/added.ts",
-      text: "? first : second",
-      replacement: "? second : second",
+      file: "governance/leaked-calls/index.ts",
+      text: "session.root === session && isWanted",
+      replacement: "false",
     },
   ]),
 
@@ -416,21 +474,21 @@ export const MUTANTS = [
     },
     {
       name: "a fallback is not watched",
-      seed: 1,
+      seed: 7561,
       file: "governance/flow/link.ts",
-      text: '(served || call).by === "user"',
-      replacement: 'served || call.by === "user"',
+      text: "call.outer ?? call",
+      replacement: 'call.outer ? { by: "user" } : call',
     },
     {
       name: "a yes to a changed input vouches for the old destination",
-      seed: 1,
-      file: "kernel/record/life.ts",
-      text: ", destinations: undefined",
+      seed: 3253,
+      file: "governance/flow/state.ts",
+      text: " || event.input",
       replacement: "",
     },
     {
       name: "a prompt vouches for nothing",
-      seed: 1,
+      seed: 4,
       file: "governance/flow/state.ts",
       text: "valuesIn(event.prompt)",
       replacement: "[]",
@@ -440,80 +498,94 @@ export const MUTANTS = [
   ...simulated("A service gets what it asks for", [
     {
       name: "a run ignores keepWaiting",
-      seed: 1,
+      seed: 13,
       file: "session/waiting.ts",
-      text: "if (!keepWaiting)",
+      text: "if (!keep)",
       replacement: "if (true)",
     },
     {
       name: "an approval ignores keepWaiting",
-      seed: 1,
-      file: "governance/steps/report.ts",
+      seed: 406,
+      file: "kernel/call/waiting.ts",
       text: "call.keepWaiting &&",
       replacement: "false &&",
     },
     {
       name: "the ending of a call that was kept waiting is not told",
-      seed: 1,
-      file: "kernel/record/history.ts",
-      text: 'this.#late.push({ role: "note", text, ...mediaOf(event) });',
-      replacement: "",
+      seed: 35,
+      file: "session/waiting.ts",
+      text: "history.addNote(",
+      replacement: "void (",
     },
     {
       name: "a random default is drawn again",
-      seed: 1,
+      seed: 154,
       file: "governance/standard-schema/parse-input.ts",
       text: "earlier ? restored(",
       replacement: "false ? restored(",
     },
     {
       name: "an asynchronous stop is not heeded",
-      seed: 1,
+      seed: 11,
       file: "kernel/loop/stops.ts",
       text: "if (!ending) continue;",
       replacement: "if (!ending || ending.catch?.(() => {})) continue;",
     },
   ]),
 
-  withoutLink("sensitivePaths(footprintOf)", "governance/paths/path-links.test.ts"),
-  withoutLink("roleLink(name, role, riskOfCall)", "governance/rules/policy.test.ts"),
-  withoutLink("deniedTools(sets)", "governance/tool-lists/tool-lists.test.ts"),
-  withoutLink("allowedTools(sets)", "governance/tool-lists/tool-lists.test.ts"),
-  withoutLink("pathRules(footprintOf)", "governance/paths/path-links.test.ts"),
-  withoutLink("commands", "governance/commands/commands.test.ts"),
-  withoutLink("sandboxLink(footprintOf)", "governance/sandbox/sandbox.test.ts"),
-  withoutLink("flowLink(sets, toolNamed, riskOfCall)", "governance/flow/flow.test.ts"),
-  withoutLink("toolPolicy", "governance/rules/policy.test.ts"),
-  withoutLink(
-    'modeLink(settings.mode ?? "default", riskOfCall)',
-    "governance/rules/policy.test.ts",
-  ),
+  ...PARTS.map(withoutPart),
+
+  withoutLink("sensitive_paths", PART_TESTS["sensitive-paths"]),
+  withoutLink("role", PART_TESTS.roles),
+  withoutLink("denied_tools", PART_TESTS["tool-lists"]),
+  withoutLink("allowed_tools", ["governance/tool-lists/tool-lists", "allowTools waives"]),
+  withoutLink("path_rules", PART_TESTS.paths),
+  withoutLink("command_rules", PART_TESTS.commands),
+  withoutLink("sandbox", PART_TESTS.sandbox),
+  withoutLink("flow", PART_TESTS.flow),
+  withoutLink("tool_policy", ["governance/rules/policy", "a policy that returns nonsense"]),
+  withoutLink("mode", PART_TESTS.modes),
+
+  {
+    name: "a step's second pass hides the result of the first",
+    file: "governance/extensions/added.ts",
+    text: "? first : second",
+    replacement: "? second : second",
+    test: ["governance/extensions/after-a-run", "a second pass that is refused"],
+  },
+  {
+    name: "a step says that a call never ran, after it has",
+    file: "kernel/call/report.ts",
+    text: 'if (outcome.status !== "refused") return outcome;',
+    replacement: "return outcome;",
+    test: ["governance/extensions/after-a-run", "a step that refuses a call after"],
+  },
   {
     name: "an id that a crash left open is said to wait",
     file: "session/session.ts",
-    text: "await until(call.signal, this.#root.recover());",
+    text: "await until(call.signal, root.activity.recovered(this.ready));",
     replacement: "",
-    test: "session/service.test.ts",
+    test: ["session/service", "a sub-agent that repeats an id after a crash"],
   },
   {
     name: "a call that a step gave up on waits again, and starts twice",
-    file: "governance/extensions/added.ts",
-    text: "!(await mayHaveRun(call, passes))",
-    replacement: "mayHaveRun",
-    test: "governance/extensions/added.test.ts",
+    file: "kernel/call/waiting.ts",
+    text: "isTemporary(outcome) && !hasRun(call)",
+    replacement: "isTemporary(outcome)",
+    test: ["governance/extensions/added", "a step that gives up on a running tool"],
   },
   {
     name: "a sub-agent may read what any one of its roles may",
     file: "governance/paths/reach.ts",
     text: "rules.every(",
     replacement: "rules.some(",
-    test: "governance/flow/sub-agent-reads.test.ts",
+    test: ["governance/flow/sub-agent-reads", "a sub-agent may read only what"],
   },
   {
     name: "output is cut before it is masked",
-    file: "governance/steps/mask-and-cut.ts",
-    text: "cut(call.session.mask(outcome.output), limit(call))",
-    replacement: "call.session.mask(cut(outcome.output, limit(call)))",
-    test: "governance/secrets/mask-and-cut.test.ts",
+    file: "kernel/record/record.ts",
+    text: "cut(this.#shared.mask(text, this), most)",
+    replacement: "this.#shared.mask(cut(text, most), this)",
+    test: PART_TESTS.secrets,
   },
 ];
