@@ -18,7 +18,7 @@ describe("the pages", { concurrency: PAGES_AT_ONCE }, () => {
       assert.equal(
         read(page),
         await refreshed(page, lessons),
-        "The page is out of date: npm run pages",
+        "The page is out of date: npm run check -- pages",
       );
     });
   }
