@@ -17,6 +17,10 @@ const CHECKS = {
     does: "Checks that a test or the simulation catches each broken guard.",
     command: "tsx test/mutants/run.ts",
   },
+  parts: {
+    does: "Deletes each part in a copy, and compiles and runs what is left.",
+    command: `${NODE_TEST} test/parts/deletable.ts`,
+  },
   conformance: {
     takes: "FOLDER",
     does: "Runs the JSON Schema Test Suite.",

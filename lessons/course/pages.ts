@@ -1,8 +1,9 @@
 /**
  * Keeps pages true. A comment above a fenced block says where its content comes from, and this
- * works the content out afresh: `npm run pages` writes it, and a test compares it.
+ * works the content out afresh: `npm run check -- pages` writes it, and a test compares it.
  *
  *   <!-- excerpt FILE NAME… -->      declarations from a source file
+ *   <!-- merged NAME… -->            interfaces of the core, with what each part adds to them
  *   <!-- source FILE -->             a whole source file
  *   <!-- change -->                  how this lesson's main.ts differs from the last, or from the
  *                                    interlude that it names
@@ -12,7 +13,7 @@
  *   <!-- file NAME -->               a file for the "output" blocks below it
  *   <!-- output COMMAND -->          what a program or "bridle …" prints, among those files
  *   <!-- settings -->                settings, which must be valid
- *   <!-- help -->, <!-- sizes -->    the output of --help; the lines in each folder of src/
+ *   <!-- help -->                    the output of --help
  */
 
 import { readdirSync, readFileSync } from "node:fs";
@@ -22,8 +23,9 @@ import { sandboxProblem } from "../../src/platform/sandbox.ts";
 import { ROOT } from "../kit/folders.ts";
 import { checkSettingsExample, outputOf } from "./examples.ts";
 import type { Lesson } from "./lessons.ts";
+import { merged } from "./merged.ts";
 import { transcribeSession } from "./session.ts";
-import { change, excerpt, sizes } from "./source.ts";
+import { change, excerpt } from "./source.ts";
 import { inputsOf, transcribe } from "./transcript.ts";
 
 export const BLOCK = /^(<!-- (\w+) ?([^\n]*?) -->\n```\w*\n)(.*?)^```$/gms;
@@ -80,7 +82,7 @@ async function contentOf(
   if (kind === "transcript" && numbered) return transcribe([numbered.main, ...rest], inputsOf(old));
   if (kind === "session") return transcribeSession(first, rest, old);
   if (kind === "help") return usage();
-  if (kind === "sizes") return sizes();
+  if (kind === "merged") return [first, ...rest].map(merged).join("\n\n");
   throw new Error(`${page}: "${kind} ${first}" is no kind of block.`);
 }
 

@@ -1,4 +1,4 @@
-/** `npm run pages`: rewrites the generated blocks of every page, or of those whose path holds an argument. */
+/** `npm run check -- pages`: rewrites the generated blocks of every page, or of those whose path holds an argument. */
 import { readFileSync, writeFileSync } from "node:fs";
 import { relative } from "node:path";
 import { messageOf } from "../../src/kernel/outcome.ts";

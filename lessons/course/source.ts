@@ -1,9 +1,8 @@
 /** Finds declarations in a source file. The code is formatted, so indentation says where one ends. */
 
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { diff } from "../../src/adapters/tools/diff.ts";
-import { table } from "../../src/cli/terminal/style.ts";
 import { ROOT } from "../kit/folders.ts";
 import type { Lesson } from "./lessons.ts";
 
@@ -57,28 +56,6 @@ export function change(before: Pick<Lesson, "main">, after: Lesson): string {
     .replace(/^@@.*/gm, "@@")
     .replace(/^@@\n/, "")
     .replace(/^ $/gm, "");
-}
-
-/** Lines by folder, in all and without comments and blank lines. */
-export function sizes(): string {
-  const files = readdirSync(join(ROOT, "src"), { recursive: true, encoding: "utf8" }).filter(
-    (name) => name.endsWith(".ts"),
-  );
-  const folderOf = (file: string): string =>
-    /^governance\/\w+(?=\/)|^\w+(?=\/)/.exec(file)?.[0] ?? "(top)";
-  const row = (name: string, own: readonly string[]): string[] => {
-    const lines = own.flatMap((file) => read(join("src", file)).trimEnd().split("\n"));
-    const code = lines.filter((line) => !/^\s*(\/?\*|\/\/|$)/.test(line));
-    return [name, ...[own, lines, code].map(({ length }) => String(length).padStart(6))];
-  };
-  const folders = [...new Set(files.map(folderOf))].sort();
-  const rows = folders.map((name) =>
-    row(
-      name,
-      files.filter((file) => folderOf(file) === name),
-    ),
-  );
-  return table([["folder", " files", " lines", "  code"], ...rows, row("all", files)]);
 }
 
 function movedTo(folder: string, file: string, text: string): string {

@@ -84,7 +84,7 @@ export interface Hooks {
   /** Whether no call of this tool could be allowed. A model is not offered it. */
   hides?(tool: Tool, session: SessionRecord): boolean;
   /** Narrows the tools for one turn. It grants and forbids nothing. */
-  offer?(input: ModelInput): readonly Tool[];
+  readonly offer?: Some<(input: ModelInput) => readonly Tool[]>;
   /** A step around each request to the model. */
   turn?(run: Running, next: (run: Running) => Promise<Turned>): Promise<Turned>;
   readonly stop?: Some<Later<Stop>>;

@@ -15,8 +15,10 @@ const KERNEL_EVENTS = [
   ...["session_started", "run_started", "note_added", "turn_restarted", "turn_finished"],
   ...["run_finished", "call_proposed", "call_judged", "approval_requested", "approval_answered"],
   ...["call_postponed", "call_started", "call_finished"],
-  ...["type", "session", "at", "seq", "principal"].map((field) => `session_started.${field}`),
 ];
+
+/** The fields of `session_started` that the kernel writes, and those that a journal may add. */
+const KERNEL_FIELDS = /^(type|session|at|seq|principal|version|workspace|prev|exact)$/;
 
 /** Throws if the events hold something that this harness would not enforce. */
 export function load(kernel: Kernel, session: SessionRecord, events: Iterable<Event>): void {
@@ -26,7 +28,8 @@ export function load(kernel: Kernel, session: SessionRecord, events: Iterable<Ev
     session.state.apply(event);
   }
   const fields = Object.keys(withValues(session.state.started ?? {}));
-  for (const field of fields) words.add(`session_started.${field}`);
+  for (const field of fields.filter((each) => !KERNEL_FIELDS.test(each)))
+    words.add(`session_started.${field}`);
   const known = kernel.parts.flatMap(({ declares }) => declares?.events ?? []);
   checkWords(kernel, `The session "${session.name}"`, [...words], [...KERNEL_EVENTS, ...known]);
   for (const opens of kernel.all("opens")) opens(session, {});

@@ -173,11 +173,11 @@ export const MUTANTS = [
       replacement: "",
     },
     {
-      name: "a step makes its change again for the fallback",
+      name: "a step may change a fallback's input",
       seed: 789,
       file: "governance/extensions/view.ts",
-      text: "outer && rewritten.has(",
-      replacement: "false && rewritten.has(",
+      text: "    if (outer) return refused(",
+      replacement: "    if (false) return refused(",
     },
   ]),
 

@@ -3,7 +3,7 @@
  * history before it overflows, counts what each turn spends, and stops a run at its budget.
  */
 import { stopFor } from "../../kernel/loop/loop.ts";
-import { type Model, ModelError } from "../../kernel/loop/model.ts";
+import { ModelError } from "../../kernel/loop/model.ts";
 import type { Part, Running, Turned } from "../../kernel/part.ts";
 import { COUNT } from "../../schema/shapes.ts";
 import type {} from "../program.ts";
@@ -64,11 +64,9 @@ async function withRoom(
 ): Promise<Turned> {
   const { kernel, session, signal } = run;
   let hasSpoken = false;
-  const model = window.metered(
-    heard(run.model, () => {
-      hasSpoken = true;
-    }),
-  );
+  const model = window.metered(run.model, () => {
+    hasSpoken = true;
+  });
   let overflow: ModelError | undefined;
   for (let overflows = 0; ; overflows++) {
     const before = session.messages;
@@ -85,15 +83,4 @@ async function withRoom(
       overflow = error;
     }
   }
-}
-
-function heard(model: Model, onText: () => void): Model {
-  return {
-    name: model.name,
-    stream: (request, onDelta) =>
-      model.stream(request, (delta) => {
-        if (delta.type === "text_delta") onText();
-        onDelta(delta);
-      }),
-  };
 }

@@ -5,7 +5,6 @@
 
 import type { ModelInput } from "../../kernel/loop/model.ts";
 import type { Block, Message } from "../../kernel/record/messages.ts";
-import { mediaIn } from "./history.ts";
 
 /** What a message or a call costs beyond its text. */
 const OVERHEAD = 4;
@@ -27,8 +26,12 @@ export function inputTokens(input: ModelInput): number {
   return frameTokens(input) + historyTokens(input.messages);
 }
 
+/** The system prompt is long, and the same from turn to turn. */
+let lastSystem = { text: "", tokens: 0 };
+
 export function frameTokens({ system, tools }: ModelInput): number {
-  return estimateTokens(system) + sum(tools, toolTokens);
+  if (system !== lastSystem.text) lastSystem = { text: system, tokens: estimateTokens(system) };
+  return lastSystem.tokens + sum(tools, toolTokens);
 }
 
 const tallies = new WeakMap<readonly Message[], { counted: number; tokens: number }>();
@@ -45,9 +48,12 @@ export function historyTokens(messages: readonly Message[]): number {
 
 export function messageTokens(message: Message): number {
   if (message.role === "assistant") return blockTokens(message.blocks);
-  const texts =
-    message.role === "results" ? message.results.map(({ output }) => output) : [message.text];
-  return sum(texts, (text) => OVERHEAD + estimateTokens(text)) + mediaIn(message).length * PICTURE;
+  if (message.role !== "results") return partTokens(message.text, message.media);
+  return sum(message.results, ({ output, media }) => partTokens(output, media));
+}
+
+function partTokens(text: string, media: readonly unknown[] = []): number {
+  return OVERHEAD + estimateTokens(text) + media.length * PICTURE;
 }
 
 export function blockTokens(blocks: readonly Block[]): number {

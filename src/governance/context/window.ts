@@ -99,12 +99,15 @@ export class ContextWindow {
   }
 
   /** The same model, but every turn has a usage: the provider's, or else an estimate. */
-  metered(model: Model): Model {
+  metered(model: Model, onText: () => void): Model {
     return {
       name: model.name,
       stream: async (request, onDelta) => {
         const input = inputTokens(request);
-        const turn = await model.stream(request, onDelta);
+        const turn = await model.stream(request, (delta) => {
+          if (delta.type === "text_delta") onText();
+          onDelta(delta);
+        });
         if (!turn.usage?.input) {
           return { ...turn, usage: { input, output: blockTokens(turn.blocks), estimated: true } };
         }

@@ -8,10 +8,10 @@ import { until, untilSoonAfter } from "../../kernel/clock.ts";
 import { broke, CHECK_FIRST, interrupted, type Outcome, saysNotRun } from "../../kernel/outcome.ts";
 import type { Kernel } from "../../kernel/part.ts";
 import { deadline } from "../waits.ts";
-import { type AddedStep, type CallView, viewOf, viewReader } from "./view.ts";
+import { type AddedStep, type CallView, Viewer } from "./view.ts";
 
 export function added(step: AddedStep, kernel: Kernel): Step<Call> {
-  const callFrom = viewReader(kernel);
+  const viewer = new Viewer(kernel);
   return async (call, next) => {
     if (call.isTrial) return next(call);
     const { clock } = call.session;
@@ -22,7 +22,7 @@ export function added(step: AddedStep, kernel: Kernel): Step<Call> {
       const { signal, cancel } = deadline(clock, undefined, ...signals);
       async function start(): Promise<Outcome> {
         if (signal.aborted) return interrupted(call.name);
-        const changed = callFrom(view, { ...call, signal });
+        const changed = viewer.callFrom(view, { ...call, signal });
         return "status" in changed ? changed : next(changed);
       }
       const earlier = passes.at(-1);
@@ -31,7 +31,7 @@ export function added(step: AddedStep, kernel: Kernel): Step<Call> {
       return pass;
     };
     try {
-      const working = Promise.resolve(step(viewOf(call), onward));
+      const working = Promise.resolve(step(viewer.viewOf(call), onward));
       let waited = await until(call.signal, working);
       // A step that has passed the call on still has its outcome to deal with.
       if (passes.length > 0) waited = await untilSoonAfter(clock, call.signal, working);

@@ -53,11 +53,7 @@ export const extensions: Part = {
       skipsTrials: steps.length > 0,
       prompt: () =>
         [options, ...all].flatMap(({ prompt }) => (prompt?.trim() ? prompt : [])).join("\n\n"),
-      offer: ({ tools, system, messages }) =>
-        all.reduce(
-          (left, each) => each.offer?.(left, { system, messages }) ?? left,
-          tools as readonly Tool[],
-        ),
+      offer: all.flatMap((each) => (each.offer ? offerOf(each) : [])),
       stop: all.flatMap(({ stop }) => stop ?? []),
       review: all.flatMap(({ review }) => (review ? ofFinalAnswer(review) : [])),
       brief: (session, prompt) => briefs(kernel, session, prompt),
@@ -69,6 +65,10 @@ export const extensions: Part = {
     };
   },
 };
+
+function offerOf(extension: Extension): (input: ModelInput) => readonly Tool[] {
+  return ({ tools, ...input }) => extension.offer?.(tools as Tool[], input) ?? (tools as Tool[]);
+}
 
 /** Applies a review to the answer that the user gets, and not to a sub-agent's. */
 function ofFinalAnswer(review: Later<Review>): Later<Review> {

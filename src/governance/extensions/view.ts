@@ -7,7 +7,7 @@ import { type Outcome, refused, type Verdict } from "../../kernel/outcome.ts";
 import type { Kernel } from "../../kernel/part.ts";
 import { approvalOf } from "../../kernel/record/life.ts";
 import { argumentText } from "../../kernel/record/messages.ts";
-import type { SessionView } from "../../kernel/record/record.ts";
+import type { Flight, SessionView } from "../../kernel/record/record.ts";
 
 export type AddedStep = Step<CallView>;
 
@@ -20,43 +20,58 @@ export interface CallView extends Pick<Call, "id" | "name" | "by" | "tool" | "in
   readonly approved?: boolean;
 }
 
-export function viewOf(call: Call): CallView {
-  const { id, name, by, tool, session, signal } = call;
-  const worst = strictest(call.verdicts);
-  const verdict = worst && { step: worst.step, verdict: worst.verdict, reason: worst.reason };
-  const view = { id, name, by, tool, session, signal, input: inputOf(call), verdict };
-  return {
-    ...view,
-    get approved() {
-      return approvalOf(lifeOf(call)) !== undefined;
-    },
-  };
-}
+/** One step's side of its calls. */
+export class Viewer {
+  readonly #kernel: Kernel;
+  /** The input that this step was shown and the one that it passed on, for each call in flight. */
+  readonly #changes = new WeakMap<Flight, { from: string; to: string }>();
 
-/** For one step: turns the view that it passes on into a call, or a refusal. Throws for misuse. */
-export function viewReader(kernel: Kernel): (view: CallView, call: Call) => Call | Outcome {
-  /** The flights whose input this step has changed. */
-  const rewritten = new WeakSet<object>();
-  return (view, call) => {
+  constructor(kernel: Kernel) {
+    this.#kernel = kernel;
+  }
+
+  /** An inner call has the step's change in its input already, so the step gets the earlier one. */
+  viewOf(call: Call): CallView {
+    const { id, name, by, tool, session, signal } = call;
+    const worst = strictest(call.verdicts);
+    const verdict = worst && { step: worst.step, verdict: worst.verdict, reason: worst.reason };
+    const earlier = this.#changeAround(call);
+    const input = earlier ? JSON.parse(earlier.from) : inputOf(call);
+    const view = { id, name, by, tool, session, signal, input, verdict };
+    return {
+      ...view,
+      get approved() {
+        return approvalOf(lifeOf(call)) !== undefined;
+      },
+    };
+  }
+
+  /** Turns the view that the step passes on into a call, or a refusal. Throws for misuse. */
+  callFrom(view: CallView, call: Call): Call | Outcome {
     const { id, name, outer, session } = call;
-    if ((view.name ?? name) !== name)
-      throw new Error("a step cannot pass a call on to another tool");
-    const verdicts = [...call.verdicts, ...verdictsOf(view, kernel)];
-    const text = argumentText(view.input);
-    if (text === argumentText(call.input)) return { ...call, verdicts };
+    if ((view.name ?? name) !== name) throw new Error(OTHER_TOOL);
+    const verdicts = [...call.verdicts, ...verdictsOf(view, this.#kernel)];
+    const [from, to] = [argumentText(call.input), argumentText(view.input)];
+    const earlier = this.#changeAround(call);
+    if ([from, earlier?.from, earlier?.to].includes(to)) return { ...call, verdicts };
+    // An inner call runs the input that was judged for the call around it, or it does not run.
+    if (outer) return refused("denied", `${name} was denied, because a step changed its input.`);
 
-    // An inner call has the input of the call around it, in which the change is already made.
-    if (outer && rewritten.has(session.flights.get(outer.id) ?? {})) return { ...call, verdicts };
-    if (outer && approvalOf(lifeOf(outer))) {
-      return refused("denied", `${name} was denied, because a step changed the approved input.`);
-    }
-    const checked = kernel.gate.check({ ...call, arguments: text });
+    const checked = this.#kernel.gate.check({ ...call, arguments: to });
     if (!checked.ok) return refused(checked.code, checked.message);
-    rewritten.add(session.flights.get(id) ?? {});
+    const flight = session.flights.get(id);
+    if (flight) this.#changes.set(flight, { from, to });
     const { tool, input } = checked;
     return { ...call, tool, input, repairs: [...call.repairs, REWRITTEN], verdicts };
-  };
+  }
+
+  #changeAround({ outer, session }: Call): { from: string; to: string } | undefined {
+    const flight = outer && session.flights.get(outer.id);
+    return flight && this.#changes.get(flight);
+  }
 }
+
+const OTHER_TOOL = "a step cannot pass a call on to another tool";
 
 function verdictsOf(view: CallView, kernel: Kernel): Noted<Verdict>[] {
   if (view.verdict === undefined) return [];

@@ -7,7 +7,7 @@ import type { Hearing, Part } from "../../kernel/part.ts";
 import { LIST, only } from "../../schema/shapes.ts";
 import { onlyReads, rulesOf } from "../rules/index.ts";
 import { pathRulesOf, targetsOf } from "./footprint.ts";
-import { type Reach, reachOf } from "./reach.ts";
+import { reachOf } from "./reach.ts";
 
 export * from "./footprint.ts";
 export * from "./glob.ts";
@@ -15,10 +15,6 @@ export * from "./mentions.ts";
 export * from "./paths.ts";
 export * from "./places.ts";
 export * from "./reach.ts";
-
-declare module "../../kernel/tool.ts" {
-  interface ToolContext extends Pick<Reach, "mayRead" | "mayWrite"> {}
-}
 
 /** The rules that nobody can switch off. */
 export const sensitivePaths: Part = {

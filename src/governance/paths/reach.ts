@@ -1,17 +1,23 @@
 /** The path rules, for a tool that comes across files as it runs and must ask about each one. */
+import type { ToolContext } from "../../kernel/tool.ts";
 import type { Permissions } from "../rules/index.ts";
 import { type PathMap, strictest } from "./path-map.ts";
 import { PathRules, type Target } from "./paths.ts";
 import type { Places } from "./places.ts";
 
-export interface Reach {
-  /**
-   * For a tool that finds files as it goes: would a read of this one be allowed?
-   * `root` is a folder that the user gave the tool, to count as one of `paths.roots`.
-   */
-  mayRead(path: string, root?: string): boolean;
-  /** Would a write of this path be allowed? Never, if the mode or the role allows only reads. */
-  mayWrite(path: string): boolean;
+declare module "../../kernel/tool.ts" {
+  interface ToolContext {
+    /**
+     * For a tool that finds files as it goes: would a read of this one be allowed?
+     * `root` is a folder that the user gave the tool, to count as one of `paths.roots`.
+     */
+    mayRead(path: string, root?: string): boolean;
+    /** Would a write of this path be allowed? Never, if the mode or the role allows only reads. */
+    mayWrite(path: string): boolean;
+  }
+}
+
+export interface Reach extends Pick<ToolContext, "mayRead" | "mayWrite"> {
   /** For Bridle's own tools. It reaches their context, but is no part of the public type. */
   pathMap(): PathMap | undefined;
 }

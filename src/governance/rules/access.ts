@@ -6,7 +6,7 @@ import { type Call, inputOf } from "../../kernel/call/call.ts";
 import type { Kernel } from "../../kernel/part.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import { exampleOf } from "../../schema/signature.ts";
-import type { JsonObject } from "../../schema/values.ts";
+import { type JsonObject, withValues } from "../../schema/values.ts";
 import { notAsync, unlessThrown } from "../errors.ts";
 
 declare module "../../kernel/tool.ts" {
@@ -24,7 +24,7 @@ export function accessOf({ parts }: Kernel, call: Call): Access {
   if (!call.tool.access) return {};
   const access = notAsync("access()", call.tool.access(inputOf(call))) ?? {};
   const known = parts.flatMap(({ declares }) => declares?.access ?? []);
-  const stray = Object.keys(access).find((key) => !known.includes(key));
+  const stray = Object.keys(withValues(access)).find((key) => !known.includes(key));
   if (stray) throw new Error(`access() gives ${known.join(", ")}, but not "${stray}"`);
   return access;
 }

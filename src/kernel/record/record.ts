@@ -7,7 +7,7 @@ import { Emitter } from "../emitter.ts";
 import type { Outcome } from "../outcome.ts";
 import { cut } from "../text.ts";
 import type { Principal } from "../tool.ts";
-import type { Event, Happening } from "./events.ts";
+import type { Event, Happening, Stamp } from "./events.ts";
 import type { Message } from "./messages.ts";
 import { type Fold, type Run, State } from "./state.ts";
 
@@ -135,12 +135,13 @@ export class SessionRecord implements SessionView {
 
   #add(happening: Happening): void {
     const { root } = this;
-    const stamp = { session: root.name, at: this.clock.now(), seq: root.state.lastSeq + 1 };
-    const event = Object.assign({}, happening);
+    const event = Object.assign({} as Stamp, happening);
     this.#shared.addFields(event, this);
-    const stamped = Object.assign(event, stamp);
-    this.state.apply(stamped, true);
-    this.#publish(stamped, true);
+    event.session = root.name;
+    event.at = this.clock.now();
+    event.seq = root.state.lastSeq + 1;
+    this.state.apply(event, true);
+    this.#publish(event, true);
   }
 
   #publish(event: Event, isStored: boolean): void {

@@ -26,14 +26,11 @@ export function* judgedIsRun(facts, { steps = [] }) {
   }
 }
 
-/** A fallback gets the input of the call that it serves, so a step's change to that is made once. */
+/** A fallback gets the input of the call that it serves, whatever a step makes of it. */
 function heeded(passed, facts) {
   const proposal = facts.of("call_proposed").find(({ callId }) => callId === passed.callId);
   if (proposal?.event.by !== "fallback") return passed;
-  const served = facts
-    .before(passed, "passed")
-    .findLast(({ callId, step }) => callId === proposal.event.parent && step === passed.step);
-  return served.amount === served.received ? passed : { ...passed, amount: passed.received };
+  return { kind: "call_proposed", amount: JSON.parse(proposal.event.arguments).order.amount };
 }
 
 /** The input as proposed, or as a person changed it. A change that is not yet safe may be lost. */
