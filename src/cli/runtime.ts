@@ -1,7 +1,8 @@
 /** Builds the harness that the command line uses, from the settings and the flags. */
 
 import { join, resolve } from "node:path";
-import { fileJournal, sessionPaths } from "../adapters/journal/file.ts";
+import { fileJournal } from "../adapters/journal/file.ts";
+import { sessionPaths } from "../adapters/journal/reading.ts";
 import { builtinTools } from "../adapters/tools/builtin.ts";
 import { importTools } from "../adapters/tools/import.ts";
 import type { Host, Loaded } from "../extensions/host.ts";

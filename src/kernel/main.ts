@@ -23,6 +23,8 @@ import type { SessionRecord } from "./record/record.ts";
 import { revealed } from "./text.ts";
 import type { Tool } from "./tool.ts";
 
+const HELP = "Call a tool with NAME {json}. The commands are /approve, /reject and exit.";
+
 async function main(): Promise<void> {
   const { values: flags } = parseArgs({
     options: {
@@ -46,6 +48,8 @@ async function main(): Promise<void> {
   lines.on("close", () => {
     isOpen = false;
   });
+  lines.on("SIGINT", () => process.exit(130));
+  if (output) console.log(HELP);
   lines.prompt();
   for await (const text of lines) {
     const line = parseLine(text, model && ((name) => kernel.tools.isEnabled(name)));
@@ -64,8 +68,7 @@ async function act(line: Line, kernel: Kernel, session: SessionRecord): Promise<
     return runLoop({ kernel, session, model });
   }
   if (line.kind !== "command") return;
-  if (!/^(approve|reject)$/.test(line.name))
-    return notify("The commands: /approve, /reject, exit.");
+  if (!/^(approve|reject)$/.test(line.name)) return notify(HELP);
 
   const open = [...session.state.open.values()].findLast(({ life }) => life.stage === "waiting");
   if (!open) return notify("No call is waiting.");
@@ -108,7 +111,8 @@ async function importTools(path: string): Promise<Tool[]> {
 /** A script has one turn on each line. */
 function readScript(path: string): ScriptedTurn[] {
   const validate = compileSchema(SCRIPTED_TURN);
-  const lines = new TextDecoder().decode(readFileSync(path)).split("\n");
+  const bytes = blaming(`${path} cannot be read`, () => readFileSync(path));
+  const lines = new TextDecoder().decode(bytes).split("\n");
   return lines.flatMap((line, index) => {
     if (line.trim() === "") return [];
     const turn = blaming(`${path}:${index + 1}`, () => JSON.parse(line));
@@ -119,7 +123,7 @@ function readScript(path: string): ScriptedTurn[] {
 }
 
 await main().catch((error) => {
-  console.error(messageOf(error));
+  console.error(`${messageOf(error)}\nThe flags are --tools FILE, --script FILE and --json.`);
   process.exitCode = 2;
 });
 // A tool that timed out may still hold a timer, so exit once all that was printed has gone out.

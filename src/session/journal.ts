@@ -59,7 +59,7 @@ export class JournalWriter {
   }
 
   /** The past events, each once. With a synchronous journal this is synchronous. */
-  open(): Eventually<Event[]> {
+  open(): Eventually<Iterable<Event>> {
     const past = this.#journal.open(this.#session);
     if (!("then" in past)) return withoutRepeats(past);
     return this.#inTime(past).then(withoutRepeats, (error) => {
@@ -128,14 +128,32 @@ export class JournalWriter {
 }
 
 /** An append whose acknowledgement was lost is sent again, so a journal may hold an event twice. */
-export function withoutRepeats(events: Iterable<Event>): Event[] {
-  // Events of older releases have no `seq`, so each of those is compared with the one before it.
-  const latest = new Map<number | undefined, Event>();
-  return [...events].filter((event) => {
-    const twin = latest.get(event.seq);
-    latest.set(event.seq, event);
-    // Two equal notes in a row can be real, and without a `seq` nothing tells them apart.
-    if (event.seq === undefined && event.type === "note_added") return true;
-    return twin?.type !== event.type || canonical(twin) !== canonical(event);
-  });
+export function* withoutRepeats(events: Iterable<Event>): Generator<Event> {
+  // A number for each `seq`, since the events themselves may not fit in memory.
+  const marks: number[] = [];
+  let last: Event | undefined;
+  for (const event of events) {
+    const { seq } = event;
+    const mark = markOf(event);
+    const isRepeat = last && last.seq === seq ? isTwin(last, event) : marks[seq ?? 0] === mark;
+    if (seq) marks[seq] = mark;
+    last = event;
+    if (!isRepeat) yield event;
+  }
+}
+
+function isTwin(last: Event, event: Event): boolean {
+  // Events of the first release have no `seq`, and two equal notes in a row can be real.
+  if (event.seq === undefined && event.type === "note_added") return false;
+  return last.type === event.type && canonical(last) === canonical(event);
+}
+
+/** Tells a late repeat from another writer's event that has the same `seq`. */
+function markOf(event: Event): number {
+  const text = `${event.type} ${event.at} ${"callId" in event && event.callId}`;
+  let mark = 0;
+  for (let index = 0; index < text.length; index++) {
+    mark = (Math.imul(mark, 31) + text.charCodeAt(index)) | 0;
+  }
+  return mark;
 }

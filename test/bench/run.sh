@@ -23,5 +23,6 @@ if command -v micromamba >/dev/null; then part test/bench/postgres.mjs; else ech
 part test/bench/start-up.mjs
 if [ -f "$data/calls.jsonl" ]; then part test/bench/schemas.mjs "$data"; else echo "No data in $data: its rows are left out." >&2; fi
 part test/bench/scale.mjs
+part test/bench/limits.mjs
 part --import tsx test/bench/growth.ts
 exit $status

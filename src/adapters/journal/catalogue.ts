@@ -2,8 +2,8 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { didYouMean } from "../../kernel/suggest.ts";
-import { sessionPaths } from "./file.ts";
 import { type Contents, parseJournal, parseRecord, SESSION_NAME } from "./format.ts";
+import { sessionPaths } from "./reading.ts";
 import { journalsIn } from "./summaries.ts";
 
 /** The first record is short, and finding a session should not mean reading them all whole. */

@@ -5,23 +5,18 @@
  */
 
 import fs from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { promisify } from "node:util";
-import { codedError, unlessThrown } from "../../governance/errors.ts";
-import type { Event } from "../../kernel/record/events.ts";
+import { codedError } from "../../governance/errors.ts";
 import { PRIVATE } from "../../platform/atomic.ts";
+import { codeOf, describeFileError } from "../../platform/errors.ts";
 import { sha256 } from "../../platform/hash.ts";
 import { isLocked, LockedError, lock } from "../../platform/lock.ts";
 import { inBatches, oneAtATime } from "../../platform/queue.ts";
-import { keep, retrieve } from "../../platform/vault.ts";
+import { keep } from "../../platform/vault.ts";
 import type { Journal, Paced } from "../../session/journal.ts";
-import {
-  type Contents,
-  FORMAT_VERSION,
-  type JournalRecord,
-  parseJournal,
-  SESSION_NAME,
-} from "./format.ts";
+import { FORMAT_VERSION } from "./format.ts";
+import { eventsIn, mendEnd, type SessionPaths, sessionPaths, verify } from "./reading.ts";
 import { summariesIn } from "./summaries.ts";
 
 /**
@@ -49,14 +44,14 @@ export function fileJournal(folder: string, { workspace = process.cwd() } = {}):
       let release = (): void => {};
       try {
         release = lock(paths.lock);
-        const { records, lastHash, size } = readAndMend(paths.journal);
-        const events = records.map((record) => exactEvent(record, paths));
-        const inTurn = nextQueue();
-        files.set(session, { paths, release, inTurn, lastHash, size, syncedSize: 0 });
-        return events;
+        const scan = verify(paths);
+        const { size } = mendEnd(paths.journal, scan);
+        const { lastHash } = scan;
+        files.set(session, { paths, release, inTurn: nextQueue(), lastHash, size, syncedSize: 0 });
+        return { [Symbol.iterator]: () => eventsIn(paths, scan) };
       } catch (error) {
         release();
-        if (!(error instanceof LockedError)) throw error;
+        if (!(error instanceof LockedError)) throw cannotKeep(error, folder);
         throw codedError("session_busy", `The session "${session}" is in use: ${error.message}`);
       }
     },
@@ -86,11 +81,19 @@ export function fileJournal(folder: string, { workspace = process.cwd() } = {}):
       const summaries = summariesIn(resolve(folder)).filter(({ isSettled }) => !isSettled);
       for (const session of summaries.map(({ name }) => name).sort()) {
         const paths = sessionPaths(resolve(folder), session);
-        const events = readableEvents(paths);
-        if (events) yield { session, events, isHeld: isLocked(paths.lock) };
+        // For a damaged session, it is reading the events that throws.
+        const events = { [Symbol.iterator]: () => eventsIn(paths, verify(paths)) };
+        yield { session, events, isHeld: isLocked(paths.lock) };
       }
     },
   };
+}
+
+/** The system's own message names a lock file, which says nothing to a user. */
+function cannotKeep(error: unknown, folder: string): unknown {
+  if (!codeOf(error)) return error;
+  const wayOut = "Make that folder writable, or choose another (BRIDLE_HOME, on the command line).";
+  return new Error(`Sessions cannot be kept in ${folder}: ${describeFileError(error)}. ${wayOut}`);
 }
 
 interface OpenFile {
@@ -105,52 +108,6 @@ interface OpenFile {
   lastSeq?: number;
   /** The size at the last sync. It is 0 before the first. */
   syncedSize: number;
-}
-
-interface SessionPaths {
-  readonly journal: string;
-  /** Unmasked events, and what files held before they were changed. */
-  readonly vault: string;
-  readonly lock: string;
-}
-
-export function sessionPaths(folder: string, session: string): SessionPaths {
-  if (!SESSION_NAME.test(session)) {
-    const rule =
-      "Use up to 64 letters, digits, spaces and - _ . @ +, starting with a letter or digit.";
-    throw new Error(`"${session}" cannot be the name of a session. ${rule}`);
-  }
-  const base = join(folder, session);
-  return { journal: `${base}.jsonl`, vault: `${base}.private`, lock: `${base}.lock` };
-}
-
-/** The event as it really was. Masked text must never be what a tool is run with. */
-export function exactEvent(record: JournalRecord, { vault }: SessionPaths): Event {
-  return record.exact ? JSON.parse(retrieve(vault, record.exact).toString()) : record;
-}
-
-/** Returns `undefined` for a damaged session. It cannot be opened, so no call in it can be decided. */
-function readableEvents(paths: SessionPaths): Event[] | undefined {
-  const { records, damage } = parseJournal(fs.readFileSync(paths.journal), paths.journal);
-  if (damage) return undefined;
-  return unlessThrown(() => records.map((record) => exactEvent(record, paths)));
-}
-
-/** Moves a torn last line to a file of its own, so that the next record starts on a new line. */
-function readAndMend(path: string): Pick<Contents, "records" | "lastHash"> & { size: number } {
-  if (!fs.existsSync(path)) return { records: [], lastHash: "", size: 0 };
-  const bytes = fs.readFileSync(path);
-  const { records, lastHash, wholeBytes, damage } = parseJournal(bytes, path);
-  if (damage) throw new Error(damage);
-
-  if (wholeBytes < bytes.length) {
-    const torn = Buffer.concat([bytes.subarray(wholeBytes), Buffer.from("\n")]);
-    fs.appendFileSync(`${path}.torn`, torn, { mode: PRIVATE.file });
-    fs.truncateSync(path, wholeBytes);
-  } else if (bytes.length > 0 && bytes.at(-1) !== 0x0a) {
-    fs.appendFileSync(path, "\n");
-  }
-  return { records, lastHash, size: fs.statSync(path).size };
 }
 
 function appendLine(file: OpenFile, line: string): void {

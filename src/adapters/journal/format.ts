@@ -6,6 +6,7 @@
 
 import type { Event } from "../../kernel/record/events.ts";
 import { sha256 } from "../../platform/hash.ts";
+import { byteLines } from "../../platform/lines.ts";
 import { jsonIn } from "../../schema/loose.ts";
 import { isObject } from "../../schema/values.ts";
 
@@ -24,37 +25,47 @@ export type JournalRecord = Event & {
   readonly workspace?: string;
 };
 
-export interface Contents {
-  /** Up to the damage, if there is any. */
-  readonly records: readonly JournalRecord[];
+export interface Scan {
   readonly lastHash: string;
-  /** The bytes that hold whole records. What follows them was torn by a crash. */
+  /** The bytes that hold whole records. What follows them is blank, or was torn by a crash. */
   readonly wholeBytes: number;
   readonly damage?: string;
 }
 
-const NEWLINE = 0x0a;
+export interface Contents extends Scan {
+  /** Up to the damage, if there is any. */
+  readonly records: readonly JournalRecord[];
+}
+
 const decoder = new TextDecoder();
 
-/** Never throws. */
-export function parseJournal(bytes: Uint8Array, path: string): Contents {
-  const records: JournalRecord[] = [];
-  let lastHash = "";
-  let start = 0;
-  while (start < bytes.length) {
-    const newline = bytes.indexOf(NEWLINE, start);
-    const line = bytes.subarray(start, newline < 0 ? undefined : newline);
+/** Checks the chain, and hands over each record up to any damage. It holds one line at a time. */
+export function scanJournal(
+  chunks: Iterable<Buffer>,
+  path: string,
+  take: (record: JournalRecord) => void,
+): Scan {
+  let [lastHash, wholeBytes, count] = ["", 0, 0];
+  let hasGap = false;
+  for (const { line, size } of byteLines(chunks)) {
     const record = parseRecord(line);
-    if (!record && newline < 0) break;
-    const problem = problemWith(record, records.length + 1, lastHash);
-    if (problem || !record) {
-      return { records, lastHash, wholeBytes: start, damage: `${path}${problem}` };
-    }
-    records.push(record);
+    // An editor may leave blank lines at the end. Before another record, one is damage.
+    const isBlank = !record && decoder.decode(line).trim() === "";
+    hasGap ||= isBlank;
+    if (isBlank || (!record && size === line.length)) continue;
+    const problem = problemWith(hasGap ? undefined : record, ++count, lastHash);
+    if (problem || !record) return { lastHash, wholeBytes, damage: `${path}${problem}` };
+    take(record);
     lastHash = sha256(line);
-    start = newline < 0 ? bytes.length : newline + 1;
+    wholeBytes += size;
   }
-  return { records, lastHash, wholeBytes: start };
+  return { lastHash, wholeBytes };
+}
+
+/** Never throws. */
+export function parseJournal(bytes: Buffer, path: string): Contents {
+  const records: JournalRecord[] = [];
+  return { ...scanJournal([bytes], path, (record) => records.push(record)), records };
 }
 
 export function parseRecord(line: Uint8Array): JournalRecord | undefined {

@@ -8,13 +8,13 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { unlessThrown } from "../../governance/errors.ts";
 import { questionOf } from "../../kernel/record/life.ts";
-import type { State } from "../../kernel/record/state.ts";
+import { State } from "../../kernel/record/state.ts";
 import { writeAtomic } from "../../platform/atomic.ts";
 import { sha256 } from "../../platform/hash.ts";
+import { chunksOf } from "../../platform/lines.ts";
 import { namesIn } from "../../platform/places.ts";
 import { stampOf, statOf } from "../../platform/stat.ts";
-import { stateAfter } from "../../session/stored.ts";
-import { FORMAT_VERSION, type JournalRecord, parseJournal, SESSION_NAME } from "./format.ts";
+import { FORMAT_VERSION, type JournalRecord, SESSION_NAME, scanJournal } from "./format.ts";
 
 interface JournalFile {
   readonly name: string;
@@ -71,20 +71,27 @@ export function firstPrompt(records: readonly JournalRecord[]): string {
 
 function summarise(folder: string, file: JournalFile): Summary {
   const path = join(folder, `${file.name}.jsonl`);
-  const { records, damage } = parseJournal(fs.readFileSync(path), path);
-  const state = stateAfter(records);
-  // Two ids that a caller chose can look the same once masked, and one call would hide the other.
-  const isUnsure = records.some(
-    (each) => each.type === "call_proposed" && each.ownId && each.exact,
-  );
+  const state = new State();
+  let workspace: string | undefined;
+  let prompt: string | undefined;
+  let isUnsure = false;
+  const { damage } = scanJournal(chunksOf(path), path, (record) => {
+    state.apply(record);
+    // A summary needs no conversation, and without compactions that would grow with the file.
+    state.history.messages.length = 0;
+    workspace ??= record.workspace;
+    if (record.type === "run_started") prompt ??= record.prompt;
+    // Two ids that a caller chose can look the same once masked, and one call would hide the other.
+    if (record.type === "call_proposed" && record.ownId && record.exact) isUnsure = true;
+  });
   return {
     ...file,
-    workspace: records[0]?.workspace,
-    prompt: firstPrompt(records).slice(0, PROMPT_KEPT),
+    workspace,
+    prompt: (prompt ?? "").slice(0, PROMPT_KEPT),
     calls: state.lastCallNumber,
     open: [...state.open.keys()],
     hasQuestion: hasQuestion(state),
-    isSettled: state.open.size === 0 && !state.run && !isUnsure,
+    isSettled: state.open.size === 0 && !state.run && !isUnsure && !damage,
     status: damage ? "unreadable" : statusOf(state),
   };
 }

@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { readSession } from "../../adapters/journal/catalogue.ts";
-import { exactEvent, sessionPaths } from "../../adapters/journal/file.ts";
+import { exactEvent, sessionPaths } from "../../adapters/journal/reading.ts";
 import { replay as replayEvents } from "../../adapters/journal/replay.ts";
 import { firstPrompt, PROMPT_KEPT, summariesIn } from "../../adapters/journal/summaries.ts";
 import { callNumber } from "../../kernel/record/state.ts";

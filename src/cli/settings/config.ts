@@ -10,7 +10,7 @@ import { join, relative, resolve } from "node:path";
 import { parseCommandPattern } from "../../governance/commands/command-patterns.ts";
 import type { Permissions } from "../../governance/rules/index.ts";
 import { advise } from "../../kernel/advice.ts";
-import { blaming } from "../../kernel/outcome.ts";
+import { messageOf } from "../../kernel/outcome.ts";
 import type { Settings } from "../../kernel/part.ts";
 import { parseJson } from "../../platform/json-file.ts";
 import { localPlaces } from "../../platform/places.ts";
@@ -128,8 +128,12 @@ function fileLayer(source: string): Layer {
   const rules = holders.flatMap(({ permissions }) => Object.values(permissions?.commands ?? {}));
   if (typeof values.sandbox === "object") rules.push(values.sandbox.unconfined ?? []);
   for (const rule of rules.flat()) {
-    const line = text.split(JSON.stringify(rule))[0]?.split("\n").length;
-    blaming(`${source}:${line}`, () => parseCommandPattern(rule));
+    try {
+      parseCommandPattern(rule);
+    } catch (error) {
+      const line = text.split(JSON.stringify(rule))[0]?.split("\n").length;
+      throw new Error(`${source}:${line}: ${messageOf(error)}`);
+    }
   }
   return { source, values, text };
 }

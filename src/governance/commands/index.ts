@@ -13,11 +13,14 @@ export { parseCommandPattern } from "./command-patterns.ts";
 export * from "./link.ts";
 export * from "./reading.ts";
 
+/** Each command is matched against every rule, and this many take about a second to read. */
+const RULES = { ...LIST, maxItems: 50_000 };
+
 export const commands: Part = {
   name: "commands",
   declares: {
     access: ["command"],
-    rules: { commands: only({ deny: LIST, ask: LIST, allow: LIST }) },
+    rules: { commands: only({ deny: RULES, ask: RULES, allow: RULES }) },
   },
   start: (kernel) => ({
     ready: () => rulesOf(kernel).forEach(parsedRules),

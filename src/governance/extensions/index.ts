@@ -8,6 +8,7 @@ import type { Later, Review, Stop } from "../../kernel/loop/stops.ts";
 import type { Kernel, Part } from "../../kernel/part.ts";
 import type { SessionRecord, SessionView } from "../../kernel/record/record.ts";
 import type { Tool, ToolContext } from "../../kernel/tool.ts";
+import { notAsync } from "../errors.ts";
 import type { Harness } from "../program.ts";
 import { added } from "./added.ts";
 import type { AddedStep } from "./view.ts";
@@ -48,6 +49,7 @@ export const extensions: Part = {
     const { options } = kernel;
     const all = options.extensions ?? [];
     const steps = [options, ...all].flatMap((each) => each.steps ?? []);
+    const starts: unknown[] = [];
     return {
       input: steps.map((step) => added(step, kernel)),
       skipsTrials: steps.length > 0,
@@ -59,15 +61,18 @@ export const extensions: Part = {
       brief: (session, prompt) => briefs(kernel, session, prompt),
       join(harness) {
         for (const tool of all.flatMap(({ tools }) => tools ?? [])) harness.tools.register(tool);
-        for (const each of all) each.start?.(harness);
+        for (const each of all) starts.push(each.start?.(harness));
+        // A `start` that is async and rejects must not end the process. `close` reports it.
+        void Promise.allSettled(starts);
       },
-      close: () => closeAll(kernel),
+      close: () => closeAll(kernel, starts),
     };
   },
 };
 
 function offerOf(extension: Extension): (input: ModelInput) => readonly Tool[] {
-  return ({ tools, ...input }) => extension.offer?.(tools as Tool[], input) ?? (tools as Tool[]);
+  return ({ tools, ...input }) =>
+    notAsync("offer()", extension.offer?.(tools as Tool[], input)) ?? (tools as Tool[]);
 }
 
 /** Applies a review to the answer that the user gets, and not to a sub-agent's. */
@@ -88,8 +93,9 @@ async function briefs(kernel: Kernel, session: SessionRecord, prompt: string): P
 const CLOSE_MS = 90_000;
 
 /** Closes every extension, even if one of them fails to. Then rejects with the first error. */
-async function closeAll({ options: { extensions = [], clock } }: Kernel): Promise<void> {
-  const closing = extensions.map(async (each) => each.close?.());
+async function closeAll({ options }: Kernel, starts: readonly unknown[]): Promise<void> {
+  const { extensions = [], clock } = options;
+  const closing = [...starts, ...extensions.map(async (each) => each.close?.())];
   const all = Promise.allSettled(closing).then(() => Promise.all(closing));
   await within(clock ?? systemClock, CLOSE_MS, undefined, all);
 }

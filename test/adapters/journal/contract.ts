@@ -7,7 +7,7 @@ import { withoutRepeats } from "../../../src/session/journal.ts";
 export const note = (seq, text = `note ${seq}`) => ({ type: "note_added", text, at: 0, seq });
 
 export async function textsOf(journal, session) {
-  const events = withoutRepeats(await journal.open(session));
+  const events = [...withoutRepeats(await journal.open(session))];
   await journal.close(session);
   return events.map(({ text }) => text);
 }
