@@ -3,10 +3,11 @@
 import type { McpServer } from "./extensions/mcp/settings.ts";
 import type { Extension } from "./governance/extensions/index.ts";
 import type { Places } from "./governance/paths/places.ts";
+import type { Masking } from "./governance/secrets/index.ts";
 import { createHarness as createCore } from "./harness.ts";
 import type { Options as HarnessOptions } from "./kernel/part.ts";
 import { bounded } from "./platform/bounded.ts";
-import { localMask, secretsIn } from "./platform/environment.ts";
+import { localMask } from "./platform/environment.ts";
 import { localPlaces } from "./platform/places.ts";
 import type { Harness } from "./session/assemble.ts";
 
@@ -22,33 +23,31 @@ export { createShortlist, shortlist } from "./extensions/knowledge/shortlist.ts"
 
 export type { McpServer };
 
-/** A server must be sent the paths that its harness judged, and that harness is made later. */
-const mcpHosts = new WeakMap<Extension, { places?: Places }>();
+/** A server needs the paths that its harness judged, and its mask. That harness is made later. */
+const mcpHosts = new WeakMap<Extension, { places: Places } & Masking>();
 
 /** Starts MCP servers, as an extension. Rejects for bad settings. Notices go to standard error. */
 export async function mcp(servers: Readonly<Record<string, McpServer>>): Promise<Extension> {
   const { load, verify } = await import("./extensions/mcp/index.ts");
   const given = { source: "mcp()", value: servers };
   verify(given);
-  const mask = localMask();
-  const host = { places: localPlaces(), notify: (text: string) => console.error(mask(text)) };
+  const places = localPlaces();
+  const notify = (text: string): void => console.error(host.mask(text));
+  const host = { places, notify, mask: localMask(places.workspace) };
   const extension = await load([given], host);
   mcpHosts.set(extension, host);
   return extension;
 }
 
-/** The core's harness, on this machine: its files, and the secrets in its environment. */
+/** The core's harness, on this machine: its files, and the secrets in its environment and env files. */
 export function createHarness(
   options: HarnessOptions & { readonly workspace?: string } = {},
 ): Harness {
   const { workspace, places = localPlaces(workspace), secrets = [] } = options;
+  const mask = localMask(places.workspace, secrets);
   for (const extension of options.extensions ?? []) {
-    Object.assign(mcpHosts.get(extension) ?? {}, { places });
+    Object.assign(mcpHosts.get(extension) ?? {}, { places, mask });
   }
-  return createCore({
-    bounded,
-    ...options,
-    places,
-    secrets: [...secretsIn(process.env), ...secrets],
-  });
+  const local = { places, mask };
+  return createCore({ bounded, ...options, ...local });
 }

@@ -8,12 +8,12 @@ import { importTools } from "../adapters/tools/import.ts";
 import type { Host, Loaded } from "../extensions/host.ts";
 import { reachOf } from "../governance/paths/reach.ts";
 import { ROLES, rulesOfRole } from "../governance/roles/index.ts";
-import { createMask } from "../governance/secrets/mask.ts";
+import type { Mask } from "../governance/secrets/index.ts";
 import { createHarness } from "../harness.ts";
 import type { Model } from "../kernel/loop/model.ts";
 import type { Ask } from "../kernel/part.ts";
 import { bounded } from "../platform/bounded.ts";
-import { secretsIn, withoutKeys } from "../platform/environment.ts";
+import { localMask, secretsIn, withoutKeys } from "../platform/environment.ts";
 import { sha256 } from "../platform/hash.ts";
 import { readJsonFile } from "../platform/json-file.ts";
 import { expandHome, localPlaces } from "../platform/places.ts";
@@ -61,14 +61,14 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
   };
   const keyNames = keyNamesIn(config);
   const env = withoutKeys(process.env, keyNames);
-  const secrets = secretsIn(process.env, keyNames);
-  const mask = createMask(secrets);
+  const mask = maskFor(config, workspace);
   const sessions = sessionsFolder({ home: state });
   const tools = [
     ...builtinTools({
       workspace,
       env,
       sandbox: config.values.sandbox,
+      ...{ isSandboxTrusted: config.isSandboxTrusted },
       backups: (session) => sessionPaths(sessions, session).vault,
     }).map((tool) => (options.work ? watched(tool, options.work, mask) : tool)),
     ...(await Promise.all((flags.tools ?? []).map(importTools))).flat(),
@@ -105,7 +105,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
     places,
     bounded,
     tools,
-    secrets,
+    ...{ mask },
     outputSchema,
     // They are reported below, with the file that each is in.
     allowIdleRules: true,
@@ -119,12 +119,16 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
   return { harness, extensions, mayRead: host.mayRead, mask };
 }
 
+export function maskFor(config: Config, workspace = config.workspace): Mask {
+  return localMask(workspace, secretsIn(process.env, keyNamesIn(config)));
+}
+
 export function sessionsFolder({ home }: Pick<Config, "home">): string {
   return join(home, "sessions");
 }
 
 /** The variables that hold the keys of the user's own providers, whatever they are called. */
-export function keyNamesIn({ values }: Config): string[] {
+function keyNamesIn({ values }: Config): string[] {
   const providers = Object.values(values.providers ?? {});
   return providers.flatMap(({ keyEnv, tokenEnv }) => [keyEnv ?? [], tokenEnv ?? []].flat());
 }

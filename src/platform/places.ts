@@ -3,6 +3,7 @@ import { lstatSync, readdirSync, readlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type { Places } from "../governance/paths/places.ts";
+import { hookFolders } from "./repository.ts";
 import { statOf } from "./stat.ts";
 
 /** As many as Linux follows before it calls a chain of links a loop. */
@@ -15,6 +16,7 @@ export function localPlaces(folder = process.cwd()): Places {
     ignoreCase: ignoresCase(workspace),
     resolve: (path, from = workspace) => realPath(expandHome(path), from),
     list: namesIn,
+    hooks: () => hookFolders(workspace),
   };
 }
 

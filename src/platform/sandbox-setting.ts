@@ -7,12 +7,14 @@ export interface Sandbox {
   readonly network?: boolean;
   /** Patterns of the commands that may leave the sandbox without a question. */
   readonly unconfined?: readonly string[];
+  /** More of the home folder for commands to read. */
+  readonly readable?: readonly string[];
 }
 
 export type SandboxSetting = boolean | Sandbox;
 
 export const SANDBOX_SCHEMA = {
-  ...only({ network: SWITCH, unconfined: LIST }),
+  ...only({ network: SWITCH, unconfined: LIST, readable: LIST }),
   type: ["boolean", "object"],
 };
 
@@ -24,10 +26,18 @@ export function sandboxOf(setting: SandboxSetting = false): Sandbox | undefined 
   return setting;
 }
 
-/** Turning it on is no tightening, since confined commands run unasked. Nor is turning it off. */
-export function isNarrower(setting?: SandboxSetting, below?: SandboxSetting): boolean {
+/** What holds of a setting that may only tighten `below`. Returns `undefined` if nothing does. */
+export function tighterSandbox(
+  setting?: SandboxSetting,
+  below?: SandboxSetting,
+): SandboxSetting | undefined {
   const [next, last] = [sandboxOf(setting), sandboxOf(below)];
-  if (!next || !last) return next === last;
-  if (next.network && !last.network) return false;
-  return (next.unconfined ?? []).every((pattern) => last.unconfined?.includes(pattern));
+  if (!next) return last ? undefined : setting;
+  // With no sandbox a command has the network and reads everything. Only `unconfined` can loosen.
+  if (!last) return setting === true || { ...next, unconfined: undefined };
+  const isWithin = (list: "unconfined" | "readable"): boolean =>
+    (next[list] ?? []).every((item) => last[list]?.includes(item));
+  const isNarrower =
+    (!next.network || last.network) && isWithin("unconfined") && isWithin("readable");
+  return isNarrower ? setting : undefined;
 }

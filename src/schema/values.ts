@@ -1,4 +1,5 @@
 /** Questions about JSON values that JavaScript's own operators answer wrongly. */
+import { toWholeWord } from "./words.ts";
 
 export type JsonObject = Record<string, unknown>;
 
@@ -31,7 +32,7 @@ const QUOTED_LENGTH = 80;
 /** A value as a message shows it. */
 export function quote(value: unknown): string {
   const text = typeof value === "number" ? String(value) : String(JSON.stringify(value));
-  return text.length > QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH).toWellFormed()}…` : text;
+  return text.length > QUOTED_LENGTH ? `${toWholeWord(text.slice(0, QUOTED_LENGTH))}…` : text;
 }
 
 /** What a value is, in words: `the string "several"`, `an array`. */

@@ -5,11 +5,13 @@ import { open, stat } from "node:fs/promises";
 import { join, relative } from "node:path";
 import type { Allowance } from "../../governance/extensions/index.ts";
 import type { Places } from "../../governance/paths/places.ts";
-import { keyMask } from "../../governance/secrets/private-keys.ts";
+import { createMask, keyMask, type Mask, type Masking } from "../../governance/secrets/index.ts";
 import { ToolFailure } from "../../kernel/outcome.ts";
+import type { ToolContext } from "../../kernel/tool.ts";
 import { codeOf, describeFileError } from "../../platform/errors.ts";
 import { lineBatches } from "../../platform/lines.ts";
 import { decode, encodingOf, readBytes } from "../../platform/text.ts";
+import { toWholeWord } from "../../schema/words.ts";
 import { CHANGING } from "./guards.ts";
 
 export const PATH = { type: "string", minLength: 1 } as const;
@@ -23,6 +25,11 @@ export const WRITING = {
 /** A longer line is searched and shown only this far. */
 export const LONGEST_LINE = 1_000_000;
 const CHUNK_BYTES = 64 * 1024;
+
+/** The harness's mask, for a tool that has to cut a text itself. */
+export function maskOf(context: ToolContext & Masking): Mask {
+  return context.mask ?? createMask();
+}
 
 /** A missing file is an answer for the model to act on, and no reason to open the tool's breaker. */
 export async function onFile<T>(path: string, work: () => T | Promise<T>): Promise<T> {
@@ -69,7 +76,7 @@ export async function* fileLines(
   if (!stats.isFile()) throw notAFile(path, stats.isDirectory());
   const mask = keyMask();
   for await (const lines of lineBatches(textChunks(real, path, stats.size, signal), LONGEST_LINE)) {
-    yield lines.map((line) => mask(line.length > LONGEST_LINE ? `${line}…` : line));
+    yield lines.map((line) => mask(line.length > LONGEST_LINE ? `${toWholeWord(line)}…` : line));
   }
 }
 

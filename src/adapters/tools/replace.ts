@@ -4,10 +4,9 @@
  * for is encoded instead.
  */
 import { isUtf8 } from "node:buffer";
-import { keyMask } from "../../governance/secrets/private-keys.ts";
+import { keyMask, type Mask } from "../../governance/secrets/private-keys.ts";
 import { ToolFailure } from "../../kernel/outcome.ts";
 import { editDistance } from "../../kernel/suggest.ts";
-import { localMask } from "../../platform/environment.ts";
 import { decode, encodingOf } from "../../platform/text.ts";
 import { binaryFile, refuseLarge } from "./files.ts";
 
@@ -29,12 +28,16 @@ interface View {
 /** In Shift JIS, GBK, GB 18030 and Big5, such a pair of bytes can belong to one character. */
 const DOUBLE_BYTE = /^[\x81-\xfe][0-9@-~]/;
 
-/** Throws `ToolFailure` unless `old` is there once, or `all` is set. */
-export function replaceIn(bytes: Buffer, edit: Edit): { bytes: Buffer; count: number } {
+/** Throws `ToolFailure` unless `old` is there once, or `all` is set. A hint needs `mask`. */
+export function replaceIn(
+  bytes: Buffer,
+  edit: Edit,
+  mask?: Mask,
+): { bytes: Buffer; count: number } {
   const view = viewOf(bytes, edit);
   const spans = find(view.text, view.encode(edit.old).replaceAll("\r\n", "\n"), edit.all);
   if (spans.length === 0) {
-    const hint = nearestLine(decode(bytes), edit.old);
+    const hint = mask ? nearestLine(decode(bytes), edit.old, mask) : "";
     throw new ToolFailure("no_match", `"old" is not in ${edit.path}.${hint}`);
   }
   if (view.isLegacy && spans.some(([at]) => DOUBLE_BYTE.test(view.text.slice(at - 1, at + 1)))) {
@@ -123,7 +126,7 @@ const COMPARED = { length: 80, lines: 50 };
 const SHOWN_LENGTH = 400;
 
 /** A model that misremembered a line can correct itself if it is shown the real one. */
-function nearestLine(text: string, old: string): string {
+function nearestLine(text: string, old: string, mask: Mask): string {
   const lines = keyMask()(text).split(/\r?\n/);
   const present = new Set(lines);
   const wanted = old.split(/\r?\n/).filter((line) => line.trim() !== "");
@@ -144,7 +147,7 @@ function nearestLine(text: string, old: string): string {
     }))
     .sort((a, b) => a.distance - b.distance);
   if (!nearest?.line.trim()) return "";
-  const masked = localMask()(nearest.line);
+  const masked = mask(nearest.line);
   const shown = masked.length > SHOWN_LENGTH ? `${masked.slice(0, SHOWN_LENGTH)}…` : masked;
   return ` The nearest is line ${nearest.index + 1}: ${JSON.stringify(shown)}`;
 }

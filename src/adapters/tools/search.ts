@@ -4,13 +4,13 @@ import { join } from "node:path";
 import { type Cursor, cursorOf } from "../../governance/paths/cursor.ts";
 import { expandBraces, parsePattern } from "../../governance/paths/glob.ts";
 import type { Places } from "../../governance/paths/places.ts";
+import type { Mask } from "../../governance/secrets/index.ts";
 import { defineTool } from "../../governance/standard-schema/index.ts";
 import { messageOf, ToolFailure } from "../../kernel/outcome.ts";
-import type { Tool } from "../../kernel/tool.ts";
+import type { Tool, ToolContext } from "../../kernel/tool.ts";
 import { bounded } from "../../platform/bounded.ts";
-import { localMask } from "../../platform/environment.ts";
 import { toRegExp } from "../../schema/keywords.ts";
-import { fileLines, locate, onFile, smallText } from "./files.ts";
+import { fileLines, locate, maskOf, onFile, smallText } from "./files.ts";
 import { READING } from "./guards.ts";
 import { Walk } from "./walk.ts";
 
@@ -98,7 +98,7 @@ export function searchFiles(places: Places): Tool {
         const start = locate(places, path, context);
         const found: string[] = [];
         for await (const file of candidates(walk, start, regex)) {
-          await searchFile(file, walk.shown(file), regex, found, context.signal).catch((error) => {
+          await searchFile(file, walk.shown(file), regex, found, context).catch((error) => {
             // One binary, unreadable or minified file is no reason to give up on the others.
             if (error.code === "bad_pattern") slow.push(walk.shown(file));
             if (file === start || slow.length > MAX_SLOW || context.signal.aborted) throw error;
@@ -136,14 +136,14 @@ async function searchFile(
   name: string,
   regex: RegExp,
   found: string[],
-  signal: AbortSignal,
+  context: ToolContext,
 ): Promise<void> {
   let number = 0;
-  for await (const lines of fileLines(file, name, signal)) {
+  for await (const lines of fileLines(file, name, context.signal)) {
     const columns = checked(() => bounded(() => lines.map((line) => line.search(regex))));
     for (const [index, column] of columns.entries()) {
       if (column < 0) continue;
-      const shown = around(lines[index] ?? "", column);
+      const shown = around(lines[index] ?? "", column, maskOf(context));
       if (found.push(`${name}:${number + index + 1}: ${shown}`) > MAX_MATCHES) return;
     }
     number += lines.length;
@@ -151,9 +151,8 @@ async function searchFile(
 }
 
 /** Masks first, so that the window's edge cannot leave half a secret. */
-function around(line: string, column: number): string {
+function around(line: string, column: number, mask: Mask): string {
   if (line.length <= SHOWN_LENGTH) return line;
-  const mask = localMask();
   const masked = mask(line);
   const middle = Math.min(mask(line.slice(0, column)).length, masked.length);
   const from = Math.max(0, middle - SHOWN_LENGTH / 2);

@@ -8,7 +8,7 @@ import { join, relative } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { unlessThrown } from "../../governance/errors.ts";
 import { segmentsOf } from "../../governance/paths/glob.ts";
-import type { PathMap, Spot } from "../../governance/paths/path-map.ts";
+import { type PathMap, type Spot, spotBelow } from "../../governance/paths/path-map.ts";
 import type { Places } from "../../governance/paths/places.ts";
 import type { Reach } from "../../governance/paths/reach.ts";
 import type { ToolContext } from "../../kernel/tool.ts";
@@ -85,8 +85,7 @@ export class Walk {
         name !== ".git" &&
         !ignores.covers(path, isFolder, name) &&
         (isLink ? isFile(path) : isFolder || entry.isFile());
-      const isRoot = isFolder && this.#map?.roots.includes(path);
-      const next = isRoot ? this.#map?.at(path) : spot?.into(name);
+      const next = this.#map && spot && spotBelow(this.#map, spot, path, name);
       const isAllowed =
         isWanted && (next && !isLink ? next.may !== "nothing" : this.#context.mayRead(path));
       if (isWanted && !isAllowed) this.withheld++;

@@ -10,12 +10,11 @@ import { defineTool } from "../../governance/standard-schema/index.ts";
 import { messageOf, ToolFailure } from "../../kernel/outcome.ts";
 import type { Tool, ToolContext } from "../../kernel/tool.ts";
 import { writeAtomic } from "../../platform/atomic.ts";
-import { localMask } from "../../platform/environment.ts";
 import { sha256 } from "../../platform/hash.ts";
 import { decode } from "../../platform/text.ts";
 import { keep } from "../../platform/vault.ts";
 import { diff } from "./diff.ts";
-import { bytesOf, locate, notAFile, onFile, PATH, refuseLarge, WRITING } from "./files.ts";
+import { bytesOf, locate, maskOf, notAFile, onFile, PATH, refuseLarge, WRITING } from "./files.ts";
 import { replaceIn } from "./replace.ts";
 import { type Backups, restorer } from "./restore.ts";
 import { rewrite } from "./rewrite.ts";
@@ -27,11 +26,11 @@ export function writingTools(places: Places, seen: Seen, backups?: Backups): Too
     path: string,
     before: Buffer | undefined,
     after: Buffer,
-    context: ToolContext & { mask?: Mask },
+    context: ToolContext,
   ): Promise<void> {
     const real = places.resolve(path);
     refuseLarge("The result", after.length);
-    if (before) refuseMasked(path, decode(before), decode(after), context.mask);
+    if (before) refuseMasked(path, decode(before), decode(after), maskOf(context));
     const former = backups && before && keep(backups(context.session), before);
     // Declared first, so that a kill during the write still leaves a way back.
     const undo = { path: real, expected: sha256(after), former };
@@ -106,7 +105,7 @@ export function writingTools(places: Places, seen: Seen, backups?: Backups): Too
       onFile(input.path, async () => {
         const before = bytesOf(locate(places, input.path, context), input.path);
         if (!before) return context.fail("not_found", `${input.path}: there is no such file.`);
-        const { bytes, count } = replaceIn(before, input);
+        const { bytes, count } = replaceIn(before, input, maskOf(context));
         await change("edit_file", input.path, before, bytes, context);
         return `Made ${count} ${count === 1 ? "replacement" : "replacements"} in ${input.path}.`;
       }),
@@ -119,10 +118,10 @@ export function writingTools(places: Places, seen: Seen, backups?: Backups): Too
   ];
 }
 
-/** A model that read a file with its secrets masked would, in writing it back, destroy them. */
-function refuseMasked(path: string, before: string, after: string, mask?: Mask): void {
+/** The marker may have come from another session, so this goes by what the file holds. */
+function refuseMasked(path: string, before: string, after: string, mask: Mask): void {
   if (after.split(MASK).length <= before.split(MASK).length) return;
-  if ((mask ?? localMask())(before) === before) return;
+  if (mask(before) === before) return;
   const problem = `${path} holds a secret that you were shown as ${MASK}, and this would overwrite it.`;
   throw new ToolFailure("masked", `${problem} Use edit_file on the text around it.`);
 }

@@ -3,14 +3,12 @@
 import { readSession } from "../../adapters/journal/catalogue.ts";
 import { summariesIn } from "../../adapters/journal/summaries.ts";
 import type { CallResult } from "../../governance/program.ts";
-import { MASK } from "../../governance/secrets/private-keys.ts";
 import type { Event, Question } from "../../kernel/record/events.ts";
 import { textOf } from "../../kernel/record/messages.ts";
 import { callNumber } from "../../kernel/record/state.ts";
 import { revealed } from "../../kernel/text.ts";
-import { localMask } from "../../platform/environment.ts";
 import type { Decided } from "../../session/results.ts";
-import type { Session } from "../../session/session.ts";
+import { internalsOf, type Session } from "../../session/session.ts";
 import { stateAfter } from "../../session/stored.ts";
 import type { Action, App } from "../app.ts";
 import { EXIT, exitCodeOf } from "../exit.ts";
@@ -98,11 +96,10 @@ export async function describeResumed(app: App): Promise<string> {
 }
 
 export function describeWaiting(session: Session): string {
-  const shown = (text: string): string => revealed(localMask()(text));
+  const shown = (text: string): string => revealed(internalsOf(session).record.shown(text));
   function line({ callId, tool, input, preview }: Question): string {
     const call = shown(`${tool} ${JSON.stringify(input)}`);
-    // The preview was masked by the session, which may know more secrets than the environment.
-    const fits = oneLine(call) === call && !preview.includes(MASK);
+    const fits = oneLine(call) === call;
     const what = fits ? call : `${tool}\n${indent(shown(preview))}`;
     return `Call ${callNumber(callId)} waits: ${what}`;
   }

@@ -4,10 +4,9 @@ import { DEFAULT_WINDOW } from "../../governance/context/window.ts";
 import type { Mode } from "../../governance/modes/index.ts";
 import { MASK } from "../../governance/secrets/private-keys.ts";
 import { DEFAULT_MAX_TURNS } from "../../kernel/loop/stops.ts";
-import { localMask } from "../../platform/environment.ts";
 import { isObject } from "../../schema/values.ts";
 import type { Action } from "../app.ts";
-import { keyNamesIn } from "../runtime.ts";
+import { maskFor } from "../runtime.ts";
 import { loadConfig } from "../settings/config.ts";
 import { namedModel } from "../settings/models.ts";
 import { indent, table } from "../terminal/style.ts";
@@ -49,7 +48,7 @@ const DEFAULTS = { mode: "default", maxTurns: DEFAULT_MAX_TURNS, contextWindow: 
 
 export const config: Action = async (app) => {
   const { layers, waiting } = app.config();
-  const mask = localMask(keyNamesIn(app.config()));
+  const mask = maskFor(app.config());
   const rows = new Map<string, { key: string; value: string; source: string }>();
   for (const { source, values } of [{ source: "default", values: DEFAULTS }, ...layers]) {
     for (const [key, value] of leaves(values)) {

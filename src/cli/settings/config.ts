@@ -38,6 +38,8 @@ export interface Config {
   readonly trust: Trust;
   /** What the workspace asks for and is not yet trusted with. */
   readonly waiting: readonly string[];
+  /** Whether a trusted layer turns the sandbox on. If not, being confined spares no question. */
+  readonly isSandboxTrusted: boolean;
 }
 
 /** Throws, naming the file and the place, for anything wrong in any layer. */
@@ -76,7 +78,13 @@ export function loadConfig(flags: Flags, env: NodeJS.ProcessEnv = process.env): 
   }
   if (!trust.isGiven && trust.hasPlugins) waiting.push("the plugins in .bridle/plugins");
   layers.push(...given);
-  return { workspace, home, layers, values: merge(layers), trust, waiting };
+  const values = merge(layers);
+  const isSandboxTrusted = Boolean(merge(trusted).sandbox);
+  const asker = layers.findLast((layer) => layer.values.sandbox && !layer.up);
+  if (values.sandbox && !isSandboxTrusted && asker) {
+    waiting.push(`confined commands without a question, from sandbox in ${asker.source}`);
+  }
+  return { workspace, home, layers, values, trust, waiting, isSandboxTrusted };
 }
 
 /** Call it wherever the settings are about to be used. */
@@ -89,7 +97,8 @@ export function warnIfUntrusted({ waiting }: Config, notify: (text: string) => v
 /** The same settings, with a file or a layer above all the others. */
 export function withLayer(config: Config, top: Layer | string): Config {
   const layers = [...config.layers, typeof top === "string" ? fileLayer(top) : top];
-  return { ...config, layers, values: merge(layers) };
+  const isSandboxTrusted = config.isSandboxTrusted || Boolean(layers.at(-1)?.values.sandbox);
+  return { ...config, layers, values: merge(layers), isSandboxTrusted };
 }
 
 export function coreSettings({ values, layers }: Config): Settings {

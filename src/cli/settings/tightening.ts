@@ -8,7 +8,7 @@ import { ROLES, type Role } from "../../governance/roles/index.ts";
 import { type Permissions, ruleFor } from "../../governance/rules/index.ts";
 import { DEFAULT_MAX_TURNS } from "../../kernel/loop/stops.ts";
 import type { Risk } from "../../kernel/tool.ts";
-import { isNarrower } from "../../platform/sandbox-setting.ts";
+import { tighterSandbox } from "../../platform/sandbox-setting.ts";
 import { isObject } from "../../schema/values.ts";
 import type { Layer, Values } from "./config-schema.ts";
 
@@ -43,7 +43,7 @@ export function tightenOnly(
     role: isNarrowerRole(values.role, below, trusted) ? values.role : undefined,
     roles: Object.fromEntries(roles),
     permissions: restrictions(values.permissions),
-    sandbox: isNarrower(values.sandbox, below.sandbox) ? values.sandbox : undefined,
+    sandbox: tighterSandbox(values.sandbox, below.sandbox),
     maxTurns: atMost("maxTurns", DEFAULT_MAX_TURNS),
     deadlineMs: atMost("deadlineMs"),
     tokenBudget: atMost("tokenBudget"),

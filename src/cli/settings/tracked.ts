@@ -1,7 +1,4 @@
-/**
- * A path rule hides a file, and not the copy that Git keeps. In the sandbox a hidden file looks
- * deleted, so a plain `git diff` prints it. No rule can stop that, so the user is warned.
- */
+/** A path rule hides a file, and not the copy that Git keeps. So the user is warned of such a copy. */
 
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
@@ -42,7 +39,7 @@ export function trackedWarning(
   const file = stdout?.split("\0").find((path) => path && isDenied(path));
   if (!file) return undefined;
   return (
-    `${file} is denied, but Git has a copy, which "git diff" and "git show" can print. ` +
+    `${file} is denied, but Git has a copy, which "git show" and "git log -p" can print. ` +
     `To hide it, take it out of Git, or add ".git" to paths.deny.`
   );
 }

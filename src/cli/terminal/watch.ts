@@ -5,6 +5,7 @@
 
 import type { Mask } from "../../governance/secrets/index.ts";
 import type { Tool, ToolContext } from "../../kernel/tool.ts";
+import { toWholeWord } from "../../schema/words.ts";
 
 /** Both are masked. */
 export interface Work {
@@ -21,8 +22,8 @@ export function watched(tool: Tool, byCall: Map<string, Work>, mask: Mask): Tool
       if (diff) byCall.set(context.callId, { diff: mask(diff) });
       const soFar: ToolContext["soFar"] = (output) => {
         context.soFar(output);
-        // The output may stop in the middle of a secret. The mask knows such a start by its "…".
-        byCall.set(context.callId, { soFar: () => mask(`${output()}…`).slice(0, -1) });
+        // The output may stop in the middle of a secret.
+        byCall.set(context.callId, { soFar: () => toWholeWord(mask(output())) });
       };
       return tool.run(input, { ...context, soFar });
     },

@@ -142,7 +142,12 @@ export class McpClient {
   }
 
   async #start(): Promise<Connection> {
-    const { front, version = "0", clock = systemClock, mask = localMask() } = this.#host;
+    const {
+      front,
+      version = "0",
+      clock = systemClock,
+      mask = localMask(process.cwd()),
+    } = this.#host;
     const { elicitation, roots } = front?.capabilities ?? {};
     const connection = new Connection(this.#settings, {
       clock,

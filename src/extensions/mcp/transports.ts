@@ -6,6 +6,7 @@ import { systemClock, within } from "../../kernel/clock.ts";
 import { secretsIn } from "../../platform/environment.ts";
 import { linesOf } from "../../platform/lines.ts";
 import { end, start } from "../../platform/processes.ts";
+import { fromWholeWord } from "../../schema/words.ts";
 import { expandVariables } from "../host.ts";
 import { LONGEST_MESSAGE, type Peer } from "./rpc.ts";
 import type { ServerSettings } from "./settings.ts";
@@ -54,7 +55,8 @@ export function stdio(settings: ServerSettings, link: Link): Transport {
   const child = start(program, words, { cwd, env: variables });
   let log = "";
   child.stderr.setEncoding("utf8").on("data", (text) => {
-    log = (log + text).slice(-LOG.kept);
+    log += text;
+    if (log.length > LOG.kept) log = fromWholeWord(log.slice(-LOG.kept));
   });
   const ended = once(child, "close").then(
     ([code, signal]) => {

@@ -49,7 +49,9 @@ const readOnce = oncePerHearing((call): Reading | undefined => {
     isConfined === true &&
     isInside(places, places.resolve(target.path, target.from), "/tmp") &&
     !pathRulesOf(call).isInRoots(target);
-  const touched = targets.filter((target) => !isScratch(target));
+  const touched = targets
+    .filter((target) => !isScratch(target))
+    .map((target) => ({ ...target, isConfined }));
   return { ...facts, targets: touched, line: withHiddenOptions(line, targets), isConfined };
 });
 

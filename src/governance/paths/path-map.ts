@@ -24,6 +24,11 @@ export interface PathMap {
   at(path: string): Spot;
 }
 
+/** The spot of `path`, whose folder has the spot `above`. Two kinds of name need the whole path. */
+export function spotBelow(map: PathMap, above: Spot, path: string, name: string): Spot {
+  return name === ".env" || map.roots.includes(path) ? map.at(path) : above.into(name);
+}
+
 export function spotOf(cursor: Cursor, places: Places, ifCovered: May, otherwise: May): Spot {
   const spot: Spot = {
     may: cursor.rule === undefined ? otherwise : ifCovered,

@@ -24,6 +24,8 @@ export interface Target {
   readonly mayBeText?: boolean;
   /** Nobody has declared that the argument which holds it is a path. */
   readonly isMention?: boolean;
+  /** It is named by a command in the sandbox, where the system itself withholds a secret. */
+  readonly isConfined?: boolean;
 }
 
 /** Each method gives the reason to deny, or nothing. It is good for one call: links change. */
@@ -39,12 +41,19 @@ export class PathRules {
     this.#places = places;
     this.#sets = sets;
     this.#roots = roots.map((root) => places.resolve(root));
-    this.#frozen = [...FROZEN, ...(places.frozen ?? [])];
+    this.#frozen = [...FROZEN, ...(places.frozen ?? []), ...(places.hooks?.() ?? [])];
   }
 
   sensitive(target: Target): string | undefined {
     const names = this.#namesOf(target);
-    const isSecret = this.#match(SECRET, names) ?? this.#match(this.#places.secret, names);
+    const [real] = names;
+    const isWithheld =
+      target.isConfined &&
+      !isChanged(target) &&
+      (this.isInRoots(target) || target.path.startsWith("~/")) &&
+      this.#match(SECRET, [real]);
+    const usual = isWithheld ? [] : names.map((name) => this.#withoutVirtualenv(name));
+    const isSecret = this.#match(SECRET, usual) ?? this.#match(this.#places.secret, names);
     if (isSecret) return `${target.path} may hold credentials`;
     if (!isChanged(target) || !this.#match(this.#frozen, names, target)) return undefined;
     return `${target.path} can run code or change the rules, so only a person may write it`;
@@ -83,21 +92,30 @@ export class PathRules {
         .filter((patterns) => patterns.length > 0)
         .map((patterns) => this.#coverage(patterns));
     const denied = listsOf("deny", this.#places.secret ?? []);
-    const hidden = [this.#coverage(SECRET), ...denied];
+    const secret = this.#coverage(SECRET);
     const fixed = listsOf("readOnly", this.#frozen);
     return {
       roots: this.#roots,
-      hidden: hidden.flatMap(({ named }) => named),
+      hidden: [secret, ...denied].flatMap(({ named }) => named),
       reserved: [...denied, ...fixed].flatMap(({ named }) => named),
       at: (path) =>
         strictest(this.isInRoots({ path, use: "read" }) ? "write" : "read", [
-          ...hidden.map((list) => spotOf(list.at(path), this.#places, "nothing", "write")),
+          spotOf(secret.at(this.#withoutVirtualenv(path)), this.#places, "nothing", "write"),
+          ...denied.map((list) => spotOf(list.at(path), this.#places, "nothing", "write")),
           ...fixed.map((list) => spotOf(list.at(path), this.#places, "read", "write")),
           ...listsOf("writable").map((list) =>
             spotOf(list.at(path), this.#places, "write", "read"),
           ),
         ]),
     };
+  }
+
+  /** Some people call their virtualenv `.env`. This gives such a folder a name that is no secret's. */
+  #withoutVirtualenv(path: string): string {
+    return path.replace(/\/\.env(?=\/|$)/g, (name, at: number) => {
+      const isVirtualenv = this.#places.list(path.slice(0, at) + name).includes("pyvenv.cfg");
+      return isVirtualenv ? "/.venv" : name;
+    });
   }
 
   /** Where the path leads, and what it is called: a link named `.env` is one, wherever it leads. */

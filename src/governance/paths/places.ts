@@ -18,6 +18,8 @@ export interface Places {
   readonly secret?: readonly string[];
   /** Files that are never to be written, beside the usual ones: the settings in use. */
   readonly frozen?: readonly string[];
+  /** The folders from which Git runs hooks. They are never to be written either. */
+  hooks?(): readonly string[];
 }
 
 interface Rule {
