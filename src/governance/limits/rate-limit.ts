@@ -18,14 +18,19 @@ declare module "../../kernel/tool.ts" {
   }
 }
 
+/** One attempt's place in a limit. It is only reserved until the attempt's start is stored. */
+interface Place {
+  isReserved: boolean;
+}
+
 /** When each counted attempt started, the oldest first. */
-type Starts = Map<symbol, number>;
+type Starts = Map<Place, number>;
 
 /** `check` reserves a place for an attempt, and `recheck` moves that place to the real start. */
 export function rateLimit(): Check<Call> {
   /** By tool and key. The one that was used longest ago comes first. */
   const windows = new Map<string, Map<string, Starts>>();
-  const places = new WeakMap<Call, symbol>();
+  const places = new WeakMap<Call, Place>();
 
   const takePlace: LateStep<Call> = async (call, next) => {
     const { name, tool, session } = call;
@@ -47,16 +52,20 @@ export function rateLimit(): Check<Call> {
     }
     starts.set(place, now);
     const outcome = await next();
-    if (outcome.status === "refused") starts.delete(place);
+    if (place.isReserved || outcome.status === "refused") starts.delete(place);
     return outcome;
   };
   return {
     check(call, next) {
       if (!call.tool.rateLimit) return next();
-      places.set(call, Symbol());
+      places.set(call, { isReserved: true });
       return takePlace(call, next);
     },
-    recheck: (call, next) => (call.tool.rateLimit ? takePlace(call, next) : next()),
+    recheck(call, next) {
+      const place = places.get(call);
+      if (place) place.isReserved = false;
+      return takePlace(call, next);
+    },
   };
 }
 

@@ -17,6 +17,15 @@ test("a rate limit refuses, says for how long, and lifts", async () => {
   assert.equal((await harness.call("t")).status, "ok");
 });
 
+test("a second pass that may not start the tool again uses up none of a rate limit", async () => {
+  const { harness } = setUp({
+    tools: [tool("t", { risk: "L2", rateLimit: { calls: 2, perMs: 10_000 } })],
+    steps: [(call, next) => next(call).then((first) => next(call).then(() => first))],
+  });
+  await harness.call("t");
+  assert.equal((await harness.call("t")).status, "ok");
+});
+
 async function startsOf(fields, count) {
   const clock = manualClock();
   const { harness, all, endings } = setUp({
