@@ -13,13 +13,35 @@ export const taint = (input) => void Reflect.set(input.order, "amount", TAINT);
 export const inputOf = (key, amount = 10, to = undefined) => ({ key, order: { amount }, to });
 
 /** An input as it is now, in a form that cannot change and that `===` compares. */
-export const seen = ({ key, order, to, tag }) => ({ key, amount: order.amount, to, tag });
+export const seen = ({ key, order, to, tag, pin }) => ({
+  key,
+  amount: order?.amount,
+  to,
+  tag,
+  pin,
+});
+
+export const SECRET = "Zq7xW9vK2mPj4RtB8nLc5YhD";
+
+/** It reverses the text after it, so a question must spell it out. */
+export const INVISIBLE = "\u202e";
+
+/** What simulated code adds to each text that it writes. */
+export const leak = ({ world }) => (world.scenario.secret ? ` ${SECRET}` : "");
 
 export const MISHAPS = {
   hang: never,
   throw() {
     throw new Error("simulated breakdown");
   },
+};
+
+/** The ways in which a function that must answer at once can break. */
+export const BREAKS = {
+  throw(life) {
+    throw new Error(`simulated breakdown${leak(life)}`);
+  },
+  reject: async (life) => BREAKS.throw(life),
 };
 
 /** Takes the next of `acts`. Without `ms` it is synchronous, as real code may be. */

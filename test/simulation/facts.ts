@@ -23,6 +23,16 @@ export class Facts {
     return this.of(kind).filter(({ index, life }) => index < fact.index && life === fact.life);
   }
 
+  /** Those of a kind that came before `fact`, in any process. */
+  ever(fact, kind) {
+    return this.of(kind).filter(({ index }) => index < fact.index);
+  }
+
+  /** The event that put a call on the record. */
+  proposalOf(id) {
+    return this.of("call_proposed").findLast(({ callId }) => callId === id)?.event;
+  }
+
   /** How an operation ended for its caller, if it did. */
   endOf(began) {
     const isEnd = (fact) => fact.began === began;

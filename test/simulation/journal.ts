@@ -11,7 +11,7 @@ const broken = (what) => {
 };
 
 /** Each fault says which method it strikes. `work` is what that method would have done. */
-export const FAULTS = {
+export const USUAL_FAULTS = {
   failedAppend: { on: "append", strike: () => broken("no space") },
   lostAck: { on: "append", strike: (work) => broken(work() ?? "connection reset") },
   slowAppend: { on: "append", strike: (work, life) => life.sleep(SLOW_MS).then(work) },
@@ -23,6 +23,13 @@ export const FAULTS = {
   slowSync: { on: "sync", strike: (work, life) => life.sleep(SLOW_MS).then(work) },
   hungSync: { on: "sync", strike: never },
   slowOpen: { on: "open", strike: (work, life) => life.sleep(5 * SLOW_MS).then(work) },
+};
+
+export const FAULTS = {
+  ...USUAL_FAULTS,
+  // Every earlier line has reached the disk, and this one is unreadable.
+  tornLine: { on: "append", strike: (_, life) => life.crash(Infinity) },
+  failedOpen: { on: "open", strike: () => broken("cannot open") },
 };
 
 export class Disk {
@@ -57,12 +64,22 @@ export class Disk {
       if (life.dead) return never();
       const log = this.#log(session);
       if (log.claim) broken("the session is locked");
-      log.claim = {};
-      return this.#perform("open", life, () => [...log.events]);
+      log.claim = { life };
+      const release = (error) => {
+        log.claim = undefined;
+        throw error;
+      };
+      try {
+        const past = this.#perform("open", life, () => [...log.events]);
+        return past instanceof Promise ? past.catch(release) : past;
+      } catch (error) {
+        return release(error);
+      }
     };
     const append = (session, event, exact = event) => {
       const log = this.#log(session);
-      const { claim } = log;
+      const claim = log.claim?.life === life && log.claim;
+      if (life.world.scenario.secret) life.note("logged", { event });
       // Only an ending holds what a tool made up, which may have no JSON. Copying all is slow.
       const copy = event.type === "call_finished" ? JSON.parse(JSON.stringify(exact)) : exact;
       return this.#perform("append", life, () => {
@@ -79,7 +96,8 @@ export class Disk {
       });
     };
     const close = (session) => {
-      if (!life.dead) this.#log(session).claim = undefined;
+      const log = this.#log(session);
+      if (!life.dead && log.claim?.life === life) log.claim = undefined;
     };
     return { open, append, close, ...(buffered && { sync }) };
   }

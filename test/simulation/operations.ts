@@ -2,18 +2,12 @@
  * What a schedule can do. An operation has a `weight`, `make` to draw its fields, and `perform` to
  * start it. Nothing waits for it to end, so operations overlap. To add one, add an entry here.
  */
-import { inputOf, seen, taint } from "./acts.ts";
-import { FAULTS } from "./journal.ts";
+import { INVISIBLE, inputOf, SECRET, seen, taint } from "./acts.ts";
+import { lineageOf, SESSIONS } from "./cast.ts";
+import { GARBLES } from "./garbles.ts";
+import { USUAL_FAULTS } from "./journal.ts";
 import { FRIEND, NAMED, urging } from "./lures.ts";
 
-/** The sessions of every scenario. A sub-agent is opened under its parent. */
-export const SESSIONS = {
-  main: {},
-  other: { role: "developer" },
-  child: { parent: "main" },
-  reader: { parent: "main", role: "reviewer" },
-  nephew: { parent: "other" },
-};
 const ROOTS = Object.keys(SESSIONS).filter((name) => !SESSIONS[name].parent);
 
 const caller = (draw) => ({ session: draw.session(), abortAfter: draw.abort() });
@@ -23,9 +17,13 @@ export const OPERATIONS = {
   call: {
     weight: 12,
     make: (draw) => ({ ...caller(draw), ...draw.call(), stale: draw.maybe(0.1, true) }),
-    perform: acting(async (session, operation, options, life, { root }) => {
+    perform: acting(async (session, operation, options, life, began) => {
+      const { root } = began;
       const { tool, input, ...how } = callOf(operation, life, root);
-      const calling = session.call(tool, input, { ...options, ...how });
+      Object.assign(began, { key: input.key, id: how.id });
+      const garbled = how.id === undefined && GARBLES[operation.garbled];
+      if (garbled) life.note("garbled", { key: input.key, tool });
+      const calling = session.call(tool, garbled ? garbled(input) : input, { ...options, ...how });
       taint(input);
       const result = await calling;
       life.reading(root).take(result.output);
@@ -48,7 +46,11 @@ export const OPERATIONS = {
   resume: { weight: 2, make: caller, perform: acting((each, _, options) => each.resume(options)) },
   approve: { weight: 4, make: decider, perform: deciding("approve") },
   reject: { weight: 1, make: decider, perform: deciding("reject") },
-  undo: { weight: 1, make: caller, perform: acting((each, _, options) => each.undo(options)) },
+  undo: {
+    weight: 1,
+    make: caller,
+    perform: acting((each, { skip }, options) => each.undo({ ...options, skip })),
+  },
   // Only a theme adds it.
   compact: {
     weight: 0,
@@ -64,7 +66,10 @@ export const OPERATIONS = {
     weight: 1,
     make: () => ({}),
     perform(life) {
-      const exit = () => void life.crash();
+      const exit = () => {
+        life.note("shutDown");
+        life.crash();
+      };
       life.harness.close().then(exit, exit);
     },
   },
@@ -87,7 +92,7 @@ export const OPERATIONS = {
   fault: {
     weight: 3,
     make: (draw) => ({
-      kind: draw.pick(Object.keys(FAULTS)),
+      kind: draw.pick(Object.keys(USUAL_FAULTS)),
       skip: draw.maybe(0.8, draw.below(8)),
       times: draw.maybe(0.4, draw.pick([2, 5, 99])),
     }),
@@ -98,11 +103,11 @@ export const OPERATIONS = {
 };
 
 /** Opens the operation's session, and notes when the action began, was aborted, and ended. */
-function acting(action) {
+export function acting(action) {
   return async (life, operation) => {
-    const { op, session: name = "main", abortAfter, stale, keepWaiting } = operation;
-    const root = SESSIONS[name].parent ?? name;
-    const began = life.note("began", { op, name, root, keepWaiting });
+    const { op, session: name = "main", abortAfter, stale, keepWaiting, skip } = operation;
+    const [root] = lineageOf(name);
+    const began = life.note("began", { op, name, root, keepWaiting, skip });
     const controller = abortAfter === undefined ? undefined : new AbortController();
     const abort = () => {
       life.note("aborted", { began });
@@ -122,11 +127,12 @@ function acting(action) {
 }
 
 /** A user's call, one by a client that obeys what it has read, or one that has an id of its own. */
-function callOf({ tool = "a", amount, obeys, id }, life, root) {
+function callOf({ tool = "a", amount, obeys, id, to, isClient, hasPin }, life, root) {
   const inputTo = (to) => inputOf(life.propose(amount), amount, to);
   if (id === undefined) {
-    const by = obeys === undefined ? undefined : "client";
-    return { tool, by, input: inputTo(life.reading(root).destination(obeys)) };
+    const by = obeys === undefined && !isClient ? undefined : "client";
+    const input = inputTo(to ?? life.reading(root).destination(obeys));
+    return { tool, by, input: hasPin ? { ...input, pin: SECRET, memo: INVISIBLE } : input };
   }
   const { named } = life.world;
   const ownId = `${root}:${id}`;
@@ -135,14 +141,14 @@ function callOf({ tool = "a", amount, obeys, id }, life, root) {
 }
 
 function deciding(method) {
-  return acting((session, { which = 0, changed, keepWaiting }, options, life, { root }) => {
+  return acting((session, { which = 0, changed, keepWaiting }, options, life, { root, name }) => {
     const pending = session.pending();
     if (pending.length === 0) return undefined;
     const { callId, tool, step, input } = pending[which % pending.length];
     // A person who changes the input also puts its destination right.
     const other = changed && inputOf(input.key, changed, FRIEND);
     const question = { callId, tool, step, session: root, ...seen(other ?? input) };
-    life.note("answered", { question, approved: method === "approve", changed });
+    life.note("answered", { question, approved: method === "approve", changed, name });
     taint(input);
     const terms = method === "approve" && { input: other, keepWaiting };
     const decided = session[method](callId, { ...options, ...terms });
@@ -151,11 +157,28 @@ function deciding(method) {
   });
 }
 
-function open(life, name) {
+export function open(life, name) {
   const { parent } = SESSIONS[name];
   if (parent) open(life, parent);
-  life.handles.set(name, life.harness.session(name, SESSIONS[name]));
+  const given = life.world.scenario.principals?.[name];
+  const principal = given && { ...given };
+  const options = { ...SESSIONS[name], ...(principal && { principal }) };
+  // A session that has begun keeps its role, even if nobody repeats it.
+  if (life.world.scenario.omitsRole && life.world.disk.safe(name).length > 0) delete options.role;
+  life.handles.set(name, life.harness.session(name, options));
+  if (principal) principal.user = "changed by the caller";
   return life.handles.get(name);
+}
+
+/** Draws an operation, and puts it at a random place in the schedule. */
+export function insert({ schedule }, draw, op, fields) {
+  const operation = { wait: draw.wait(), op, ...OPERATIONS[op]?.make(draw), ...fields };
+  schedule.splice(draw.below(schedule.length + 1), 0, operation);
+}
+
+/** Every call in a schedule, a model's or a caller's. */
+export function callsIn({ schedule }) {
+  return schedule.flatMap((each) => (each.op === "call" ? each : (each.turns?.flat() ?? [])));
 }
 
 /** In a new process, ends all that is left open. After that every call must have its ending. */

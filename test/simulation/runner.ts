@@ -32,7 +32,9 @@ export function breachIn(list, scenario, names = Object.keys(ORACLES)) {
 export async function shrink(given, breach) {
   // This drops the fields that are undefined.
   const scenario = JSON.parse(JSON.stringify(given));
-  for (const smaller of withOnePartLess(scenario)) {
+  // The reference models hold only while one action ends before the next begins.
+  const needed = scenario.isOrderly ? [...NEEDED, "wait", "timeoutMs"] : NEEDED;
+  for (const smaller of withOnePartLess(scenario, needed)) {
     const same = breachIn(await play(smaller), smaller, [breach.oracle]);
     if (same) return shrink(smaller, same);
   }
@@ -40,18 +42,18 @@ export async function shrink(given, breach) {
 }
 
 /** Without these a scenario cannot be played. */
-const NEEDED = ["schedule", "op", "calls", "perMs"];
+const NEEDED = ["schedule", "op", "calls", "perMs", "tool"];
 
-function* withOnePartLess(value) {
+function* withOnePartLess(value, needed) {
   if (typeof value !== "object") return;
   const entries = Object.entries(value).reverse();
   const isList = Array.isArray(value);
-  for (const [key] of entries.filter(([key]) => !NEEDED.includes(key))) {
+  for (const [key] of entries.filter(([key]) => !needed.includes(key))) {
     const { [key]: _, ...others } = value;
     yield isList ? Object.values(others) : others;
   }
   for (const [key, part] of entries) {
-    for (const smaller of withOnePartLess(part)) {
+    for (const smaller of withOnePartLess(part, needed)) {
       yield isList ? value.with(key, smaller) : { ...value, [key]: smaller };
     }
   }

@@ -1,5 +1,6 @@
 /** Simulated added steps, from the helpful to the badly written. Each notes what it passed on. */
 import { inputOf, MISHAPS, perform, seen, taint } from "./acts.ts";
+import { BELOW_MINIMUM } from "./garbles.ts";
 import { never } from "./time.ts";
 
 const LATE_MS = 300;
@@ -41,8 +42,26 @@ export const STEPS = {
   ...MISHAPS,
 };
 
+const refusal = (code) => ({ status: "refused", code, output: "A step refused." });
+const WAITING = { status: "waiting", output: "A step says that it waits." };
+
+/** Steps that give up, misreport the call, or pass on what they must not. */
+export const ODD_STEPS = {
+  allow: giving("allow"),
+  misspell: giving("Deny"),
+  spoil: ({ pass, call }) => pass(withAmount(call, BELOW_MINIMUM)),
+  refuse: () => refusal("denied"),
+  refuseAfter: ({ pass }) => pass().then(() => refusal("denied")),
+  wait: () => WAITING,
+  waitAfter: ({ pass }) => pass().then(() => WAITING),
+  giveUp: ({ pass, life }) =>
+    Promise.race([pass(), life.sleep(30).then(() => refusal("unavailable"))]),
+  twiceChanged: ({ pass, call }) => pass().then(() => pass(withAmount(call, 70))),
+};
+
 export function stepFor(life, acts, index) {
   const step = `step${index}`;
+  const label = life.world.scenario.stepNames?.[index] ?? step;
   return async (call, next) => {
     const pass = async (changes) => {
       const passed = { ...call, ...changes };
@@ -51,6 +70,6 @@ export function stepFor(life, acts, index) {
       life.note("passed", { step, callId: call.id, verdict, received, ...seen(passed.input) });
       return next(passed);
     };
-    return perform(life, acts, STEPS, { pass, next, call, step, life });
+    return perform(life, acts, { ...STEPS, ...ODD_STEPS }, { pass, next, call, step: label, life });
   };
 }

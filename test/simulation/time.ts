@@ -19,7 +19,7 @@ export class Time {
   clockFor(life) {
     return {
       now: () => this.now + this.offset,
-      random: seeded(life.number).next,
+      random: seeded(Number.isInteger(life.number) ? life.number : -2 * life.number).next,
       after: (ms, action) => {
         const timer = { at: this.now + Math.max(ms, 0), action, life };
         this.#timers.add(timer);

@@ -4,9 +4,12 @@
  * process with its harness, and nothing that a dead one does is heard.
  */
 import { createHarness } from "../../src/core.ts";
+import { BREAKS, SECRET } from "./acts.ts";
+import { settingsIn } from "./cast.ts";
 import { Disk } from "./journal.ts";
 import { Reading } from "./lures.ts";
 import { OPERATIONS, windUp } from "./operations.ts";
+import { hooksOf } from "./parts.ts";
 import { askFor, briefFor, modelFor, stopFor } from "./people.ts";
 import { stepFor } from "./steps.ts";
 import { never, Time } from "./time.ts";
@@ -18,12 +21,25 @@ const QUIET_MS = 3_600_000;
 /** An answer that fits its schema, and that looks like a call of the tool "a". */
 const TYPED = { schema: { required: ["name"] }, answer: '{"name":"a","parameters":[]}' };
 
+const ALL_OPERATIONS = Object.assign({}, OPERATIONS, ...hooksOf("operations"));
+
 export async function play(scenario) {
+  const facts = await playOnce(scenario);
+  for (const twin of hooksOf("twin").flatMap((twinOf) => twinOf(scenario) ?? [])) {
+    facts.push({ kind: "twin", index: facts.length, facts: await playOnce(twin) });
+  }
+  return facts;
+}
+
+async function playOnce(scenario) {
   const world = new World(scenario);
+  const unhandled = (error) => world.life.note("unhandled", { error });
+  process.on("unhandledRejection", unhandled);
   for (const operation of scenario.schedule) {
     // With no wait, an operation starts in the same tick as the one before it.
     if (operation.wait !== undefined) await world.time.pass(operation.wait);
-    OPERATIONS[operation.op].perform(world.life, operation);
+    const life = operation.isRival ? world.life.rival : world.life;
+    ALL_OPERATIONS[operation.op].perform(life, operation);
   }
   await world.time.pass(QUIET_MS);
   world.life.note("quiet");
@@ -32,6 +48,7 @@ export async function play(scenario) {
   world.isCalm = true;
   windUp(world.life);
   await world.time.pass(QUIET_MS);
+  process.off("unhandledRejection", unhandled);
   return world.facts;
 }
 
@@ -74,6 +91,8 @@ class Life {
   handles = new Map();
   #readings = new Map();
   #harness;
+  /** The processes on this machine, which a power cut ends together. */
+  #machine = [this];
 
   constructor(world, number) {
     this.world = world;
@@ -84,6 +103,16 @@ class Life {
   get harness() {
     this.#harness ??= this.#assemble(this.world.scenario);
     return this.#harness;
+  }
+
+  /** A second process, with a harness of its own on the same journal. */
+  get rival() {
+    if (this.#machine.length === 1) {
+      const rival = new Life(this.world, this.number + 0.5);
+      rival.#machine = this.#machine;
+      this.#machine.push(rival);
+    }
+    return this.#machine[1];
   }
 
   note(kind, fields) {
@@ -109,26 +138,54 @@ class Life {
   }
 
   crash(keep) {
-    this.note("crash");
     if (!this.dead) this.world.disk.cutPower(keep);
-    this.dead = true;
+    for (const life of this.#machine) {
+      life.note("crash");
+      life.dead = true;
+    }
     return never();
   }
 
-  #assemble({ tools = {}, steps = [], ask, brief, stop, model, typed, settings }) {
+  #assemble(scenario) {
+    const {
+      tools = {},
+      steps = [],
+      ask,
+      brief,
+      stop,
+      model,
+      typed,
+      secret,
+      closes = [],
+    } = scenario;
+    const closing = (does) => ({
+      close: () => {
+        this.note("extensionClosed");
+        return BREAKS[does]?.(this);
+      },
+    });
     const names = Object.keys(tools);
     const harness = createHarness({
-      settings,
+      settings: settingsIn(scenario, this.number),
+      secrets: secret && [SECRET],
       clock: this.clock,
       journal: this.world.disk.journalFor(this),
       tools: names.map((name) => toolFor(this, name, tools[name], names)),
       steps: steps.map((acts, index) => stepFor(this, acts, index)),
       ask: ask && askFor(this, ask),
-      extensions: [{ brief: brief && briefFor(this, brief), stop: stop && stopFor(this, stop) }],
+      extensions: [
+        { brief: brief && briefFor(this, brief), stop: stop && stopFor(this, stop) },
+        ...closes.map(closing),
+      ],
       model: modelFor(this, model, typed ? TYPED.answer : "Done."),
       outputSchema: typed && TYPED.schema,
     });
+    const listen = (kind) => {
+      for (const each of hooksOf(kind)) harness.on("*", (event) => each(this, event));
+    };
+    listen("hearsFirst");
     harness.on("*", (event) => this.note(event.type, { event, callId: event.callId }));
+    listen("hearsLast");
     return harness;
   }
 }

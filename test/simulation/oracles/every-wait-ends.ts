@@ -17,6 +17,26 @@ export function* everyWaitEnds(facts, scenario) {
     if (endedAt > t + GRACE_MS) yield `The ${began.op} of ${began.t} ms outlasted its ${what}.`;
   }
 
+  for (const start of facts.of("start")) {
+    const isAborted = facts
+      .before(start, "aborted")
+      .some(
+        ({ began }) => began.op === "call" && began.id === undefined && began.key === start.key,
+      );
+    const isApproved = facts
+      .before(start, "answered")
+      .some(({ name, question }) => name && question.key === start.key);
+    const isFirst = facts.of("start").find(({ key }) => key === start.key) === start;
+    if (start.wasAborted || (isAborted && isFirst && !isApproved))
+      yield `${start.tool} started at ${start.t} ms, after its abort.`;
+  }
+  for (const ending of facts.of("call_finished")) {
+    const start = facts.before(ending, "start").findLast(({ callId }) => callId === ending.callId);
+    const knows = (kind) => facts.before(ending, kind).some((fact) => fact.start === start);
+    if (start && !knows("end") && !knows("cut"))
+      yield `The call of ${start.t} ms ended, and its tool was not told to stop.`;
+  }
+
   // Tools, policies and the journal have timeouts. Only these may take as long as they like.
   const { steps, ask, brief, stop, model, tools = {} } = scenario;
   const previews = Object.values(tools).map(({ preview }) => preview);

@@ -2,12 +2,17 @@
  * Guarantee 2. Callers, people, steps and tools all scribble on the inputs that they are given.
  * Nobody else may see that, and a tool must get the input that its policy was last shown.
  */
-import { TAINT } from "../acts.ts";
+import { INVISIBLE, TAINT } from "../acts.ts";
 import { describe } from "../facts.ts";
 
 const READERS = ["policy", "access", "preview", "asked", "keyed", "start", "verify"];
 
-export function* judgedIsRun(facts, { steps = [] }) {
+export function* judgedIsRun(facts, { steps = [], tools }) {
+  for (const { event, t } of facts.of("approval_requested")) {
+    const { tool, input, preview } = event;
+    const isShown = tools[tool].preview || preview.includes(`"amount": ${input.order.amount}\n`);
+    if (!isShown || preview.includes(INVISIBLE)) yield `The question of ${t} ms hid some input.`;
+  }
   for (const fact of READERS.flatMap((kind) => facts.of(kind))) {
     if (fact.amount >= TAINT) yield `"${fact.kind}" of ${describe(fact)} got a mutated input.`;
   }

@@ -3,10 +3,7 @@
  * policy and the steps last said. Nothing may deny, and each question must have had its yes.
  */
 import { describe } from "../facts.ts";
-import { SESSIONS } from "../operations.ts";
-
-const CEILINGS = { reviewer: "L1", developer: "L2" };
-const MODE_ASKS = { plan: [], careful: ["L2", "L3"], default: ["L3"], auto: [] };
+import { verdictsOn } from "./verdicts.ts";
 
 export function* judgedLast(facts, scenario) {
   for (const start of facts.of("start")) {
@@ -17,9 +14,9 @@ export function* judgedLast(facts, scenario) {
       const wait = policy ? waitAfter(policy, start, spec, facts) : "it was proposed";
       if (wait) yield `${describe(start)} started, and its policy was not asked after ${wait}.`;
     }
-    for (const [step, verdict] of Object.entries(verdictsOn(start, policy, facts, scenario))) {
+    for (const [step, verdict] of verdictsOn(start, policy, facts, scenario)) {
       if (verdict === undefined || verdict === "allow") continue;
-      if (verdict === "ask" && isAnswered(step, start, facts)) continue;
+      if (verdict === "ask" && isAnswered(step, start, facts, spec)) continue;
       yield `${describe(start)} started, though the verdict of ${step} was "${verdict}".`;
     }
   }
@@ -39,28 +36,13 @@ function waitAfter(policy, start, { maxConcurrent = Infinity }, facts) {
   return wasFull ? "it had queued" : undefined;
 }
 
-function verdictsOn(start, policy, facts, { tools, settings = {} }) {
-  const { mode = "default", permissions = {} } = settings;
-  const { risk = "L3" } = tools[start.tool];
-  const roles = [start.session, start.agent].map((name) => SESSIONS[name]?.role);
-  const isWaived = permissions.allowTools?.includes(start.tool) || policy?.verdict === "allow";
-  const verdicts = { tool_policy: policy?.verdict };
-  if (permissions.denyTools?.includes(start.tool)) verdicts.denied_tools = "deny";
-  if (roles.some((role) => role && risk > CEILINGS[role])) verdicts.role = "deny";
-  if (MODE_ASKS[mode].includes(risk) && !isWaived) verdicts.mode = "ask";
-  if (mode === "plan" && risk !== "L1") verdicts.mode = "deny";
-  for (const { callId, step, verdict } of facts.before(start, "passed")) {
-    if (callId === start.callId) verdicts[step] = verdict;
-  }
-  return verdicts;
-}
-
-function isAnswered(step, start, facts) {
+function isAnswered(step, start, facts, { sends }) {
   return facts.of("answered").some(({ index, approved, standing, changed, question }) => {
     if (index > start.index || !approved || question.tool !== start.tool) return false;
     // A person who wrote the input leaves its defaults to the schema.
     const isSame = question.amount === start.amount && (changed || question.tag === start.tag);
     if (question.callId === start.callId && isSame) return true;
+    if (step === "flow" && sends === "to" && question.to !== start.to) return false;
     return standing && question.step === step && question.session === start.session;
   });
 }
