@@ -1,4 +1,5 @@
 /** The eight built-in tools. The list is short on purpose: models choose worse among more. */
+import { madeFor } from "../../governance/paths/anchor.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import { withoutKeys } from "../../platform/environment.ts";
 import { localPlaces } from "../../platform/places.ts";
@@ -36,5 +37,5 @@ export function builtinTools(options: BuiltinOptions = {}): Tool[] {
       options.env ?? withoutKeys(process.env),
       sandboxOf(options.sandbox),
     ),
-  ];
+  ].map((tool) => madeFor(places.workspace, tool));
 }
