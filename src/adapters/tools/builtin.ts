@@ -25,9 +25,7 @@ export interface BuiltinOptions {
 export function builtinTools(options: BuiltinOptions = {}): Tool[] {
   const places = localPlaces(options.workspace);
   const seen = new Seen(options.backups);
-  return [
-    echo,
-    getTime,
+  const local = [
     readFile(places, seen),
     listFiles(places),
     searchFiles(places),
@@ -37,5 +35,6 @@ export function builtinTools(options: BuiltinOptions = {}): Tool[] {
       options.env ?? withoutKeys(process.env),
       sandboxOf(options.sandbox),
     ),
-  ].map((tool) => madeFor(places.workspace, tool));
+  ];
+  return [echo, getTime, ...local.map((tool) => madeFor(places.workspace, tool))];
 }

@@ -20,9 +20,9 @@ export function anchored(rules: Permissions, folder: string): Permissions {
   return { ...rules, paths: Object.fromEntries(lists) };
 }
 
-/** Marks a tool that starts relative paths from `workspace`. One that touches no path is left alone. */
+/** Marks a tool that starts relative paths from `workspace`. */
 export function madeFor(workspace: string, tool: Tool): Tool {
-  return tool.access ? Object.assign(tool, { [FOLDER]: workspace }) : tool;
+  return Object.assign({ [FOLDER]: workspace }, tool);
 }
 
 /** A real path. Returns `undefined` for what belongs to whichever workspace it is used in. */
