@@ -174,14 +174,14 @@ export const MUTANTS = [
     },
     {
       name: "a step may change a fallback's input",
-      seed: 2365,
+      seed: 6122,
       file: "governance/extensions/view.ts",
       text: "    if (outer) return refused(",
       replacement: "    if (false) return refused(",
     },
     {
       name: "a step's rewrite is applied again for the fallback",
-      seed: 1,
+      seed: 563,
       file: "governance/extensions/view.ts",
       text: ["flight && this.#changes.get(flight)", "if (outer) return refused("],
       replacement: ["undefined", "if (false) return refused("],
@@ -240,7 +240,7 @@ export const MUTANTS = [
     },
     {
       name: "a call counts as repeatable though its fallback is not",
-      seed: 1,
+      seed: 180,
       file: "kernel/record/state.ts",
       text: "idempotent && inner.idempotent",
       replacement: "idempotent",
@@ -317,7 +317,7 @@ export const MUTANTS = [
     },
     {
       name: "a pass that never reaches the tool uses up a rate limit",
-      seed: 1,
+      seed: 171,
       file: "governance/limits/rate-limit.ts",
       text: "place.isReserved || ",
       replacement: "",
@@ -409,7 +409,7 @@ export const MUTANTS = [
       name: "an event that was stored twice counts twice",
       seed: 5128,
       file: "session/journal.ts",
-      text: "twin?.type !== event.type || canonical(twin) !== canonical(event)",
+      text: "!isRepeat",
       replacement: "true",
     },
     {
@@ -459,42 +459,42 @@ export const MUTANTS = [
     },
     {
       name: "a call is said to be refused after its tool ran",
-      seed: 1,
+      seed: 23,
       file: "kernel/call/report.ts",
       text: 'if (outcome.status !== "refused") return outcome;',
       replacement: "return outcome;",
     },
     {
       name: "a call is said to have run after its timeoutFor threw",
-      seed: 1,
+      seed: 359,
       file: "kernel/call/run.ts",
       text: "    const timeout = new",
       replacement: "    session.flights.get(id).hasRun = true;\n    const timeout = new",
     },
     {
       name: "the rejection of access or rateLimit.key is left unhandled",
-      seed: 1,
+      seed: 98,
       file: "governance/errors.ts",
       text: "value.catch(() => {});",
       replacement: "",
     },
     {
       name: "the rejection of timeoutFor is left unhandled",
-      seed: 1,
+      seed: 476,
       file: "kernel/call/timeout.ts",
       text: "ms.catch(() => {})",
       replacement: "{}",
     },
     {
       name: "the rejection of a listener is left unhandled",
-      seed: 1,
+      seed: 8,
       file: "kernel/emitter.ts",
       text: "result.catch(() => {})",
       replacement: "{}",
     },
     {
       name: "an argument that is not JSON makes the call throw",
-      seed: 1,
+      seed: 38,
       file: "kernel/record/messages.ts",
       text: "  } catch (error) {",
       replacement: "  } catch (error) { throw error;",
@@ -602,7 +602,7 @@ export const MUTANTS = [
   ...simulated("A fallback has no more rights", [
     {
       name: "a deny at a retry is dropped, and the fallback runs",
-      seed: 1,
+      seed: 69,
       file: "kernel/call/judge.ts",
       text: "if (denied) return denied;",
       replacement: "",
@@ -612,7 +612,7 @@ export const MUTANTS = [
   ...simulated("A call moves only forward", [
     {
       name: "a stored rejection is undone if the next line is torn",
-      seed: 1,
+      seed: 3558,
       file: "kernel/record/life.ts",
       text: "  const { start } = life;\n  switch",
       replacement:
@@ -620,7 +620,7 @@ export const MUTANTS = [
     },
     {
       name: "a rejection is not final for a step's second pass",
-      seed: 1,
+      seed: 79,
       file: "kernel/call/approval.ts",
       text: "rejectionOf(call) ?? (await next(call))",
       replacement:
@@ -628,35 +628,35 @@ export const MUTANTS = [
     },
     {
       name: "recovery runs a sub-agent's call as the parent",
-      seed: 1,
+      seed: 57,
       file: "session/recovery.ts",
       text: "isOwn(open) && ",
       replacement: "",
     },
     {
       name: "the parent may approve a sub-agent's call",
-      seed: 1,
+      seed: 32,
       file: "session/waiting.ts",
       text: "if (agent !== undefined) return false;",
       replacement: "",
     },
     {
       name: "a postponed call keeps its approval",
-      seed: 1,
+      seed: 503,
       file: "kernel/record/life.ts",
       text: 'question ? { stage: "waiting", question } : life',
       replacement: "life",
     },
     {
       name: "a call that waits in a closed sub-agent has no ending",
-      seed: 1,
+      seed: 32,
       file: "session/open-session.ts",
       text: "this.#endSubAgentsCalls();",
       replacement: "",
     },
     {
       name: "a call for which a step says waiting has no ending",
-      seed: 1,
+      seed: 170,
       file: "kernel/call/waiting.ts",
       text: 'lifeOf(call)?.stage !== "waiting" || hasRun(call)',
       replacement: "false",
@@ -666,7 +666,7 @@ export const MUTANTS = [
   ...simulated("An id names one call", [
     {
       name: "an id that the harness gave out runs again",
-      seed: 1,
+      seed: 8,
       file: "session/own-ids.ts",
       text: " || this.#prefixes.has(prefixOf(String(id)))",
       replacement: "",
@@ -676,7 +676,7 @@ export const MUTANTS = [
   ...simulated("Verdicts follow the rules", [
     {
       name: "a yes vouches for a URL that the question never showed",
-      seed: 1,
+      seed: 657,
       file: "governance/flow/link.ts",
       text: "text.includes(JSON.stringify(each))",
       replacement: "true",
@@ -696,7 +696,7 @@ export const MUTANTS = [
   ...simulated("Every extension is closed", [
     {
       name: "an extension that fails to close keeps the others open",
-      seed: 1,
+      seed: 50,
       file: "governance/extensions/index.ts",
       text: "async (each) => each.close?.()",
       replacement: "(each) => each.close?.()",
@@ -706,14 +706,14 @@ export const MUTANTS = [
   ...simulated("The gate holds", [
     {
       name: "the gate is not asked again after a queue",
-      seed: 1,
+      seed: 293,
       file: "kernel/call/pipeline.ts",
       text: "judge.again,\n      gate.recheck,",
       replacement: "judge.again,",
     },
     {
       name: "NaN passes for an argument that was not given",
-      seed: 1,
+      seed: 53,
       file: "kernel/record/messages.ts",
       text: 'text.includes("null")',
       replacement: "false",
@@ -730,7 +730,7 @@ export const MUTANTS = [
     },
     {
       name: "a yes to the mode answers a step called mode",
-      seed: 1,
+      seed: 1692,
       file: "governance/extensions/view.ts",
       text: "...(isTaken &&",
       replacement: "...(false &&",
