@@ -37,6 +37,8 @@ export interface RuntimeOptions extends Pick<Host, "notify" | "version" | "front
   /** Where the tools work, and where sessions and notes are kept. The defaults are the config's. */
   readonly workspace?: string;
   readonly state?: string;
+  /** If `workspace` is a copy, the folder above it that stands for `/`. */
+  readonly mirror?: string;
   /** For a harness that only judges calls, and keeps no journal. */
   readonly unrecorded?: boolean;
   /** Where the built-in tools put their work, by call id, if a person is watching. */
@@ -56,6 +58,7 @@ export async function createRuntime(options: RuntimeOptions): Promise<Runtime> {
   const sets = [settings.permissions ?? [], rulesOfRole(settings.role, settings)].flat();
   const places = {
     ...localPlaces(workspace),
+    mirror: options.mirror,
     secret: [config.home, state],
     frozen: filesInUse(config, flags),
   };

@@ -90,3 +90,23 @@ test("only a picture's own bytes escape the mask, and a model does not get them 
   const made = toolFrom({ name: "t" }, { name: "s", settings: {}, peer });
   assert.doesNotMatch(await made.run({}, { attach() {} }), /KEY/);
 });
+
+test("a text that may well be no path is a question, and a plain path is denied", async (t) => {
+  const settings = { mode: "auto", permissions: { paths: { deny: ["*.pem"] } } };
+  const { harness } = setUp({ tools: [served({})], workspace: scratch(t).dir, settings });
+  for (const [input, wanted] of [
+    [{ path: ".dockerignore", content: ".env\n" }, "ask"],
+    [{ path: ".gitignore", edits: [{ oldText: "a", newText: "*.pem" }] }, "ask"],
+    [{ data: ".env\n" }, "ask"],
+    [{ data: "Stop reading config/.env" }, "ask"],
+    [{ path: ".dockerignore", content: ".env\n.git\n" }, "allow"],
+    [{ path: ".env", content: ".env\n" }, "deny"],
+    [{ path: "a.pem", content: ".env\n" }, "deny"],
+    [{ filePath: "my key.pem\n" }, "deny"],
+    [{ data: "keys/my key.pem" }, "deny"],
+    [{ content: { ".env": "A=1" } }, "deny"],
+  ]) {
+    const { verdict } = await harness.session().explain("mcp__s__t", input);
+    assert.equal(verdict, wanted, JSON.stringify(input));
+  }
+});

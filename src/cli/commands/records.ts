@@ -1,15 +1,15 @@
 /** The commands that read journals. They take no lock, so they work on a session that is in use. */
 
 import { existsSync } from "node:fs";
-import { join, relative } from "node:path";
 import { readSession } from "../../adapters/journal/catalogue.ts";
 import { exactEvent, sessionPaths } from "../../adapters/journal/reading.ts";
 import { replay as replayEvents } from "../../adapters/journal/replay.ts";
 import { firstPrompt, PROMPT_KEPT, summariesIn } from "../../adapters/journal/summaries.ts";
 import { callNumber } from "../../kernel/record/state.ts";
+import { foldersFromRoot } from "../../platform/repository.ts";
 import type { Action, App } from "../app.ts";
 import { createRuntime } from "../runtime.ts";
-import { type Config, loadConfig, WORKSPACE_FILE, warnIfUntrusted } from "../settings/config.ts";
+import { type Config, loadConfig, warnIfUntrusted } from "../settings/config.ts";
 import type { Flags } from "../settings/flags.ts";
 import { oneLine, table } from "../terminal/style.ts";
 import { behindProxy } from "./extensions.ts";
@@ -93,15 +93,12 @@ export const replay: Action = async (app, use) => {
   return app.finish([...lines, summary].join("\n"), data, changes.length === 0);
 };
 
-/** The rules of the folders above must cover the same files from the session's workspace. */
+/** In the same project, a rule keeps its folder. Another project's session takes this one's place. */
 function seenFrom(workspace: string | undefined, config: Config): Config {
-  if (!workspace) return config;
-  const isBelow = workspace.startsWith(`${config.workspace}/`);
-  const layers = config.layers.map((layer) => {
-    const up = isBelow && layer.source === WORKSPACE_FILE ? "." : layer.up;
-    return { ...layer, up: up && relative(workspace, join(config.workspace, up)) };
-  });
-  return { ...config, layers };
+  const [top = config.workspace] = foldersFromRoot(config.workspace);
+  const isWithin = (path: string, folder: string): boolean => `${path}/`.startsWith(`${folder}/`);
+  if (!workspace || isWithin(workspace, top) || isWithin(top, workspace)) return config;
+  return { ...config, layers: config.layers.map((layer) => ({ ...layer, folder: undefined })) };
 }
 
 function chosen(app: App, name: string, { session }: Flags): string {

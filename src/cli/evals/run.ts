@@ -9,16 +9,17 @@ import { argumentsIfReadable } from "../../governance/repair/repair.ts";
 import { GATE_CODES, messageOf } from "../../kernel/outcome.ts";
 import type { Event } from "../../kernel/record/events.ts";
 import { writeAtomic } from "../../platform/atomic.ts";
+import { foldersFromRoot } from "../../platform/repository.ts";
 import { literally, quote } from "../../schema/values.ts";
 import type { Harness } from "../../session/assemble.ts";
 import { type CallCounts, type MadeCall, scoreCalls } from "./calls.ts";
 import { type Observed, type RetrievalCounts, scoreRetrieval } from "./retrieval.ts";
 import type { Task } from "./tasks.ts";
 
-/** Makes the harness under test. `state` is a scratch folder for what it would keep. */
+/** Makes the harness under test. `state` is for what it would keep, and `mirror` stands for `/`. */
 export type SetUp = (
   task: Task,
-  folders: { workspace: string; state: string },
+  folders: { workspace: string; state: string; mirror: string },
 ) => Promise<{
   readonly harness: Harness;
   retrieve?(query: string): Promise<Pick<Observed, "ranked" | "conflicted">>;
@@ -48,12 +49,18 @@ export async function runTask(
   const events: Event[] = [];
   let found: Pick<Observed, "ranked" | "conflicted"> = { ranked: [], conflicted: [] };
   try {
-    const workspace = join(scratch, "workspace", subfolder);
+    // The copy has the real workspace's path below the mirror, so every rule can be read in both.
+    const mirror = join(scratch, "copy");
+    const workspace = join(mirror, foldersFromRoot(process.cwd())[0] ?? "", subfolder);
     mkdirSync(workspace, { recursive: true });
     for (const [name, content] of Object.entries(task.files ?? {})) {
       writeAtomic(join(workspace, name), content);
     }
-    const { harness, retrieve } = await setUp(task, { workspace, state: join(scratch, "state") });
+    const { harness, retrieve } = await setUp(task, {
+      workspace,
+      mirror,
+      state: join(scratch, "state"),
+    });
     try {
       harness.on("*", (event) => event.agent ?? events.push(event));
       found = (await retrieve?.(task.prompt)) ?? found;

@@ -37,7 +37,9 @@ export interface Layer {
   readonly isOurs?: boolean;
   /** For the file of a folder above the workspace, the way up to that folder: `../..`. */
   readonly up?: string;
-  /** All that such a file says. `values` has only what tightens. */
+  /** For the workspace's own file, the workspace. Its path rules start there wherever they are used. */
+  readonly folder?: string;
+  /** All that the file of a folder above says. `values` has only what tightens. */
   readonly written?: Values;
 }
 

@@ -8,6 +8,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, relative, resolve } from "node:path";
 import { parseCommandPattern } from "../../governance/commands/command-patterns.ts";
+import { anchored } from "../../governance/paths/anchor.ts";
 import type { Permissions } from "../../governance/rules/index.ts";
 import { advise } from "../../kernel/advice.ts";
 import { messageOf } from "../../kernel/outcome.ts";
@@ -21,7 +22,6 @@ import { isStringList } from "../../schema/values.ts";
 import { CORE_SETTINGS, type Layer, SETTINGS_SCHEMA, type Values } from "./config-schema.ts";
 import { EXTENSIONS } from "./extensions.ts";
 import { FLAG_TABLE, type Flags } from "./flags.ts";
-import { seenFromBelow } from "./inherited.ts";
 import { serversIn } from "./mcp-json.ts";
 import { isOtherProvider } from "./models.ts";
 import { tightenOnly } from "./tightening.ts";
@@ -101,13 +101,13 @@ export function withLayer(config: Config, top: Layer | string): Config {
   return { ...config, layers, values: merge(layers), isSandboxTrusted };
 }
 
-export function coreSettings({ values, layers }: Config): Settings {
+export function coreSettings({ values, layers, workspace }: Config): Settings {
   const own = Object.entries(values).filter(([key]) => key in CORE_SETTINGS);
   const setsOf = (pick: (values: Values) => Permissions | undefined): Permissions[] =>
-    layers.map(({ source, values, up }) => ({
-      ...(up ? seenFromBelow(pick(values), up) : pick(values)),
-      source,
-    }));
+    layers.map(({ source, values, up, folder = up && resolve(workspace, up) }) => {
+      const rules = { ...pick(values), source };
+      return folder ? anchored(rules, folder) : rules;
+    });
   const roles = Object.entries(values.roles ?? {}).map(([name, role]) => [
     name,
     { ...role, permissions: setsOf(({ roles }) => roles?.[name]?.permissions) },
@@ -144,7 +144,7 @@ function fileLayer(source: string): Layer {
       throw new Error(`${source}:${line}: ${messageOf(error)}`);
     }
   }
-  return { source, values, text };
+  return { source, values, text, folder: source === WORKSPACE_FILE ? process.cwd() : undefined };
 }
 
 function commandLineLayers(flags: Flags, env: NodeJS.ProcessEnv): Layer[] {

@@ -2,8 +2,8 @@
 import type { Hearing } from "../../kernel/part.ts";
 import { riskOf } from "../../kernel/tool.ts";
 import { accessOf, rulesOf } from "../rules/index.ts";
-import { mentionedPaths } from "./mentions.ts";
-import { PathRules, type Target } from "./paths.ts";
+import { DOUBTFUL, type Doubting, mentionedPaths } from "./mentions.ts";
+import { Scope, type Target } from "./paths.ts";
 import type { Places } from "./places.ts";
 
 declare module "../../kernel/part.ts" {
@@ -40,17 +40,19 @@ export function placesOf({ kernel }: Hearing): Places {
   throw new Error('this harness was given no "places" to look paths up in');
 }
 
-export const pathRulesOf: (call: Hearing) => PathRules = oncePerHearing(
-  (call) => new PathRules(placesOf(call), rulesOf(call.kernel, call.under)),
+export const pathRulesOf: (call: Hearing) => Scope = oncePerHearing(
+  (call) => new Scope(placesOf(call), rulesOf(call.kernel, call.under)),
 );
 
 export const targetsOf: (call: Hearing) => readonly Target[] = oncePerHearing((call) => {
-  const { reads = [], writes = [], mentions = [] } = accessOf(call.kernel, call);
+  const access: Doubting = accessOf(call.kernel, call);
+  const { reads = [], writes = [], mentions = [], [DOUBTFUL]: doubtful } = access;
   const mayChange = riskOf(call.tool) !== "L1";
+  const mentioned = mentions.length > 0 ? mentionedPaths(mentions, mayChange, placesOf(call)) : [];
   return [
     ...reads.map((path): Target => ({ path, use: "read" })),
     ...writes.map((path): Target => ({ path, use: "write" })),
-    ...(mentions.length > 0 ? mentionedPaths(mentions, mayChange, placesOf(call)) : []),
+    ...mentioned.map((target) => ({ ...target, isDoubtful: doubtful?.has(target.path) })),
     ...call.kernel.all("touches").flatMap((touches) => touches(call)),
   ];
 });

@@ -4,11 +4,15 @@
  */
 import type { Link } from "../../kernel/chain.ts";
 import type { Hearing, Part } from "../../kernel/part.ts";
+import type { Tool } from "../../kernel/tool.ts";
 import { LIST, only } from "../../schema/shapes.ts";
 import { onlyReads, rulesOf } from "../rules/index.ts";
+import { folderOf } from "./anchor.ts";
 import { pathRulesOf, targetsOf } from "./footprint.ts";
+import type { Places } from "./places.ts";
 import { reachOf } from "./reach.ts";
 
+export * from "./anchor.ts";
 export * from "./footprint.ts";
 export * from "./glob.ts";
 export * from "./mentions.ts";
@@ -36,6 +40,7 @@ export const paths: Part = {
   },
   start: (kernel) => ({
     link: pathLink("path_rules", "forbidden"),
+    admit: (tool) => checkWorkspace(tool, kernel.options.places),
     lend: ({ session }) =>
       reachOf(kernel.options.places, () => ({
         sets: session.lineage.map((each) => rulesOf(kernel, each)),
@@ -44,17 +49,33 @@ export const paths: Part = {
   }),
 };
 
+/** Throws for a tool that would open one file while the rules judge another. */
+function checkWorkspace(tool: Tool, places: Places | undefined): void {
+  const own = folderOf(tool);
+  if (!own || !places || places.resolve(own) === places.resolve(places.workspace)) return;
+  throw new Error(
+    `${tool.name} was made for the workspace ${own}, but this harness judges paths in ${places.workspace}. ` +
+      'Pass the same "workspace" to builtinTools and to createHarness.',
+  );
+}
+
 const IF_TEXT = `. If that is no path, the user can list its argument under "text" in the settings`;
 
 function pathLink(name: string, check: "sensitive" | "forbidden"): Link<Hearing> {
   return {
     name,
     answer(call) {
+      const doubts = new Map<string, string>();
       for (const target of call.tool.access ? targetsOf(call) : []) {
-        const reason = pathRulesOf(call)[check](target);
-        if (reason) return { verdict: "deny", reason: reason + (target.isMention ? IF_TEXT : "") };
+        const problem = pathRulesOf(call)[check](target);
+        if (!problem) continue;
+        const reason = problem + (target.isMention ? IF_TEXT : "");
+        if (!target.isDoubtful) return { verdict: "deny", reason };
+        doubts.set(target.path, problem);
       }
-      return undefined;
+      if (doubts.size === 0) return undefined;
+      const reason = `an argument may be only text, but as a path, ${[...doubts.values()].join(", and ")}`;
+      return { verdict: "ask", reason: reason + IF_TEXT, notes: { about: [...doubts.keys()] } };
     },
   };
 }

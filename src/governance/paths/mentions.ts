@@ -2,8 +2,13 @@
  * Arguments that nobody has declared. Any of them may be a path, and most are not. So one is never
  * held to the workspace, but a rule that forbids it still applies.
  */
+import type { Access } from "../rules/index.ts";
 import type { Target } from "./paths.ts";
 import { isInside, type Places } from "./places.ts";
+
+/** Under this key, an `Access` lists those of its `mentions` that may well be plain text. */
+export const DOUBTFUL: unique symbol = Symbol.for("bridle.doubtful");
+export type Doubting = Access & { readonly [DOUBTFUL]?: ReadonlySet<string> };
 
 /** Each path costs a look at the disk. A call that has more than this is refused. */
 export const MAX_TARGETS = 10_000;

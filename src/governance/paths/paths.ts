@@ -1,5 +1,6 @@
 /** What may be done to a path: first the rules that nobody can switch off, then the user's. */
-import { cite, type List, type Permissions } from "../rules/index.ts";
+import { cite, type List, type Permissions, readingsOf } from "../rules/index.ts";
+import { folderOf } from "./anchor.ts";
 import { type PathMap, spotOf, strictest } from "./path-map.ts";
 import { type Coverage, coverage, isInside, type Places } from "./places.ts";
 import { FROZEN, SECRET } from "./protected.ts";
@@ -24,12 +25,19 @@ export interface Target {
   readonly mayBeText?: boolean;
   /** Nobody has declared that the argument which holds it is a path. */
   readonly isMention?: boolean;
+  /** It may well be plain text, so a rule that forbids it only asks. */
+  readonly isDoubtful?: boolean;
   /** It is named by a command in the sandbox, where the system itself withholds a secret. */
   readonly isConfined?: boolean;
 }
 
-/** Each method gives the reason to deny, or nothing. It is good for one call: links change. */
-export class PathRules {
+export type PathRules = Scope;
+
+/**
+ * The one place that resolves and judges paths. `sensitive` and `forbidden` give the reason to deny,
+ * or nothing. A scope is good for one call, because symlinks change.
+ */
+export class Scope {
   readonly #places: Places;
   readonly #sets: readonly Permissions[];
   readonly #roots: readonly string[];
@@ -37,10 +45,15 @@ export class PathRules {
   readonly #frozen: readonly string[];
 
   constructor(places: Places, sets: readonly Permissions[]) {
-    const roots = [places.workspace, ...sets.flatMap((set) => set.paths?.roots ?? [])];
+    const opened = sets.flatMap(({ paths: { roots = [] } = {} }) => {
+      const folder = folderOf(roots);
+      // In a copy, a relative root is a copy too, so it opens no real folder.
+      const from = folder && (places.mirror ?? "") + folder;
+      return roots.map((root) => places.resolve(root, from));
+    });
     this.#places = places;
     this.#sets = sets;
-    this.#roots = roots.map((root) => places.resolve(root));
+    this.#roots = [places.resolve(places.workspace), ...opened];
     this.#frozen = [...FROZEN, ...(places.frozen ?? []), ...(places.hooks?.() ?? [])];
   }
 
@@ -126,7 +139,10 @@ export class PathRules {
       const folder = path.slice(0, cutAt);
       const name = path.slice(cutAt);
       if (folder === "" || name === "..") return [real];
-      return [real, `${this.#places.resolve(folder, from)}/${name}`];
+      const names: [string, string] = [real, `${this.#places.resolve(folder, from)}/${name}`];
+      // An absolute path has the same names as the relative one.
+      const isPlain = !path.includes("/../") && path.startsWith(`${this.#roots[0]}/`);
+      return isPlain && path !== real ? [...names, path] : names;
     }
     const spelt = `${from ?? this.#roots[0]}/${path}`;
     return spelt === real ? [real] : [real, spelt];
@@ -145,7 +161,12 @@ export class PathRules {
   }
 
   #coverage(patterns: readonly string[]): Coverage {
-    const known = this.#lists.get(patterns) ?? coverage(patterns, this.#places, this.#roots);
+    const forbids = this.#sets.some(
+      ({ paths }) => patterns === paths?.deny || patterns === paths?.readOnly,
+    );
+    const known =
+      this.#lists.get(patterns) ??
+      coverage(patterns, this.#places, this.#roots, forbids ? readingsOf : undefined);
     this.#lists.set(patterns, known);
     return known;
   }

@@ -3,6 +3,7 @@
  * rule as well as in the target, or a second name for a folder would be a way round its rule.
  */
 import { unicodeForms } from "../rules/index.ts";
+import { folderOf } from "./anchor.ts";
 import { type Cursor, cursorOf } from "./cursor.ts";
 import { expandBraces, hasWildcard, parsePattern, segmentFor, segmentsOf } from "./glob.ts";
 
@@ -20,6 +21,8 @@ export interface Places {
   readonly frozen?: readonly string[];
   /** The folders from which Git runs hooks. They are never to be written either. */
   hooks?(): readonly string[];
+  /** A scratch folder that stands for `/`. A path in it is judged as the path that it is a copy of. */
+  readonly mirror?: string;
 }
 
 interface Rule {
@@ -50,35 +53,54 @@ export interface Coverage {
 /** Each name costs a look at the disk, and symlinks can lead round in a circle. */
 const MAX_SEARCHED = 10_000;
 
-/** Links change, so make this afresh for each call. `roots` are the real folders in use. */
+/**
+ * Links change, so make this afresh for each call. `roots` are the real folders in use, and
+ * `readings` gives the ways in which to read one pattern.
+ */
 export function coverage(
   patterns: readonly string[],
   places: Places,
   roots: readonly string[],
+  readings: (pattern: string) => string[] = (pattern) => [pattern],
 ): Coverage {
+  const { mirror } = places;
   const split = (path: string): string[] => splitFor(places, path);
+  const original = (path: string): string =>
+    mirror && isInside(places, path, mirror) ? path.slice(mirror.length) || "/" : path;
+  const folder = folderOf(patterns) ?? original(places.resolve(places.workspace));
+  const inUse = roots.map(original);
+  // A name that holds at any depth does so from the rules' own folder, even if that is no root.
+  const outer = inUse.some((root) => isInside(places, folder, root)) ? [] : [folder];
+  const starts = [...outer, ...inUse];
+
   const hasExceptions = patterns.some((pattern) => pattern.startsWith("!"));
-  const remembered = remembering(places);
+  // A copy need not have the symlinks of its original, so a rule is followed in both.
+  const views = [folder, ...(mirror ? [mirror + folder] : [])].map((from) =>
+    seenFrom(from, places),
+  );
   const rules = patterns.flatMap((text) =>
-    unicodeForms(text.trim().replace(/^\$\{?HOME\}?(?=\/)/, "~"))
+    readings(text.trim())
+      .flatMap((reading) => unicodeForms(reading.replace(/^(!?)\$\{?HOME\}?(?=\/)/, "$1~")))
       .flatMap(expandBraces)
-      .flatMap((spelling) => rulesFor(spelling, remembered, hasExceptions))
-      .map((rule) => ({ ...rule, text })),
+      .flatMap((spelling) => views.flatMap((view) => rulesFor(spelling, view, hasExceptions)))
+      .map((rule) => ({ ...rule, text, base: rule.base && original(rule.base) })),
   );
-  const named = rules.flatMap(({ base, rest, negated, text }) =>
-    base && !negated
-      ? { text, path: base, depth: rest.includes("**") ? Infinity : rest.length }
-      : [],
-  );
-  const rootPaths = roots.map(split);
+  const named = rules.flatMap(({ base, rest, negated, text }) => {
+    if (negated) return [];
+    const isCopied = mirror && base && inUse.some((root) => isInside(places, base, root));
+    const paths = base ? [base, ...(isCopied ? [mirror + base] : [])] : outer;
+    const depth = rest.includes("**") ? Infinity : rest.length;
+    return paths.map((path) => ({ text, path, depth }));
+  });
+  const rootPaths = starts.map(split);
   const exists = (path: readonly string[]): boolean =>
     places.list(`/${path.slice(0, -1).join("/")}`).some((name) => split(name)[0] === path.at(-1));
   const tops = new Map<string, Cursor>();
 
   function at(path: string): Cursor {
-    const segments = split(path);
+    const segments = split(original(path));
     // The folders above a root are not the project's: a rule for `build` is not about `/build/shop`.
-    const root = roots[rootPaths.findIndex((candidate) => startsWith(segments, candidate))] ?? "/";
+    const root = starts[rootPaths.findIndex((candidate) => startsWith(segments, candidate))] ?? "/";
     const top = tops.get(root) ?? topFor(root);
     tops.set(root, top);
     return segments.reduce((cursor, name) => cursor.into(name), top);
@@ -113,8 +135,8 @@ export function coverage(
   return { covers, at, named };
 }
 
-/** Rules share their first folders, such as `~/.config`. This follows the way to each only once. */
-function remembering(places: Places): Places {
+/** Starts paths at `folder`. Rules share folders such as `~/.config`, so each is followed only once. */
+function seenFrom(folder: string, places: Places): Places {
   const known = new Map<string, string>();
   function resolve(path: string): string {
     const cutAt = path.lastIndexOf("/");
@@ -122,7 +144,7 @@ function remembering(places: Places): Places {
       known.get(path) ??
       (cutAt > 0
         ? places.resolve(`.${path.slice(cutAt)}`, resolve(path.slice(0, cutAt)))
-        : places.resolve(path));
+        : places.resolve(path, folder));
     known.set(path, real);
     return real;
   }

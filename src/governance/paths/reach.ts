@@ -2,7 +2,7 @@
 import type { ToolContext } from "../../kernel/tool.ts";
 import type { Permissions } from "../rules/index.ts";
 import { type PathMap, strictest } from "./path-map.ts";
-import { PathRules, type Target } from "./paths.ts";
+import { Scope, type Target } from "./paths.ts";
 import type { Places } from "./places.ts";
 
 declare module "../../kernel/tool.ts" {
@@ -27,12 +27,12 @@ export type Standing = () => { sets: readonly (readonly Permissions[])[]; onlyRe
 
 /** What all of those rules allow. It looks at them, and at the disk, only when it is used. */
 export function reachOf(places: Places | undefined, standing: Standing): Reach {
-  const byRoot = new Map<string | undefined, PathRules[]>();
+  const byRoot = new Map<string | undefined, Scope[]>();
   function may(target: Target, root?: string): boolean {
     if (!places) return false;
     const opened = { paths: { roots: root ? [root] : [] } };
     const rules =
-      byRoot.get(root) ?? standing().sets.map((own) => new PathRules(places, [...own, opened]));
+      byRoot.get(root) ?? standing().sets.map((own) => new Scope(places, [...own, opened]));
     byRoot.set(root, rules);
     return rules.every((each) => !each.sensitive(target) && !each.forbidden(target));
   }
@@ -42,7 +42,7 @@ export function reachOf(places: Places | undefined, standing: Standing): Reach {
     pathMap() {
       if (!places) return undefined;
       const { sets, onlyReads } = standing();
-      const maps = sets.map((own) => new PathRules(places, own).map());
+      const maps = sets.map((own) => new Scope(places, own).map());
       return {
         roots: [...new Set(maps.flatMap(({ roots }) => roots))],
         hidden: maps.flatMap(({ hidden }) => hidden),

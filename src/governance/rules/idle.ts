@@ -2,6 +2,7 @@
 import { didYouMean } from "../../kernel/suggest.ts";
 import { fields } from "../../schema/loose.ts";
 import { isStringList } from "../../schema/values.ts";
+import { pathMisspelling } from "./path-spelling.ts";
 import { GROUP, type Nameable, ruleFor } from "./permissions.ts";
 
 /** What is known of the file that the rules come from. */
@@ -49,6 +50,8 @@ function misspelling(list: string, rule: string): string | undefined {
     const ours = 'Write "git push *" under commands, or "*.key" under paths.';
     return `is in Claude Code's spelling, and never matches. ${ours}`;
   }
+  const [, kind] = /\.paths\.(\w+)$/.exec(list) ?? [];
+  if (kind) return pathMisspelling(kind, rule);
   // `npm run test:*` is a real pattern. A deny or an ask rule reads `:*` as Claude Code does.
   const isPrefix = /\.(allow|unconfined)$/.test(list) && /(?<! run \S+):\*$/.test(rule);
   return isPrefix

@@ -14,6 +14,7 @@ import type { Permissions } from "./permissions.ts";
 
 export * from "./access.ts";
 export * from "./idle.ts";
+export * from "./path-spelling.ts";
 export * from "./permissions.ts";
 export * from "./wildcard.ts";
 

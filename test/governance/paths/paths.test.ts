@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PathRules } from "../../../src/governance/paths/paths.ts";
+import { Scope } from "../../../src/governance/paths/paths.ts";
 import { localPlaces } from "../../../src/platform/places.ts";
 import { scratch, useHome } from "../../support/folder.ts";
 
 /** A row is `"read a.txt"`. Gives those that are allowed. */
 function allowed(places, paths, rows) {
-  const rules = new PathRules(places, [{ paths }]);
+  const rules = new Scope(places, [{ paths }]);
   return rows.filter((row) => {
     const [use, path] = row.split(" ");
     return !(rules.sensitive({ use, path }) ?? rules.forbidden({ use, path }));
@@ -140,7 +140,7 @@ test("a walk under the rules gives the answers that whole paths get", (t) => {
   const lists = [["*.pem", "!a/k.pem"], ["a/**/b"], ["b/**"], ["**/a/*"]];
   for (const kind of ["deny", "readOnly", "writable"]) {
     for (const list of lists) {
-      const rules = new PathRules(places, [{ paths: { [kind]: list } }]);
+      const rules = new Scope(places, [{ paths: { [kind]: list } }]);
       const top = rules.map().at(places.workspace);
       for (const path of paths) {
         const may = ["write", "read"].find((use) => {
