@@ -2,11 +2,13 @@
  * Translates Claude Code's settings, so that a team's guards survive the move. Nothing is dropped
  * in silence: whatever has no equal here, or works differently, gets a remark.
  */
-import { parseCommandPattern } from "../../governance/commands/command-patterns.ts";
+import { readCommandLine } from "../../governance/commands/command-line.ts";
+import { catches, parseCommandPattern, YES } from "../../governance/commands/command-patterns.ts";
 import { messageOf } from "../../kernel/outcome.ts";
 import { readJsonFile } from "../../platform/json-file.ts";
 import { fields, items, text } from "../../schema/loose.ts";
 import type { JsonObject } from "../../schema/values.ts";
+import { pathRuleFor, sparingLibraries } from "./claude-paths.ts";
 import { EXTENSIONS } from "./extensions.ts";
 import { checkLayer } from "./load-extensions.ts";
 
@@ -39,6 +41,7 @@ const SCHEMA = {
     hooks: { type: "object", additionalProperties: { type: "array", items: GROUP } },
   },
 };
+const DENIED = "permissions.paths.deny";
 const HOOK_INPUT =
   "Check your hooks: tool_name is Bridle's (run_command, not Bash), and tool_response is text. " +
   "In tool_input, file_path is path, old_string is old, and new_string is new. " +
@@ -57,7 +60,12 @@ export async function translate(files: readonly string[]): Promise<Translation> 
       if (!Object.hasOwn(LISTS, list)) skip(`permissions.${list}`, "Set it yourself if needed.");
       for (const rule of Object.hasOwn(LISTS, list) ? (rules as string[]) : []) {
         try {
-          entries.push(...entriesFor(list, rule.trim()));
+          const remark = (difference: string): void => {
+            remarks.push(
+              `Not translated exactly from ${file}: ${list} ${JSON.stringify(rule)}. ${difference}`,
+            );
+          };
+          entries.push(...entriesFor(list, rule.trim(), remark));
         } catch (error) {
           skip(`${list} ${JSON.stringify(rule)}`, messageOf(error));
         }
@@ -68,21 +76,31 @@ export async function translate(files: readonly string[]): Promise<Translation> 
     for (const key of Object.keys(others)) skip(key, "Only permissions and hooks are read.");
   }
   if (entries.some(([list]) => /^hooks\..*Tool/.test(list))) remarks.push(HOOK_INPUT);
-  for (const [list, rule] of entries) {
-    if (!/commands\.(deny|ask)$/.test(list) || !/^\*.|\*(?! \*$|$)/.test(String(rule))) continue;
-    remarks.push(`Check the rule ${JSON.stringify(rule)}: a * in the middle now matches one word.`);
+  const denied = entries.flatMap(([list, rule]) => (list === DENIED ? String(rule) : []));
+  const { list, narrowed } = sparingLibraries(denied);
+  if (narrowed.length > 0) {
+    const rules = [...new Set(narrowed)].map((rule) => JSON.stringify(rule)).join(", ");
+    remarks.push(
+      `Narrowed in paths.deny: ${rules}. These do not hold inside .git, node_modules and site-packages, ` +
+        "where programs need files such as a virtualenv's certificates.",
+    );
   }
-  return { entries, remarks };
+  const others = entries.filter(([name]) => name !== DENIED);
+  return { entries: [...list.map((rule): Entry => [DENIED, rule]), ...others], remarks };
 }
 
-/** Throws, with the reason, if the rule has no equal. */
-function entriesFor(list: string, rule: string): Entry[] {
+/** Throws, with the reason, if the rule has no equal. Calls `remark` if it has only a near one. */
+function entriesFor(list: string, rule: string, remark: (difference: string) => void): Entry[] {
   if (list === "additionalDirectories") return [["permissions.paths.roots", rule || "."]];
-  const [, name = rule, detail = "*"] = /^(\w+)\((.+)\)$/s.exec(rule) ?? [];
+  const [, name = rule, detail = "*"] = /^([\w*-]+)\((.+)\)$/s.exec(rule) ?? [];
   const tool = name.startsWith("mcp__") ? name : CLAUDE_TOOLS.get(name);
   if (!tool) throw new Error("Bridle has no such tool.");
   if (name === "Bash" && (detail !== "*" || list === "ask")) {
-    return [[`permissions.commands.${list}`, commandFor(detail, list)]];
+    const command = commandFor(detail, list);
+    const gap = list === "allow" ? undefined : gapBetween(detail, command);
+    if (gap)
+      remark(`${gap} So "${command}" catches less. A PreToolUse hook can check the whole line.`);
+    return [[`permissions.commands.${list}`, command]];
   }
   if (list === "ask") throw new Error("Only commands have ask rules. Deny it, or use a hook.");
   const writes = tool === "edit_file" || tool === "write_file";
@@ -90,21 +108,39 @@ function entriesFor(list: string, rule: string): Entry[] {
     const tools = name === "Edit" ? ["edit_file", "write_file"] : [tool];
     return tools.map((each) => [`permissions.${list}Tools`, each]);
   }
-  if (!/_files?$/.test(tool))
+  if (name.startsWith("mcp__") || !/_files?$/.test(tool))
     throw new Error("Bridle's rules for this tool cannot depend on its arguments.");
   if (list === "allow")
     throw new Error("Paths in the workspace need no allow rule. Add other folders to paths.roots.");
-  // There, `//etc` is absolute, and `/docs` starts at the project.
-  const path = detail.replace(/^\/\/?/, (slashes) => (slashes === "//" ? "/" : "./"));
-  return [[`permissions.paths.${writes ? "readOnly" : "deny"}`, path]];
+  const kind = writes ? "readOnly" : "deny";
+  const translated = pathRuleFor(detail.trim(), kind);
+  if (translated.remark) remark(translated.remark);
+  return [[`permissions.paths.${kind}`, translated.pattern]];
 }
 
 function commandFor(written: string, list: string): string {
   // A rule that forbids `npm run deploy:*` should also catch `deploy:prod`.
   const ending = list !== "allow" && / run \S+$/.test(written) ? "*" : " *";
   const rule = written.replace(/:\*$/, ending).replace(/(?<=\S)\*$/, "* *");
-  parseCommandPattern(rule);
-  return rule;
+  const { words } = parseCommandPattern(rule);
+  if (words.length > 0 && words.every((word) => /^\w+=/.test(word))) {
+    throw new Error("A command rule needs a program, and this has only variables.");
+  }
+  if (/^\w+:[^*\s]/.test(written)) throw new Error("A command rule sees only the command.");
+  // There, `git * --force` has any number of words before the option.
+  return list !== "allow" && / \* -[^*\s]+$/.test(rule) ? `${rule} *` : rule;
+}
+
+/** Why our rule may miss a command that the original catches, if it may. */
+function gapBetween(written: string, rule: string): string | undefined {
+  const start = written.replace(/:?\*+$/, "");
+  if (start.includes("*")) {
+    return "There a * matches any part of the line, and here a * before the end stays within one word.";
+  }
+  const { all } = readCommandLine(written.replace(/:\*$/, "").replace(/\*+$/, "x"));
+  const pattern = parseCommandPattern(rule);
+  if (all.some(({ words }) => catches(pattern, words) === YES)) return undefined;
+  return "There a rule matches the text of the line, and here the words that a program gets.";
 }
 
 async function hookEntries(

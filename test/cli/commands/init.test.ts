@@ -9,6 +9,7 @@ import { EVERYDAY, NEED_MORE, RUINOUS, TWINS } from "./working-day.ts";
 const FILE = ".bridle/settings.json";
 const PROJECT = { ".git/HEAD": "", "src/cart.js": "", "package.json": {} };
 const sh = (command) => `run_command ${JSON.stringify({ command })}`;
+const SPARED = ["!**/.git/**", "!**/node_modules/**", "!**/site-packages/**"];
 const needsSandbox = { skip: sandboxProblem() };
 
 async function initialised(t, files = PROJECT) {
@@ -96,7 +97,7 @@ test("Claude Code's rules are translated from both files, and the rest is listed
   });
   const { paths, commands, denyTools, allowTools } = settings.permissions;
   assert.deepEqual(paths, {
-    deny: ["./private/**", "/etc/shop"],
+    deny: ["**/private/", ...SPARED, "/etc/shop"],
     readOnly: ["./docs/**"],
     roots: ["../lib"],
   });
@@ -110,9 +111,50 @@ test("Claude Code's rules are translated from both files, and the rest is listed
 });
 
 test("a deny rule that would catch less here is pointed out", async (t) => {
-  const permissions = { deny: ["Bash(git * --force)", "Bash(git push*)"] };
-  const { said } = await initialised(t, { ".claude/settings.json": { permissions } });
-  assert.deepEqual(said.match(/Check the rule ".*"/g), ['Check the rule "git * --force"']);
+  const weaker = ["git * --force", "*livedb*", "* deploy", "echo $TOKEN", "STAGE=live *"];
+  const deny = [...weaker, "git push*", "sudo:*", "rm -rf /*", "cat .env*"].map(
+    (rule) => `Bash(${rule})`,
+  );
+  const { said } = await initialised(t, { ".claude/settings.json": { permissions: { deny } } });
+  const named = [...said.matchAll(/^Not translated.*?"Bash\((.*?)\)"/gm)].map(([, rule]) => rule);
+  assert.deepEqual(named, weaker);
+});
+
+test("a Read deny holds at any depth, and leaves programs what they need", async (t) => {
+  const noise = [
+    ...["./.git/**", "**/node_modules/**", "packages/*/dist/**", "build/**/*.js", "*.lock"],
+    ...["**/*.pyc", "./py/**", "package-lock.json", "~/**", "**", "!a.pem"],
+  ];
+  const kept = ["vault/**", "*.pem", "//**/*.key", "~/**/wages.csv", "dist/keys.json", "hr/*.json"];
+  const deny = [...noise, ...kept].map((rule) => `Read(${rule})`);
+  const folder = await initialised(t, {
+    ".claude/settings.json": { permissions: { deny } },
+    "py/pyvenv.cfg": "",
+  });
+  const named = (start) =>
+    [...folder.said.matchAll(new RegExp(`^${start} from .*?"Read\\((.*?)\\)"`, "gm"))].map(
+      ([, rule]) => rule,
+    );
+  assert.deepEqual(named("Not translated"), noise);
+  assert.deepEqual(named("Not translated exactly"), ["//**/*.key", "~/**/wages.csv"]);
+  assert.match(folder.said, /^Narrowed.*"\*\.pem".*certificates/m);
+
+  const denied = [
+    "a/vault",
+    "a/vault/b",
+    "a.pem",
+    "a/b.key",
+    "wages.csv",
+    "dist/keys.json",
+    "hr/a.json",
+  ];
+  const readable = ["py/lib/python3/site-packages/certifi/cacert.pem", "node_modules/a/b.key"];
+  const input = [...denied, ...readable].map((path) => `/explain read_file {"path": "${path}"}`);
+  const result = await bridle(folder, ["--json"], { input });
+  assert.deepEqual(
+    result.all("explained").map(({ verdict }) => verdict),
+    [...denied.map(() => "deny"), ...readable.map(() => "allow")],
+  );
 });
 
 test("a translated hook fires, and init says how its input differs", async (t) => {
