@@ -4,110 +4,97 @@
  */
 import fs from "node:fs";
 import { dirname, join } from "node:path";
-import type { May, PathMap, Spot } from "../governance/paths/path-map.ts";
+import { unlessThrown } from "../governance/errors.ts";
+import { type May, type PathMap, type Spot, spotBelow } from "../governance/paths/path-map.ts";
 import { codeOf } from "./errors.ts";
-import { isEmptyFolder, statOf } from "./stat.ts";
-
-/** New and empty for each command. The sockets of the machine's services are in `/run`. */
-const PRIVATE = ["/tmp", "/run"];
-/** These lead into `/run` on some systems, and programs need them. */
-const KEPT = ["/etc/resolv.conf", "/run/current-system"];
+import { statOf } from "./stat.ts";
 
 export type Mounts = Map<string, May>;
 
-/**
- * Only what exists can be mounted over. So for each protected path that a command could create,
- * this gives the place for an empty folder: the path, or the first missing folder above it.
- */
-export function placeholders(map: PathMap): string[] {
-  const places = map.reserved.flatMap(({ path, depth }) => {
-    if (depth > 0 || !isInRoots(map, path) || map.at(path).may === "write") return [];
-    // An empty folder may be another command's placeholder, so nothing is put inside one.
-    const isVacant = (folder: string): boolean =>
-      !map.roots.includes(folder) && (!entryAt(folder) || isEmptyFolder(folder));
-    let place = path;
-    while (isVacant(dirname(place))) place = dirname(place);
-    const isOpen = (place !== path || !entryAt(path)) && map.at(dirname(place)).may === "write";
-    return isOpen && entryAt(dirname(place))?.isDirectory() ? [place] : [];
-  });
-  return [...new Set(places)];
+export interface Survey {
+  readonly mounts: Mounts;
+  /** What is protected though its folder can be written, each with its target if it is a symlink. */
+  readonly guarded: Map<string, string | undefined>;
 }
 
-export function mountsFor(map: PathMap, reserved: readonly string[]): Mounts {
-  const mounts: Mounts = new Map();
-  function walk(folder: string, spot: Spot, depth: number): void {
-    if (spot.may === "nothing" || depth === 0) return;
-    const entries = entriesOf(folder);
-    // A command could open such a folder again, and what is in it has not been judged.
-    if (!entries) mounts.set(folder, "nothing");
-    for (const entry of entries ?? []) {
-      const next = spot.into(entry.name);
-      if (entry.isSymbolicLink() || (next.may === spot.may && !entry.isDirectory())) continue;
-      const path = join(folder, entry.name);
-      if (map.roots.includes(path)) continue;
+/** Walks the roots, and also `trees`, which a command may read under the same rules. */
+export function survey(map: PathMap, trees: readonly string[] = []): Survey {
+  const found: Survey = { mounts: new Map(), guarded: new Map() };
+  for (const path of [...trees, ...map.roots].filter(entryAt)) {
+    const spot = map.at(path);
+    found.mounts.set(path, spot.may);
+    walk(map, found, path, spot, Infinity);
+  }
+  return found;
+}
+
+function walk(map: PathMap, found: Survey, folder: string, spot: Spot, depth: number): void {
+  const { mounts, guarded } = found;
+  if (spot.may === "nothing" || depth === 0) return;
+  const entries = entriesOf(folder);
+  // A command could open such a folder again, and what is in it has not been judged.
+  if (!entries) mounts.set(folder, "nothing");
+  if (!entries && spot.may === "write") guarded.set(folder, undefined);
+  for (const entry of entries ?? []) {
+    const { name } = entry;
+    const path = folder === "/" ? `/${name}` : `${folder}/${name}`;
+    if (entry.isSymbolicLink()) {
+      if (spot.may !== "write" || !leadsToProtected(map, spot, path, name)) continue;
+      guarded.set(
+        path,
+        unlessThrown(() => fs.readlinkSync(path)),
+      );
+    } else if (!map.roots.includes(path)) {
+      const next = spotBelow(map, spot, path, name);
       if (next.may !== spot.may) mounts.set(path, next.may);
-      if (entry.isDirectory()) walk(path, next, depth - 1);
+      if (next.may !== spot.may && spot.may === "write") guarded.set(path, undefined);
+      if (entry.isDirectory()) walk(map, found, path, next, depth - 1);
     }
   }
+}
 
-  const outside = map.hidden.filter(({ path }) => !isInRoots(map, path));
-  for (const { path, depth } of [
-    ...map.roots.map((path) => ({ path, depth: Infinity })),
-    ...outside,
-  ]) {
-    if (!entryAt(path)) continue;
+/** Whether a symlink has a protected name, or stands for a folder that holds one. */
+function leadsToProtected(map: PathMap, above: Spot, path: string, name: string): boolean {
+  if (above.into(name).may !== "write" || name === ".claude") return true;
+  return map.reserved.some((each) => each.path.startsWith(`${path}/`));
+}
+
+/** Adds what is denied outside the roots, as far as `isVisible` says that a command could see it. */
+export function hideOutside(
+  map: PathMap,
+  found: Survey,
+  isVisible: (path: string) => boolean,
+): void {
+  const { mounts } = found;
+  for (const { path, depth } of map.hidden) {
+    if (isWithin(map.roots, path) || !entryAt(path)) continue;
     const spot = map.at(path);
-    if (spot.may === "nothing" || map.roots.includes(path)) mounts.set(path, spot.may);
-    walk(path, spot, depth);
+    if (spot.may === "nothing") mounts.set(path, spot.may);
+    walk(map, found, path, spot, depth);
   }
-  for (const path of reserved) if (!mounts.has(path) && entryAt(path)) mounts.set(path, "read");
   // A closed network does not close the sockets that are files.
-  for (const path of sockets()) if (!isInRoots(map, path)) mounts.set(path, "nothing");
-  // A folder could be renamed, and take a protected path from under its rule. A mount point cannot.
+  for (const path of sockets()) if (!isWithin(map.roots, path)) mounts.set(path, "nothing");
+  for (const path of mounts.keys()) if (!isVisible(path)) mounts.delete(path);
+}
+
+/** A folder could be renamed, and take a protected path from under its rule. A mount point cannot. */
+export function pinFolders(map: PathMap, { mounts }: Survey): void {
   for (const path of mounts.keys()) {
     const folder = dirname(path);
     if (!mounts.has(folder) && map.at(folder).may === "write") mounts.set(folder, "write");
   }
-  return mounts;
 }
 
-/** `emptyFile` covers a hidden file. Over `/dev/null`, `grep -r` would fail. */
-export function mountArguments(mounts: Mounts, emptyFile: string): string[] {
-  const isHiddenFolder = (path: string): boolean =>
-    mounts.get(path) === "nothing" && entryAt(path)?.isDirectory() === true;
-  const layers = [
-    ["--ro-bind", "/", "/"],
-    ["--dev", "/dev"],
-    ["--proc", "/proc"],
-    ...PRIVATE.filter(entryAt).map((path) => ["--tmpfs", path]),
-    ...KEPT.filter(fs.existsSync).map((path) => ["--ro-bind", path, destinationOf(path)]),
-    ...[...mounts].map(([path, may]) => {
-      if (isHiddenFolder(path)) return ["--tmpfs", path];
-      return [may === "write" ? "--bind" : "--ro-bind", may === "nothing" ? emptyFile : path, path];
-    }),
-  ];
-  // A folder is mounted before what is in it.
-  layers.sort((a, b) => String(a.at(-1)).length - String(b.at(-1)).length);
-  // Otherwise a write to a hidden folder would seem to succeed.
-  const seals = [...mounts.keys()].filter(isHiddenFolder).map((path) => ["--remount-ro", path]);
-  return [...layers, ...seals].flat();
+export function isWithin(folders: readonly string[], path: string): boolean {
+  return folders.some((folder) => `${path}/`.startsWith(join(folder, "/")));
 }
 
-function isInRoots({ roots }: PathMap, path: string): boolean {
-  return roots.some((root) => `${path}/`.startsWith(join(root, "/")));
-}
-
-function destinationOf(path: string): string {
-  return path.startsWith("/run/") ? path : fs.realpathSync(path);
-}
-
-/** Those that are bound now, outside the private folders. */
+/** Those that are bound now. */
 function sockets(): string[] {
   const table = entryAt("/proc/net/unix") ? fs.readFileSync("/proc/net/unix", "utf8") : "";
   return [...new Set(table.match(/(?<= )\/.*/g))]
     .filter((path) => entryAt(path)?.isSocket())
-    .map((path) => fs.realpathSync(path))
-    .filter((path) => ![...PRIVATE, "/dev"].some((folder) => path.startsWith(`${folder}/`)));
+    .map((path) => fs.realpathSync(path));
 }
 
 /** Returns `undefined` for a folder that is there and cannot be listed. */
@@ -120,6 +107,6 @@ function entriesOf(folder: string): fs.Dirent[] | undefined {
 }
 
 /** What this process cannot reach, a confined command cannot reach either. */
-function entryAt(path: string): fs.Stats | undefined {
+export function entryAt(path: string): fs.Stats | undefined {
   return statOf(path, fs.lstatSync);
 }

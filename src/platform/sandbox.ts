@@ -3,10 +3,7 @@
  * checks that it works, and holds the options that every confined command gets.
  */
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
-import { isAbsolute, join } from "node:path";
-import { isInside } from "../governance/paths/places.ts";
-import { localPlaces } from "./places.ts";
+import { programIn, safePath } from "./programs.ts";
 
 /** Without `--cap-drop`, root could undo the mounts. */
 export const ISOLATION = "--unshare-all --die-with-parent --new-session --cap-drop ALL".split(" ");
@@ -21,7 +18,7 @@ export function sandboxProblem(path = safePath()): string | undefined {
   }
   const lacks = (name: string): boolean => !programIn(path, name);
   if (lacks("bwrap")) return "bubblewrap (bwrap) is not on PATH. Install the package bubblewrap.";
-  const missing = ["flock", "xargs", "mktemp"].find(lacks);
+  const missing = ["find", "mv"].find(lacks);
   if (missing) return `The sandbox needs ${missing} beside bubblewrap. Put it on PATH.`;
 
   const trial = [...ISOLATION, ..."--ro-bind / / --dev /dev --proc /proc /bin/sh -c :".split(" ")];
@@ -32,26 +29,4 @@ export function sandboxProblem(path = safePath()): string | undefined {
     `bubblewrap does not work here (${error?.message ?? (stderr.trim() || `exit code ${status}`)}). ` +
     "It needs user namespaces. On Ubuntu, add an AppArmor profile. In a container, enable them."
   );
-}
-
-/** `PATH` without the folders in `roots`, where a command could leave a `bwrap` of its own. */
-export function safePath(
-  path = process.env.PATH ?? "",
-  roots: readonly string[] = [process.cwd()],
-): string {
-  const places = localPlaces("/");
-  const isSafe = (folder: string): boolean =>
-    isAbsolute(folder) &&
-    !roots.some((root) =>
-      [folder, places.resolve(folder)].some((at) => isInside(places, at, root)),
-    );
-  // An empty PATH would mean the current folder.
-  return path.split(":").filter(isSafe).join(":") || "/usr/bin";
-}
-
-export function programIn(path: string, name: string): string | undefined {
-  return path
-    .split(":")
-    .map((folder) => join(folder, name))
-    .find(existsSync);
 }

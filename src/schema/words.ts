@@ -1,5 +1,5 @@
 /**
- * Half a secret looks like none, so text is masked before it is cut. Where that cannot be, as in a
+ * Shortens texts and lists for a message. Half a secret looks like none, so text is masked before it is cut. Where that cannot be, as in a
  * stream that is too long to keep, these drop the word that the cut has split.
  */
 
@@ -17,4 +17,12 @@ export function toWholeWord(start: string): string {
 export function fromWholeWord(end: string): string {
   const at = end.slice(0, LONGEST_SECRET).search(BETWEEN_WORDS);
   return end.slice(at < 0 ? LONGEST_SECRET : at).toWellFormed();
+}
+
+/** More names than this do not fit a line. */
+const NAMED = 8;
+
+export function someOf(names: readonly string[], count = names.length): string {
+  const shown = names.slice(0, NAMED);
+  return shown.join(", ") + (count > shown.length ? ` and ${count - shown.length} more` : "");
 }

@@ -5,7 +5,7 @@ import { withoutKeys } from "../../platform/environment.ts";
 import { localPlaces } from "../../platform/places.ts";
 import { type SandboxSetting, sandboxOf } from "../../platform/sandbox-setting.ts";
 import { echo, getTime } from "./basic.ts";
-import { runCommand } from "./command.ts";
+import { commandTools } from "./command.ts";
 import { readFile } from "./read.ts";
 import type { Backups } from "./restore.ts";
 import { listFiles, searchFiles } from "./search.ts";
@@ -30,11 +30,13 @@ export function builtinTools(options: BuiltinOptions = {}): Tool[] {
     listFiles(places),
     searchFiles(places),
     ...writingTools(places, seen, options.backups),
-    runCommand(
-      places.workspace,
-      options.env ?? withoutKeys(process.env),
-      sandboxOf(options.sandbox),
-    ),
+    ...commandTools({
+      // The command line adds whether its sandbox is trusted.
+      ...options,
+      places,
+      env: options.env ?? withoutKeys(process.env),
+      sandbox: sandboxOf(options.sandbox),
+    }),
   ];
   return [echo, getTime, ...local.map((tool) => madeFor(places.workspace, tool))];
 }

@@ -4,15 +4,13 @@
  */
 
 import { type Dirent, readdirSync, statSync } from "node:fs";
-import { join, relative } from "node:path";
+import { relative } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { unlessThrown } from "../../governance/errors.ts";
-import { segmentsOf } from "../../governance/paths/glob.ts";
 import { type PathMap, type Spot, spotBelow } from "../../governance/paths/path-map.ts";
 import type { Places } from "../../governance/paths/places.ts";
 import type { Reach } from "../../governance/paths/reach.ts";
 import type { ToolContext } from "../../kernel/tool.ts";
-import { foldersFromRoot } from "../../platform/repository.ts";
 import { isFile } from "../../platform/stat.ts";
 import { Ignores } from "./ignores.ts";
 
@@ -30,14 +28,16 @@ export class Walk {
     this.#context = context;
   }
 
-  /** Absolute paths, in order. It skips `.git` and what `.gitignore` lists, and enters no symlink. */
+  /** Absolute paths, in order. It skips `.git` and what Git ignores, and enters no symlink. */
   async *batches(start: string): AsyncGenerator<string[]> {
     if (!statSync(start).isDirectory()) return yield [start];
+    const top = this.shown(start) === start ? start : this.#places.workspace;
+    const ignores = Ignores.within(top, start);
     // The map alone would allow what is outside the roots.
     this.#map = this.#context.mayRead(start) ? this.#context.pathMap?.() : undefined;
     let batch: string[] = [];
     let names = 0;
-    for (const file of this.#under(start, this.#ignoresAbove(start), this.#map?.at(start))) {
+    for (const file of this.#under(start, () => ignores, this.#map?.at(start))) {
       if (file) batch.push(file);
       if (++names % BATCH > 0) continue;
       yield batch;
@@ -61,21 +61,14 @@ export class Walk {
     return this.withheld > 0 ? [`[${this.withheld} withheld by the path rules.]`] : [];
   }
 
-  #ignoresAbove(start: string): Ignores {
-    const isOutside = this.shown(start) === start;
-    const top = isOutside ? start : this.#places.workspace;
-    const outer = new Ignores().with(foldersFromRoot(top).slice(0, -1));
-    const names = isOutside ? [] : segmentsOf(this.shown(start));
-    const between = names.map((_, depth) => join(top, ...names.slice(0, depth)));
-    // A repository that ignores the whole workspace, as one in a home folder may, has no say in it.
-    return (outer.covers(top, true) ? new Ignores() : outer).with(between);
-  }
-
   /** Yields once for each name, with `undefined` for one that is not a file to show. */
-  *#under(folder: string, inherited: Ignores, spot?: Spot): Generator<string | undefined> {
+  *#under(
+    folder: string,
+    ignoresFor: (entries: Dirent[]) => Ignores,
+    spot?: Spot,
+  ): Generator<string | undefined> {
     const entries = entriesIn(folder);
-    const hasOwn = entries.some(({ name }) => name === ".gitignore");
-    const ignores = hasOwn ? inherited.with([folder]) : inherited;
+    const ignores = ignoresFor(entries);
     for (const entry of entries) {
       const { name } = entry;
       const path = folder === "/" ? `/${name}` : `${folder}/${name}`;
@@ -90,7 +83,8 @@ export class Walk {
         isWanted && (next && !isLink ? next.may !== "nothing" : this.#context.mayRead(path));
       if (isWanted && !isAllowed) this.withheld++;
       yield isAllowed && !isFolder ? path : undefined;
-      if (isAllowed && isFolder) yield* this.#under(path, ignores, next);
+      if (isAllowed && isFolder)
+        yield* this.#under(path, (names) => ignores.into(path, names), next);
     }
   }
 }

@@ -6,7 +6,7 @@ import type { Host } from "../../extensions/host.ts";
 import type { Cursor } from "../../governance/paths/cursor.ts";
 import { coverage, foldFor } from "../../governance/paths/places.ts";
 import type { Settings } from "../../kernel/part.ts";
-import { safePath } from "../../platform/sandbox.ts";
+import { safePath } from "../../platform/programs.ts";
 
 /** Listing takes milliseconds. A warning is not worth a slow start. */
 const LIST_MS = 2_000;

@@ -5,6 +5,7 @@ import type { Event, EventOf } from "../../kernel/record/events.ts";
 import { textOf } from "../../kernel/record/messages.ts";
 import { callNumber } from "../../kernel/record/state.ts";
 import { revealed } from "../../kernel/text.ts";
+import { someOf } from "../../schema/words.ts";
 import type { Explanation } from "../../session/explain.ts";
 import type { Screen } from "./screen.ts";
 import { type Colour, diffColour, indent, oneLine, table } from "./style.ts";
@@ -36,6 +37,8 @@ export class Renderer {
   /** The calls whose diff a question has shown. */
   readonly #asked = new Set<string>();
   readonly #calls = new Map<string, EventOf<"call_proposed">>();
+  /** The line about the files that a command changed, until its output has been shown. */
+  readonly #changed = new Map<string, string>();
   #announced = "";
   #hasStreamed = false;
 
@@ -114,6 +117,9 @@ export class Renderer {
     if (event.type === "call_judged" && event.repairs.length > 0) {
       this.#under(event, `~ mended: ${oneLine(event.repairs.join(", "), 200)}`, "dim");
     }
+    if (event.type === "changes_noted" && event.count > 0) {
+      this.#changed.set(event.callId, `changed ${revealed(someOf(event.paths, event.count))}`);
+    }
     if (event.type === "call_retried") this.#under(event, `↻ [retry] ${event.reason}`, "yellow");
     if (event.type === "approval_requested") {
       this.#under(event, `? [approval] ${event.reason}`, "yellow");
@@ -143,6 +149,9 @@ export class Renderer {
         this.#screen.line(`    ${line}`, diffColour(line, diff));
       }
     }
+    const changed = this.#changed.get(event.callId);
+    if (changed) this.#screen.aside(indent(`± ${changed.replaceAll("\n", " ")}`), "dim");
+    this.#changed.delete(event.callId);
     this.work.delete(event.callId);
     this.#calls.delete(event.callId);
     this.#screen.spin(isTyped ? undefined : "thinking");

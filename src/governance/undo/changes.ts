@@ -8,12 +8,16 @@ import type { JsonObject } from "../../schema/values.ts";
 export interface Undo {
   readonly name: string;
   readonly input: JsonObject;
+  /** Set for a tool that may have changed something even when it reports a failure. */
+  readonly ifFailed?: boolean;
 }
 
 declare module "../../kernel/record/events.ts" {
   interface Events {
     undo_declared: OfCall & { undo: Undo };
     undo_skipped: { callId: string };
+    /** A command changed `count` paths. These are the first of them. */
+    changes_noted: OfCall & { paths: readonly string[]; count: number };
   }
   interface CallFinished {
     undo?: Undo;
@@ -34,14 +38,17 @@ export class Changes {
   readonly left: Change[] = [];
   /** By the id of a call that is still open. */
   readonly declared = new Map<string, Undo>();
+  /** The open calls that are known to have changed nothing. */
+  readonly #idle = new Set<string>();
 
   apply(event: Event, { open }: State): void {
     if (event.type === "undo_declared") this.declared.set(event.callId, event.undo);
     if (event.type === "undo_skipped") this.#forget(event.callId);
+    if (event.type === "changes_noted" && event.count === 0) this.#idle.add(event.callId);
     if (event.type !== "call_finished") return;
     this.declared.delete(event.callId);
     const call = open.get(event.callId);
-    if (call) this.#note(call, event);
+    if (!this.#idle.delete(event.callId) && call) this.#note(call, event);
   }
 
   #note({ id, by, parent, life: { start } }: OpenCall, end: EventOf<"call_finished">): void {

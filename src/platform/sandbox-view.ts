@@ -1,0 +1,168 @@
+/** What a confined command sees, as arguments for bubblewrap. */
+import fs from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join } from "node:path";
+import { unlessThrown } from "../governance/errors.ts";
+import type { PathMap } from "../governance/paths/path-map.ts";
+import { PRIVATE } from "./atomic.ts";
+import { localPlaces } from "./places.ts";
+import { repositoryOf } from "./repository.ts";
+import { trueIndexes } from "./sandbox-git.ts";
+import { neededIn, OWN_CACHES } from "./sandbox-home.ts";
+import {
+  entryAt,
+  hideOutside,
+  isWithin,
+  pinFolders,
+  type Survey,
+  survey,
+} from "./sandbox-mounts.ts";
+
+/** These lead into `/run` on some systems, and programs need them. */
+const KEPT = ["/etc/resolv.conf", "/run/current-system"];
+
+export interface Viewpoint {
+  readonly map: PathMap;
+  readonly workspace: string;
+  readonly readable: readonly string[];
+  /** The session's own folder, which holds its `/tmp` and its caches. */
+  readonly own: string;
+  readonly path: string | undefined;
+}
+
+export interface View extends Survey {
+  readonly args: readonly string[];
+  readonly env: NodeJS.ProcessEnv;
+}
+
+/** One mount. Its last word is where it goes. */
+type Layer = readonly string[];
+
+export async function viewFrom({ map, workspace, readable, own, path }: Viewpoint): Promise<View> {
+  const { resolve } = localPlaces(workspace);
+  const home = resolve(homedir());
+  const repository = repositoryOf(workspace);
+  // A project's root matters to Git and to most builds. A repository of the whole home is no project.
+  const project = repository && !isWithin([repository.root], home) ? repository : undefined;
+  const trees = [...readable.map((each) => resolve(each)), project?.root ?? []]
+    .flat()
+    .filter((tree) => !isWithin(map.roots, tree));
+  const isPrivate =
+    entryAt(home)?.isDirectory() && home !== "/" && !isWithin([...map.roots, ...trees], home);
+
+  const gitDir = project && entryAt(join(project.commonDir, "objects")) ? [project.commonDir] : [];
+  const wanted = [...(isPrivate ? neededIn(home, path) : []), ...gitDir].filter(fs.existsSync);
+  const lent = outermost(wanted.map((each) => resolve(each))).filter(
+    (each) =>
+      !isWithin([each], home) &&
+      !isWithin([...map.roots, ...trees], each) &&
+      map.at(each).may !== "nothing",
+  );
+  const covered = ["/tmp", "/run", "/dev", ...(isPrivate ? [home] : [])];
+  const isVisible = (each: string): boolean =>
+    !isWithin(covered, each) || isWithin([...map.roots, ...trees, ...lent], each);
+
+  const found = survey(map, trees);
+  hideOutside(map, found, isVisible);
+  pinFolders(map, found);
+  const withheld = [...found.mounts].filter(([, may]) => may === "nothing").map(([each]) => each);
+  const [tmp, cache, shut] = [join(own, "tmp"), join(own, "cache"), shutPaths(own)];
+  const lasting: Layer[] = [
+    ["--bind", tmp, "/tmp"],
+    ...(isPrivate ? [["--bind", cache, join(home, ".cache")]] : []),
+  ];
+  const aliases = [...wanted, homedir()].filter(
+    (each) =>
+      each !== resolve(each) && !isVisible(each) && !isWithin([...map.roots, ...lent], each),
+  );
+  const layers: Layer[] = [
+    ["--ro-bind", "/", "/"],
+    ["--dev", "/dev"],
+    ["--proc", "/proc"],
+    // Root needs no capability to write there.
+    ["--ro-bind", "/proc/sys", "/proc/sys"],
+    ...["/run", ...(isPrivate ? [home] : [])].filter(entryAt).map((each) => ["--tmpfs", each]),
+    ...lasting,
+    ...KEPT.filter(fs.existsSync).map((each) => [
+      "--ro-bind",
+      each,
+      each.startsWith("/run/") ? each : resolve(each),
+    ]),
+    ...lent.map((each) => ["--ro-bind", each, each]),
+    ...outermost(aliases)
+      .filter((each) => !isWithin(["/tmp", join(home, ".cache")], each))
+      .map((each) => ["--symlink", resolve(each), each]),
+    ...mountLayers(found, shut),
+    ...(
+      await trueIndexes(
+        withheld.filter((each) => isWithin([...map.roots, ...trees], each)),
+        own,
+      )
+    )
+      .filter(([, index]) => isVisible(index))
+      .map((pair) => ["--ro-bind", ...pair]),
+  ];
+  for (const [, source = "", at = ""] of lasting) makeWay(source, at, layers);
+  // A folder is mounted before what is in it.
+  layers.sort((a, b) => String(a.at(-1)).length - String(b.at(-1)).length);
+  // Otherwise a write to an emptied folder would seem to succeed, and be lost.
+  const emptied = layers.filter(([kind, at]) => kind === "--tmpfs" && at !== "/run");
+  const seals = emptied.map(([, at = ""]) => ["--remount-ro", at]);
+  const XDG_CACHE_HOME = isPrivate ? join(home, ".cache") : "/tmp/.cache";
+  const env = { ...OWN_CACHES, XDG_CACHE_HOME, TMPDIR: "/tmp" };
+  return { ...found, args: [...layers, ...seals].flat(), env };
+}
+
+/** What is withheld is covered with a file or a folder that nobody may open, so reading it is an error. */
+function mountLayers({ mounts }: Survey, shut: { file: string; folder: string }): Layer[] {
+  const open = [...mounts].filter(([, may]) => may !== "nothing").map(([path]) => path);
+  const withheld = [...mounts.keys()].filter((path) => mounts.get(path) === "nothing");
+  const covers = withheld.flatMap((path): Layer[] => {
+    const nearest = [...ancestorsOf(path)].find((folder) => mounts.has(folder));
+    if (nearest && mounts.get(nearest) === "nothing") return [];
+    if (!entryAt(path)?.isDirectory()) return [["--ro-bind", shut.file, path]];
+    const holdsRoot = open.some((each) => isWithin([path], each));
+    return [holdsRoot ? ["--tmpfs", path] : ["--ro-bind", shut.folder, path]];
+  });
+  return [
+    ...open.map((path) => [mounts.get(path) === "write" ? "--bind" : "--ro-bind", path, path]),
+    ...covers,
+  ];
+}
+
+function shutPaths(own: string): { file: string; folder: string } {
+  const [file, folder] = [join(own, "shut-file"), join(own, "shut-folder")];
+  if (!entryAt(folder)) {
+    fs.mkdirSync(own, { recursive: true, mode: PRIVATE.folder });
+    if (!entryAt(file)) fs.writeFileSync(file, "", { mode: 0 });
+    fs.mkdirSync(folder, { recursive: true, mode: 0 });
+  }
+  return { file, folder };
+}
+
+/** Makes a lasting folder. An earlier command may have left a symlink where a mount is to go. */
+function makeWay(source: string, at: string, layers: readonly Layer[]): void {
+  fs.mkdirSync(source, { recursive: true, mode: PRIVATE.folder });
+  for (const path of layers.map((layer) => String(layer.at(-1)))) {
+    if (!path.startsWith(`${at}/`)) continue;
+    const steps = [path, ...ancestorsOf(path)]
+      .filter((each) => each.startsWith(`${at}/`))
+      .reverse();
+    const link = steps
+      .map((each) => source + each.slice(at.length))
+      .find((each) => entryAt(each)?.isSymbolicLink());
+    if (link) unlessThrown(() => fs.unlinkSync(link));
+  }
+}
+
+function* ancestorsOf(path: string): Generator<string> {
+  for (let folder = path; folder !== "/"; ) {
+    folder = dirname(folder);
+    yield folder;
+  }
+}
+
+function outermost(paths: readonly string[]): string[] {
+  const all = new Set(paths);
+  return [...all].filter((path) => ![...ancestorsOf(path)].some((folder) => all.has(folder)));
+}
