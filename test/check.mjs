@@ -17,6 +17,11 @@ const CHECKS = {
     does: "Checks that a test or the simulation catches each broken guard.",
     command: "tsx test/mutants/run.ts",
   },
+  power: {
+    takes: "[SEEDS]",
+    does: "Measures how many planted faults the simulation catches.",
+    command: "tsx test/mutants/power.ts",
+  },
   parts: {
     does: "Deletes each part in a copy, and compiles and runs what is left.",
     command: `${NODE_TEST} test/parts/deletable.ts`,

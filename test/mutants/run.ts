@@ -4,15 +4,13 @@
  * The change is made in a bundle, and never in the working tree.
  */
 import { execFile } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { availableParallelism, tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import { simulate } from "../simulation/runner.ts";
 import { bundle } from "../support/bundle.mjs";
+import { ROOT, swapFor } from "./swap.ts";
 import { MUTANTS } from "./table.ts";
 
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** A test that hangs has not caught anything. */
 const TIMEOUT_MS = 300_000;
 
@@ -21,35 +19,17 @@ if (mutants.length === 0) {
   console.error(`No mutant's name has "${process.argv[2]}" in it. See test/mutants/table.ts.`);
   process.exit(2);
 }
-const copies = mkdtempSync(join(tmpdir(), "bridle-mutants-"));
-process.on("exit", () => rmSync(copies, { recursive: true, force: true }));
 
 let problems = 0;
 // A stale mutant shows at once, before anything slow has run.
 const swaps = new Map(mutants.map((mutant) => [mutant, swapFor(mutant)]));
+for (const [{ name }, swap] of swaps)
+  if (typeof swap === "string") complain(`STALE     ${name}: ${swap}`);
 const tests = new Map(mutants.flatMap(({ test }) => (test ? [[titleOf(test), test]] : [])));
 if (problems === 0) await inParallel(tests.values(), tryUnchanged);
 if (problems === 0) await inParallel(mutants, tryMutant);
 console.log(problems ? `Problems: ${problems}.` : `All ${mutants.length} mutants were caught.`);
 process.exit(problems ? 1 : 0);
-
-/** Writes the changed copy of a mutant's file. */
-function swapFor(mutant) {
-  const { name, file, text, replacement } = mutant;
-  const real = join(ROOT, "src", file);
-  if (!existsSync(real)) return complain(`STALE     ${name}: there is no src/${file}.`);
-  let source = readFileSync(real, "utf8");
-  for (const [index, each] of [text].flat().entries()) {
-    const parts = source.split(each);
-    const count = parts.length - 1;
-    if (count !== 1) return complain(`STALE     ${name}: src/${file} has its text ${count} times.`);
-    source = parts.join([replacement].flat()[index]);
-  }
-  const mine = join(copies, `${MUTANTS.indexOf(mutant)}.ts`);
-  const fromReal = (_, path) => `from ${JSON.stringify(join(dirname(real), path))}`;
-  writeFileSync(mine, source.replace(/from "(\.[^"]+)"/g, fromReal));
-  return { real, mine };
-}
 
 async function tryUnchanged(test) {
   const { passed, ran } = await runTest(test);
