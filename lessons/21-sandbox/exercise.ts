@@ -2,7 +2,7 @@ import type { Exercise } from "../course/lessons.ts";
 
 export default {
   file: "src/governance/sandbox/index.ts",
-  write: ["answer"],
+  write: ["onLeaving"],
   test: "test/governance/sandbox/sandbox-link.test.ts",
   hints: [
     "There is no opinion if accessOf(call.kernel, call) has no sandbox, or if sandbox.confined is true.",

@@ -1,4 +1,4 @@
-// What the sandbox adds to a command, in a repository of 10,000 files.
+// What the sandbox and checkpoints add to a command, in a repository of 10,000 files.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
@@ -18,14 +18,14 @@ for (let n = 0; n < 1_000; n++) {
   }
 }
 
-function command(sandbox) {
+function command(sandbox, backups, line = "true") {
   const settings = { mode: "auto", permissions: { paths: { deny: ["*.pem"] } } };
   const harness = createHarness({
     workspace,
     settings,
-    tools: builtinTools({ workspace, sandbox }),
+    tools: builtinTools({ workspace, sandbox, backups }),
   });
-  const call = () => harness.call("run_command", { command: "true" });
+  const call = () => harness.call("run_command", { command: line });
   return () => timed(async () => assert.equal((await call()).status, "ok"));
 }
 const { confined, plain } = await interleaved(31, {
@@ -40,4 +40,25 @@ row(
   "100 ms",
   added / 100,
   ["<=", 1],
+);
+
+const backups = fs.mkdtempSync(join(tmpdir(), "bridle-bench-"));
+process.on("exit", () => fs.rmSync(backups, { recursive: true }));
+const git = (...args) => execFileSync("git", args, { cwd: workspace });
+git("add", ".");
+git("-c", "user.name=A", "-c", "user.email=a@shop.example", "commit", "-qm", "All");
+const times = await interleaved(31, {
+  recorded: command(false, () => backups, "date +%N > log"),
+  bare: command(false, undefined, "date +%N > log"),
+  status: () => timed(() => git("status", "--porcelain")),
+});
+const cost = times.recorded - times.bare;
+const measure = "What checkpoints add to a command, with 10,000 files";
+row(
+  measure,
+  `${figure(cost)} ms`,
+  "`git status`",
+  `${figure(times.status)} ms`,
+  cost / times.status,
+  ["<=", 5],
 );

@@ -26,7 +26,7 @@ test("piped input gets plain results, and no line ends the REPL", async (t) => {
   const { out, err, code } = await bridle(scratch(t), [], { input });
   assert.match(
     out,
-    /^a\\u001b\[2Jb\n✗ \[gate\] There is no tool "x+….*\n\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\n$/,
+    /^a\\u001b\[2Jb\n✗ \[gate\] There is no tool "….*\n\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\n$/,
   );
   assert.match(err, /Did you mean "help"\?\nThere is no flag --nope/);
   assert.equal(code, 0);

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { builtinTools, createHarness } from "../../src/index.ts";
 import { programIn } from "../../src/platform/programs.ts";
 import { sandboxProblem } from "../../src/platform/sandbox.ts";
-import { isNarrower } from "../../src/platform/sandbox-setting.ts";
+import { tighterSandbox } from "../../src/platform/sandbox-setting.ts";
 import { bridle } from "../support/cli.ts";
 import { scratch, useHome } from "../support/folder.ts";
 
@@ -16,10 +16,16 @@ import { scratch, useHome } from "../support/folder.ts";
 process.env.TMPDIR = "/var/tmp";
 const real = { skip: process.env.REQUIRE_SANDBOX ? false : (sandboxProblem() ?? false) };
 
-function open(t, files = {}, settings = {}, sandbox = true) {
+function open(t, files = {}, settings = {}, sandbox = true, binsIn = () => []) {
   const folder = scratch(t, files);
   useHome(t, folder.home);
-  const tools = builtinTools({ workspace: folder.dir, sandbox });
+  const env = { ...process.env, PATH: [...binsIn(folder.home), process.env.PATH].join(":") };
+  const tools = builtinTools({
+    workspace: folder.dir,
+    env,
+    sandbox,
+    backups: () => folder.path("../backups"),
+  });
   const harness = createHarness({ workspace: folder.dir, tools, settings });
   let count = 0;
   // The chain cannot see into a script, so only the mounts stop what is in it.
@@ -44,7 +50,6 @@ async function until(isTrue) {
     await sleep(20);
   }
 }
-const waitFor = (name) => `until [ -e ${name} ]; do sleep 0.02; done`;
 
 test("what the rules deny is hidden, in the workspace and outside it", real, async (t) => {
   const secrets = [".env", "a/b/k.pem", "vault/x", "../home/.codex/auth.json", "../far/d/x.key"];
@@ -52,7 +57,8 @@ test("what the rules deny is hidden, in the workspace and outside it", real, asy
   const permissions = { paths: { deny: ["*.pem", "vault", "../far/**/*.key"] } };
   const { run, assertOnly } = open(t, { ...files, "z.txt": "canary" }, { permissions });
   const { status, output } = await run("grep -r canary . ../home ../far");
-  assert.deepEqual([status, output], ["ok", "./z.txt:canary\n"]);
+  assert.deepEqual([status, output.match(/.*canary/g)], ["failed", ["./z.txt:canary"]]);
+  assert.match(output, /\.env: Permission denied.*sandbox.*withholds \.env, a\/b\/k\.pem, vault/s);
   await assertOnly(["touch a/b/new"], ["echo > .env", "touch vault/y", "mv a c", "ln .env copy"]);
 });
 
@@ -80,46 +86,153 @@ test("a command writes where a tool may, under the role's rules too", real, asyn
   }
 });
 
-test("a command has no capabilities, and a /tmp of its own", real, async (t) => {
-  const { run, assertOnly } = open(t);
+test("a command has no capabilities, and a /tmp that lasts", real, async (t) => {
+  const { run, assertOnly, harness } = open(t);
   assert.match((await run("touch /tmp/left; grep CapEff /proc/self/status")).output, /\t0+\n/);
-  await assertOnly(["test -d /tmp"], ["test -e /tmp/left"]);
+  await assertOnly(["test -e /tmp/left"], ["test -w /proc/sys/kernel/hostname"]);
+  const { output } = await harness.call("run_command", { command: "echo x > /dev/stderr" });
+  assert.equal(output, "x\n");
 });
 
-test("a missing protected path cannot be created, and leaves no litter", real, async (t) => {
-  const permissions = { paths: { readOnly: ["doc/fixed"] } };
-  const { assertOnly, names, path } = open(t, { "doc/a": "" }, { permissions });
-  await assertOnly(
-    ["touch doc/b"],
-    [
-      ...["echo > .mcp.json", "rmdir .envrc", "mkdir -p .git/hooks", "echo > doc/fixed"],
-      ...[".bridle", ".claude"].map((name) => `mkdir -p ${name}; echo > ${name}/settings.json`),
-    ],
+test(
+  "the home folder is private, but for toolchains, caches and Git's settings",
+  real,
+  async (t) => {
+    const hidden = [
+      ".bash_history",
+      "other/a",
+      "proj/notes",
+      ".local/share/history",
+      ".cargo/credentials",
+    ];
+    const seen = [
+      ".nvm/v/lib/a",
+      ".cargo/registry/a",
+      ".gitconfig",
+      "data/a",
+      "dotfiles/git/ignore",
+    ];
+    const { assertOnly, home, put } = open(t, {}, {}, { readable: ["~/data"] }, (home) =>
+      [".nvm/v/bin", ".cargo/bin", "proj/bin", ".local/bin"].map((bin) => `${home}/${bin}`),
+    );
+    for (const name of [
+      ...hidden,
+      ...seen,
+      "data/.env",
+      "proj/bin/a",
+      ".cargo/bin/a",
+      ".local/bin/a",
+    ]) {
+      put(`${home}/${name}`, "");
+    }
+    put(`${home}/.config/git`, "-> ../dotfiles/git");
+    const reads = (names) => names.map((name) => `cat ~/${name}`);
+    await assertOnly(
+      [...reads([...seen, "proj/bin/a", ".config/git/ignore"]), "touch ~/.cache/mine"],
+      [...reads([...hidden, "data/.env"]), "touch ~/new", "touch ~/.cargo/registry/new"],
+    );
+    await assertOnly(["cat ~/.cache/mine"], []);
+    assert.equal(fs.existsSync(`${home}/.cache`), false);
+  },
+);
+
+test("Git shows no change in a withheld file, and its hooks are frozen", real, async (t) => {
+  const files = { ".env.test": "A=1\n", "vault/a": "a\n", b: "b\n", ".husky/pre-commit": "" };
+  const { dir, run, put, harness, assertOnly } = open(t, files, {
+    permissions: { paths: { deny: ["vault"] } },
+  });
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=A", "-c", "user.email=a@shop.example", ...args], {
+      cwd: dir,
+    });
+  for (const args of [
+    ["init", "-q"],
+    ["add", "."],
+    ["commit", "-qm", "a"],
+  ])
+    git(...args);
+  git("config", "core.hooksPath", ".husky/_");
+  put("b", "changed\n");
+  const notices = [];
+  harness.on("notice", ({ text }) => notices.push(text));
+  const index = fs.readFileSync(`${dir}/.git/index`);
+  assert.equal(
+    (await run("git status --short 2>/dev/null; git diff --name-only")).output,
+    " M b\nb\n",
   );
-  assert.deepEqual([names(), fs.readdirSync(path("doc"))], [["doc"], ["a", "b"]]);
+  await assertOnly([], ["echo >> .husky/pre-commit"]);
+  assert.deepEqual(fs.readFileSync(`${dir}/.git/index`), index);
+  assert.equal(notices.length, 1);
+  assert.match(notices[0], /cannot read \.env\.test, vault/);
 });
 
-test("a command stays confined when one that overlaps it ends", real, async (t) => {
-  const { run, put, get, names } = open(t);
-  const first = run(`touch 1; ${waitFor("2")}`);
-  await until(() => get("1") === "");
-  const second = run(`touch 2; ${waitFor("3")}; mkdir -p .claude; echo > .claude/settings.json`);
-  assert.equal((await first).status, "ok");
-  put("3", "");
-  assert.match((await second).output, /Read-only file system/);
-  await until(() => names().join() === "1,2,3");
+test("a virtualenv named .env is no secret, and a command may name a real one", real, async (t) => {
+  const { harness } = open(t, {
+    ".env/pyvenv.cfg": "",
+    ".env/bin/activate": "A=1",
+    "api/.env": "",
+  });
+  const code = async (command) => (await harness.call("run_command", { command })).code;
+  assert.equal(await code(". .env/bin/activate; test -f api/.env"), undefined);
+  assert.deepEqual(
+    [await code("cat api/.env"), await code("rm api/.env")],
+    ["exit_code", "denied"],
+  );
+  assert.equal((await harness.call("read_file", { path: ".env/bin/activate" })).output, "A=1");
 });
 
-test("trust holds while a command runs, and a kill leaves no litter", real, async (t) => {
-  const folder = scratch(t, { ".bridle/settings.json": { sandbox: true } });
-  await bridle(folder, ["trust"]);
-  const call = (command) => `run_command ${JSON.stringify({ command })}`;
-  const running = bridle(folder, ["--json"], { input: call("touch begun; sleep 100") });
+test("a protected path that a command makes is moved away, at any depth", real, async (t) => {
+  const permissions = { paths: { readOnly: ["doc/fixed"], deny: ["*.pem"] } };
+  const { run, path, get } = open(t, { "doc/a": "", rc: "", ".envrc": "-> rc" }, { permissions });
+  assert.equal((await run("ls -A")).output, ".envrc\ndoc\nrc\n");
+  const made = [
+    ".mcp.json",
+    "doc/fixed",
+    "doc/k.pem",
+    "doc/.env",
+    "doc/.git/hooks/x",
+    "doc/.envrc",
+  ];
+  const lines = made.map((name) => `mkdir -p "$(dirname ${name})"; echo made > ${name}`);
+  const { status, output } = await run(
+    `${lines.join("\n")}\nln -s doc .claude; ln -sf doc/a .envrc; touch doc/b`,
+  );
+  assert.equal(status, "failed");
+  assert.deepEqual(fs.readdirSync(path("."), { recursive: true }).sort(), [
+    ".envrc",
+    "doc",
+    "doc/a",
+    "doc/b",
+    "rc",
+  ]);
+  assert.equal(fs.readlinkSync(path(".envrc")), "rc");
+  assert.equal(get(`${/now in (.*)\.\]/.exec(output)[1]}${path(".mcp.json")}`), "made\n");
+});
+
+test("that also holds when Bridle is killed, and what was there before stays", real, async (t) => {
+  const script = "mkdir -p a/.git; touch .mcp.json a/.envrc begun; sleep 100";
+  const folder = scratch(t, {
+    "../s.json": { sandbox: true },
+    "make.sh": script,
+    "old/.git/HEAD": "",
+  });
+  const input = 'run_command {"command":"sh make.sh"}';
+  const running = bridle(folder, ["--json", "--config", "../s.json"], { input });
   await until(() => folder.get("begun") === "");
-  assert.ok(fs.existsSync(folder.path(".mcp.json")));
-  assert.deepEqual((await bridle(folder, ["--json"], { input: call("true") })).endings(), ["ok"]);
   running.child.kill("SIGKILL");
-  await until(() => fs.readdirSync(folder.dir).sort().join() === ".bridle,begun");
+  const names = () => fs.readdirSync(folder.dir, { recursive: true }).sort().join();
+  await until(() => names() === "a,begun,make.sh,old,old/.git,old/.git/HEAD");
+});
+
+test("a command that is stopped gets SIGTERM first", real, async (t) => {
+  const { harness, get } = open(t);
+  const stop = new AbortController();
+  const command = "trap 'echo tidy > done; exit' TERM; touch begun; sleep 100 & wait";
+  const calling = harness.call("run_command", { command }, { signal: stop.signal });
+  await until(() => get("begun") === "");
+  stop.abort();
+  await calling;
+  await until(() => get("done") === "tidy\n");
 });
 
 test("only the setting opens the network, and a socket file stays closed", real, async (t) => {
@@ -189,7 +302,7 @@ test("if bubblewrap is missing or broken, the command does not run", async (t) =
   const folder = scratch(t, files);
   fs.chmodSync(folder.path("../bin/bwrap"), 0o755);
   for (const PATH of [folder.home, `${folder.path("../bin")}:${process.env.PATH}`]) {
-    const options = { input: 'run_command {"command": "echo > ran"}', env: { PATH } };
+    const options = { input: ['run_command {"command": "echo > ran"}', "/approve"], env: { PATH } };
     const { all } = await bridle(folder, ["--json", "--config", "../s.json"], options);
     assert.match(all("call_finished")[0].output, /did not run.*bubblewrap.*"sandbox": false/);
     assert.deepEqual(fs.readdirSync(folder.dir), []);
@@ -211,13 +324,37 @@ test("unconfined is an argument only with a sandbox, and a malformed setting thr
   }
 });
 
-test("an untrusted workspace may narrow the sandbox, and not turn it on or off", async (t) => {
-  const wide = { network: true, unconfined: ["a", "b"] };
-  for (const narrow of [true, { network: true }, { unconfined: ["b"] }]) {
-    assert.deepEqual([isNarrower(narrow, wide), isNarrower(wide, narrow)], [true, false]);
+test("a setting without trust may turn the sandbox on or narrow it, and no more", () => {
+  const wide = { network: true, unconfined: ["a", "b"], readable: ["~/a"] };
+  for (const narrow of [true, { network: true }, { unconfined: ["b"] }, { readable: ["~/a"] }]) {
+    assert.deepEqual(
+      [tighterSandbox(narrow, wide), tighterSandbox(wide, narrow)],
+      [narrow, undefined],
+    );
   }
-  assert.equal(isNarrower(false, true), false);
-  const folder = scratch(t, { ".bridle/settings.json": { sandbox: true } });
-  const { all } = await bridle(folder, ["--json"], { input: 'run_command {"command": "true"}' });
-  assert.equal(all("approval_requested").length, 1);
+  assert.equal(tighterSandbox(false, true), undefined);
+  assert.deepEqual(tighterSandbox({ unconfined: ["a"] }, false), { unconfined: undefined });
 });
+
+test(
+  "without trust, and from a subfolder, a command is asked about and confined",
+  real,
+  async (t) => {
+    const files = {
+      ".bridle/settings.json": { sandbox: true },
+      ".git/HEAD": "",
+      "sub/a": "",
+      ".env": "A=canary",
+    };
+    const folder = scratch(t, {
+      ...files,
+      "try.sh": `touch "$HOME/made"; cat "$(dirname "$0")/.env"`,
+    });
+    for (const cwd of [folder.dir, folder.path("sub")]) {
+      const input = [`run_command {"command": "sh ${folder.path("try.sh")}"}`, "/approve"];
+      const { all } = await bridle(folder, ["--json"], { input, cwd });
+      assert.equal(all("approval_requested").length, 1);
+      assert.match(all("call_finished")[0].output, /Read-only.*Permission denied/s);
+    }
+  },
+);

@@ -1,6 +1,6 @@
 /** `eval FILE`: runs tasks on the set-up that the flags describe, and on a baseline beside it. */
 
-import { join, relative } from "node:path";
+import { relative } from "node:path";
 import type { Knowledge } from "../../extensions/knowledge/knowledge.ts";
 import type { Model } from "../../kernel/loop/model.ts";
 import { scriptedModel } from "../../kernel/loop/scripted.ts";
@@ -13,7 +13,6 @@ import { readTasks, type Task } from "../evals/tasks.ts";
 import { EXIT } from "../exit.ts";
 import { createRuntime } from "../runtime.ts";
 import { type Config, loadConfig, warnIfUntrusted, withLayer } from "../settings/config.ts";
-import type { Layer } from "../settings/config-schema.ts";
 import type { Flags } from "../settings/flags.ts";
 import { modelFrom } from "../settings/models.ts";
 import { evalTable } from "./eval-table.ts";
@@ -78,7 +77,6 @@ async function prepare(
     const { harness, extensions, mayRead } = await createRuntime({
       ...shared,
       ...folders,
-      config: { ...config, layers: [...config.layers, ...onRealFiles(config)] },
       model: model ?? scriptedModel(task.script ?? []),
     });
     for (const extension of extensions.values()) await extension.begin?.("eval", false);
@@ -86,18 +84,6 @@ async function prepare(
     return { harness, retrieve: knowledge && ((query) => knowledge.retrieve(query, mayRead)) };
   };
   return { setUp, model: named?.name ?? "scripted" };
-}
-
-/** A relative rule moves to the scratch workspace. A task may still reach the real files. */
-function onRealFiles({ layers, workspace }: Config): Layer[] {
-  return layers.map(({ source, values, up = "." }) => {
-    const { deny = [], readOnly = [] } = values.permissions?.paths ?? {};
-    return {
-      source,
-      up: join(workspace, up),
-      values: { permissions: { paths: { deny, readOnly } } },
-    };
-  });
 }
 
 /** One script serves all the tasks in turn, though each is a session of its own. */

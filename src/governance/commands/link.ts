@@ -4,7 +4,7 @@
  */
 import type { Link } from "../../kernel/chain.ts";
 import type { Hearing } from "../../kernel/part.ts";
-import { type PathRules, pathRulesOf, targetsOf } from "../paths/index.ts";
+import { pathRulesOf, type Scope, targetsOf } from "../paths/index.ts";
 import { cite, type List, type Permissions, rulesOf, unicodeForms } from "../rules/index.ts";
 import type { CommandLine } from "./command-line.ts";
 import {
@@ -88,7 +88,7 @@ function rulesUsed(line: CommandLine, allow: readonly Rule[]): string {
 }
 
 /** The reason to ask about a line's paths in every mode, if there is one. */
-function dangerOf(reading: Reading, rules: PathRules): string | undefined {
+function dangerOf(reading: Reading, rules: Scope): string | undefined {
   const { endangered = [], doubtful = [], destroysUnknown } = reading;
   if (destroysUnknown) return "it may remove or change a path that is only known when it runs";
   const outside = endangered.find((target) => !rules.isInRoots(target));

@@ -31,8 +31,6 @@ export interface Target {
   readonly isConfined?: boolean;
 }
 
-export type PathRules = Scope;
-
 /**
  * The one place that resolves and judges paths. `sensitive` and `forbidden` give the reason to deny,
  * or nothing. A scope is good for one call, because symlinks change.

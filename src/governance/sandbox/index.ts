@@ -61,19 +61,21 @@ function warnOnce(session: SessionRecord, text: string): void {
 
 const sandboxLink: Link<Hearing> = {
   name: "sandbox",
-  answer(call) {
-    const { sandbox } = accessOf(call.kernel, call);
-    if (!sandbox) return undefined;
-    if (sandbox.confined) return doubtAbout(call, sandbox.irreversible);
-    return isPreApproved(call, (sandbox.unconfined ?? []).map(parseCommandPattern))
-      ? { verdict: "allow", reason: "it is covered by sandbox.unconfined" }
-      : { verdict: "ask", reason: "the command would run outside the sandbox" };
-  },
+  answer: (call) => onLeaving(call) ?? onIrreversible(call),
 };
 
-/** A command that can write runs unasked only because it can be taken back. */
-function doubtAbout(call: Hearing, irreversible: string | undefined): Answer | undefined {
-  if (!irreversible || riskOfCall(call) === "L1" || isAllowed(call)) return undefined;
+function onLeaving(call: Hearing): Answer | undefined {
+  const { sandbox } = accessOf(call.kernel, call);
+  if (!sandbox || sandbox.confined) return undefined;
+  return isPreApproved(call, (sandbox.unconfined ?? []).map(parseCommandPattern))
+    ? { verdict: "allow", reason: "it is covered by sandbox.unconfined" }
+    : { verdict: "ask", reason: "the command would run outside the sandbox" };
+}
+
+/** A confined command that can write runs unasked only because it can be taken back. */
+function onIrreversible(call: Hearing): Answer | undefined {
+  const { confined, irreversible } = accessOf(call.kernel, call).sandbox ?? {};
+  if (!confined || !irreversible || riskOfCall(call) === "L1" || isAllowed(call)) return undefined;
   return { verdict: "ask", reason: `the command could not be undone, because ${irreversible}` };
 }
 

@@ -141,7 +141,7 @@ test("undo goes back one change at a time, and only over what it wrote", async (
   assert.deepEqual([(await session.undo()).code, get("b")], ["changed", "theirs"]);
   put("b", "b");
   await session.undo();
-  assert.match((await session.undo()).output, /run_command cannot be undone/);
+  assert.match((await session.undo()).output, /"true" cannot be undone/);
   await session.undo();
   assert.deepEqual(
     [get("a"), get("b"), (await session.undo()).output],
@@ -157,9 +157,9 @@ test("a file is not written back with the mask in place of its secret", async (t
   const { say, code } = open(t, {
     f: `key = ghp_${"a1".repeat(18)}\n.sk-fading-circle-container-large {}`,
   });
-  const content = await say("read_file", { path: "f" });
-  assert.equal(content, "key = [masked]\n.sk-fading-circle-container-large {}");
+  const content = "key = [masked]\n.sk-fading-circle-container-large {}";
   assert.equal(await code("write_file", { path: "f", content }), "masked");
+  assert.equal(await say("read_file", { path: "f" }), content);
 });
 
 test("one file that is too slow for a pattern is named, and the others are searched", async (t) => {

@@ -21,7 +21,10 @@ function repository(t) {
 
 function diff(folder, deny) {
   folder.put("../given.json", { sandbox: true, permissions: { paths: { deny } } });
-  const input = ['run_command {"command":"git -c core.fsmonitor= diff"}', "/approve"];
+  const input = [
+    'run_command {"command":"git -c core.fsmonitor= grep --cached TOPVAL"}',
+    "/approve",
+  ];
   return bridle(folder, ["--config", "../given.json", "--mode", "auto"], { input });
 }
 

@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { generateKeyPairSync } from "node:crypto";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createMask } from "../../../src/governance/secrets/mask.ts";
 import { builtinTools, createHarness } from "../../../src/index.ts";
 import { secretsIn } from "../../../src/platform/environment.ts";
 import { bridle } from "../../support/cli.ts";
 import { scratch, useHome } from "../../support/folder.ts";
+import { memoryJournal, tool } from "../../support/harness.ts";
 
 const TOKEN = "madeup0123456789abcdefghijklmnopqrstuvwx";
 const SHAPED = "ghp_MadeUp9876543210ZYXWVUTSRQPONMLKJIHG";
@@ -86,14 +88,53 @@ test("a cut leaves no start of a secret, wherever it falls", async (t) => {
         await say("read_file", { path: "short", offset: after(79) }),
       ];
       for (const output of outputs) {
-        assert.ok(output.includes("[masked]") && !output.includes(secret.slice(0, 8)), output);
+        assert.ok(!output.includes(secret.slice(0, 8)), output);
       }
     }
   }
 });
 
-test("the end of a known secret is masked without its start", () => {
-  assert.equal(createMask([TOKEN])(`saying: ${TOKEN.slice(9)} bye`), "saying: [masked] bye");
+test("passwords are known by their variable, their URL, their env file or the principal", async (t) => {
+  const env = {
+    PGPASSWORD: "canary-1-pg",
+    DB_PASS: "canary-2-db",
+    URL: "redis://:canary%233$@h/0",
+  };
+  const harmless = { PWD: "plain-folder", BYPASS: "plain-switch", DB_PASSWORD: "postgres" };
+  assert.deepEqual(secretsIn({ ...env, ...harmless }), [
+    "canary-1-pg",
+    "canary-2-db",
+    "canary%233$",
+    "canary#3$",
+  ]);
+
+  const { dir, put } = scratch(t, {
+    ".env.local": "\ufeffexport API_KEY='canary-4 quoted'\r\nNAME=plain-name\r\n",
+    "deploy/prod.tfvars": '  db_password = "canary-5-tf" # old',
+    ".env.example": "API_KEY=plain-sample",
+  });
+  const tools = [tool("say", { run: ({ text }) => text })];
+  const principal = { user: "plain-user", accessToken: "canary-6-own" };
+  const session = createHarness({ workspace: dir, tools }).session("s", { principal });
+  put("late.env", "TOKEN=canary-7-late # a remark");
+  await sleep(50);
+  const plain = "plain-name plain-sample plain-user postgres://${USER}:${PASS}@db";
+  const text = `canary-4 quoted canary-5-tf canary-6-own canary-7-late https://a:canary8@h.example ${plain}`;
+  const { output } = await session.call("say", { text });
+  assert.equal(output, `${"[masked] ".repeat(4)}https://a:[masked]@h.example ${plain}`);
+});
+
+test("a marker that stood for a secret is not carried back, also after a restart", async () => {
+  const [journal, save] = [memoryJournal(), tool("save", { risk: "L2" })];
+  const tools = [tool("say", { run: ({ text }) => text }), save];
+  const start = () => createHarness({ journal, tools, secrets: [TOKEN] });
+  const marked = { lines: ["key = [masked]"] };
+  await start().call("say", { text: "[masked] is only a word here" });
+  assert.equal((await start().call("save", marked)).status, "ok");
+  await start().call("say", { text: TOKEN });
+  assert.equal((await start().call("save", marked)).code, "denied");
+  assert.equal((await start().call("say", { text: "[masked]" })).status, "ok");
+  assert.equal(save.ran.length, 1);
 });
 
 test("a value that looks like a path is a secret unless the file exists", (t) => {

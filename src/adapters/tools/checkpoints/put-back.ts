@@ -39,7 +39,9 @@ export async function putBack(changes: readonly Change[], where: Surroundings): 
   const folders = due.filter(({ after }) => after && isFolder(after));
   for (const change of folders)
     attempt(change, (real) => fs.chmodSync(real, 0o700 | (change.after?.mode ?? 0)));
-  for (const change of due.toReversed()) attempt(change, (real) => clear(real, change));
+  for (const change of due.filter(({ after }) => after).reverse()) {
+    attempt(change, (real) => clear(real, change));
+  }
   const bytes = store.get(due.flatMap(({ before }) => (before && isFile(before) ? before : [])));
   for (const change of due) {
     const { before } = change;
