@@ -13,8 +13,9 @@ import type { Harness } from "./session/assemble.ts";
 
 export { fileJournal } from "./adapters/journal/file.ts";
 export type { ModelOptions } from "./adapters/models/endpoint.ts";
+export type { Provider } from "./adapters/models/providers.ts";
 export { createModel } from "./adapters/models/remote.ts";
-export { builtinTools } from "./adapters/tools/builtin.ts";
+export { type BuiltinOptions, builtinTools } from "./adapters/tools/builtin.ts";
 export * from "./core.ts";
 export type { Retriever } from "./extensions/knowledge/bm25.ts";
 export { type KnowledgeOptions, knowledge } from "./extensions/knowledge/knowledge.ts";

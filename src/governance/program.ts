@@ -66,7 +66,7 @@ export interface Action {
 }
 
 export interface ActionOptions {
-  readonly signal?: AbortSignal;
+  readonly signal?: AbortSignal | undefined;
   /** Gets this session's events for as long as the action lasts. */
   readonly onEvent?: (event: Event) => unknown;
 }

@@ -21,13 +21,15 @@ type State =
   | { readonly name: "open"; until: number }
   | { readonly name: "half-open"; successes: number; probing: boolean };
 
+export const FAILURES = 3;
+
 export class Breaker {
   readonly #clock: Clock;
   readonly #limits: Required<BreakerOptions>;
   #state: State = { name: "closed", failures: 0 };
 
   constructor(clock: Clock, options: BreakerOptions = {}) {
-    const { failures = 3, cooldownMs = 60_000, successes = 3 } = options;
+    const { failures = FAILURES, cooldownMs = 60_000, successes = 3 } = options;
     this.#clock = clock;
     this.#limits = { failures, cooldownMs, successes };
     for (const [name, value] of Object.entries(this.#limits)) {

@@ -49,7 +49,10 @@ export function createKernel(options: Options, parts: readonly Part[] = []): Ker
   function compile(given: Tool): Compiled {
     checkTool(given);
     const tool = all("adapt").reduce((each, adapt) => adapt(each), given);
-    const compiled = compileTool(tool, options.bounded);
+    const checked = all("checks")
+      .map((checks) => checks(tool))
+      .find((schema) => schema !== undefined);
+    const compiled = compileTool(tool, options.bounded, checked);
     for (const admit of all("admit")) admit(tool);
     const [onlyFor] = all("reserves").flatMap((reserves) => reserves(tool) ?? []);
     return { ...compiled, onlyFor };

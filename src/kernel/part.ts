@@ -4,6 +4,7 @@
  * it brings, so that a guard which no installed part enforces is refused and not ignored.
  */
 import type { Bounded } from "../schema/bounded.ts";
+import type { Schema } from "../schema/check.ts";
 import type { JsonObject } from "../schema/values.ts";
 import type { BreakerOptions } from "./breaker.ts";
 import type { Call, Proposal } from "./call/call.ts";
@@ -41,8 +42,8 @@ export interface Hooks {
   /** The stages, in the order in which a call meets them. `call/pipeline.ts` has the whole list. */
   readonly proposal?: Step<Proposal>;
   readonly input?: Some<Step<Call>>;
-  readonly attempt?: Step<Call>;
-  readonly limit?: Check<Call>;
+  readonly attempt?: Some<Step<Call>>;
+  readonly limit?: Some<Check<Call>>;
   readonly result?: LateStep<Call>;
 
   /** Replaces the gate's strict way to read arguments. */
@@ -65,6 +66,8 @@ export interface Hooks {
   /** At registration: `adapt` may replace a tool, and then `admit` may throw to keep it out. */
   adapt?(tool: Tool): Tool;
   admit?(tool: Tool): void;
+  /** The schema for the gate, if it is not the one that a model is shown. */
+  checks?(tool: Tool): Schema | undefined;
   /** Names the one proposer that may call a tool, if there is only one. */
   reserves?(tool: Tool): Proposer | undefined;
   /** Whether a word that no installed part declares is known to guard nothing. */

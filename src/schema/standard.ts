@@ -9,13 +9,18 @@ type Convert = (options: { readonly target: "draft-2020-12" }) => JsonObject;
 type Key = PropertyKey | { readonly key: PropertyKey };
 type Checked<Output> =
   | { readonly value: Output; readonly issues?: undefined }
-  | { readonly issues: readonly { readonly message: string; readonly path?: readonly Key[] }[] };
+  | {
+      readonly issues: readonly {
+        readonly message: string;
+        readonly path?: readonly Key[] | undefined;
+      }[];
+    };
 
 export interface StandardSchema<Output = unknown> {
   readonly "~standard": {
-    readonly types?: { readonly output: Output };
+    readonly types?: { readonly output: Output } | undefined;
     readonly validate: (value: unknown) => Checked<Output> | Promise<Checked<Output>>;
-    readonly jsonSchema?: { readonly input: Convert };
+    readonly jsonSchema?: { readonly input: Convert } | undefined;
   };
 }
 
@@ -32,6 +37,29 @@ export function jsonSchemaOf(schema: unknown): Schema {
   // Zod hides the mark on the JSON Schema that it returns, and a copy leaves that behind.
   if (jsonSchema) return { ...jsonSchema.input({ target: "draft-2020-12" }) };
   throw new Error("it cannot give its JSON Schema. Upgrade its library, or wrap it so that it can");
+}
+
+/**
+ * The schema without what it says of a text's form. A library cannot put all of its own check into
+ * JSON Schema, such as a pattern's flags, so only that check may refuse a text.
+ */
+export function withoutTextChecks(schema: Schema): Schema {
+  function loosen(part: unknown, isSchema: boolean): unknown {
+    if (Array.isArray(part)) return part.map((item) => loosen(item, true));
+    if (!isPlain(part)) return part;
+    const entries = Object.entries(part).flatMap(([key, value]) => {
+      if (!isSchema) return [[key, loosen(value, true)]];
+      if (/^(format|pattern|not)$/.test(key)) return [];
+      if (/^(const|enum|default|examples)$/.test(key)) return [[key, value]];
+      // Two forms that differed only in a pattern now both fit.
+      const name = key === "oneOf" && !("anyOf" in part) ? "anyOf" : key;
+      return [
+        [name, loosen(value, !/^(properties|patternProperties|\$defs|definitions)$/.test(key))],
+      ];
+    });
+    return Object.fromEntries(entries);
+  }
+  return loosen(schema, true) as Schema;
 }
 
 /** Throws for anything but a JSON Schema. */

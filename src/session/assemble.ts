@@ -4,14 +4,16 @@ import { Emitter } from "../kernel/emitter.ts";
 import { createKernel } from "../kernel/kernel.ts";
 import { toolsFor } from "../kernel/loop/ask-model.ts";
 import type { Kernel, Options, Part } from "../kernel/part.ts";
-import type { Event, Question } from "../kernel/record/events.ts";
+import type { Event } from "../kernel/record/events.ts";
+import type { Opener } from "../kernel/record/record.ts";
 import type { Tool } from "../kernel/tool.ts";
 import { COUNT } from "../schema/shapes.ts";
 import type { Journal } from "./journal.ts";
 import { Ids } from "./own-ids.ts";
+import { Ownership } from "./owner.ts";
 import type { Session } from "./session.ts";
 import { type SessionOptions, Sessions } from "./sessions.ts";
-import { pendingIn, unfinishedIn } from "./unsettled.ts";
+import { type Pending, pendingIn, Since, unfinishedIn } from "./unsettled.ts";
 import { SetAside } from "./waiting.ts";
 
 export type { Harness };
@@ -20,8 +22,8 @@ declare module "../governance/program.ts" {
   interface Harness extends Pick<Session, "call" | "run"> {
     /** Opens a session, or returns the one of that name that is open. */
     session(name?: string, options?: SessionOptions): Session;
-    /** Every call that waits, in any session. With a journal, that includes other processes'. */
-    pending(): Promise<(Question & { readonly session: string })[]>;
+    /** Every call that waits, the oldest first. With a journal, that includes other processes'. */
+    pending(): Promise<Pending[]>;
     /** The sessions that a crash left in the middle of a call or a run. `resume` carries one on. */
     unfinished(): Promise<string[]>;
     /** The tools that a role may call. The default is the role in the settings. */
@@ -49,9 +51,13 @@ declare module "../kernel/record/events.ts" {
 /** The words and the state that sessions need, declared as any part declares its own. */
 const sessionPart: Part = {
   name: "session",
-  declares: { options: ["journal"], settings: { deadlineMs: COUNT }, events: ["call_set_aside"] },
+  declares: {
+    options: ["journal"],
+    settings: { deadlineMs: COUNT },
+    events: ["call_set_aside", "principal_changed"],
+  },
   start: () => ({
-    fold: [Ids, SetAside],
+    fold: [Ids, SetAside, Ownership, Since],
     fields: { call_proposed: (_, { lineage }) => ({ parentAgent: lineage.slice(1).at(-2)?.name }) },
   }),
 };
@@ -79,7 +85,7 @@ export function assemble(parts: readonly Part[], options: Options = {}): Harness
     run: (...args) => harness.session().run(...args),
     pending: () => pendingIn(kernel, sessions),
     unfinished: () => unfinishedIn(kernel, sessions),
-    offered: (role) => toolsFor(kernel, sessions.scratch({ role } as SessionOptions)),
+    offered: (role) => toolsFor(kernel, sessions.scratch({ role } as Opener)),
     close: () => close(kernel, sessions),
   };
   for (const join of kernel.all("join")) join(harness);

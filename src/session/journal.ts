@@ -34,7 +34,7 @@ export interface Paced {
 
 export interface StoredSession {
   readonly session: string;
-  /** With their exact values. */
+  /** With their exact values. Those that concern no open work may be left out. */
   readonly events: Iterable<Event>;
   /** Whether a live process has it open. */
   readonly isHeld: boolean;

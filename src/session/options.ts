@@ -7,7 +7,7 @@ export interface CallOptions extends ActionOptions {
   /** Set it if a model in another loop proposed the call, and not the user. */
   readonly by?: "client";
   /** The call's id. A second call with it gets the first one's result, and does not run. */
-  readonly id?: string;
+  readonly id?: string | undefined;
 }
 
 export interface RunOptions extends ActionOptions {
@@ -15,11 +15,11 @@ export interface RunOptions extends ActionOptions {
   readonly keepWaiting?: boolean;
   readonly media?: readonly Media[];
   /** Text that joins the prompt, but that the user did not write. */
-  readonly attachment?: string;
+  readonly attachment?: string | undefined;
 }
 
 export interface ApproveOptions extends ActionOptions {
-  readonly by?: string;
+  readonly by?: string | undefined;
   /** Arguments to run in place of the proposed ones. They pass the gate and the chain. */
   readonly input?: unknown;
   /** If the call cannot start just now, it goes on waiting. */
@@ -27,8 +27,8 @@ export interface ApproveOptions extends ActionOptions {
 }
 
 export interface RejectOptions extends ActionOptions {
-  readonly by?: string;
-  readonly reason?: string;
+  readonly by?: string | undefined;
+  readonly reason?: string | undefined;
 }
 
 /** Returns a notice for each option that is not `known`. */

@@ -13,14 +13,19 @@ import type { Journal } from "./journal.ts";
 import { maskedCopy } from "./masked.ts";
 import { OpenSession, type Surroundings } from "./open-session.ts";
 import { unknownOptions } from "./options.ts";
-import { checkOwner, identityOf } from "./owner.ts";
+import { checkOwner, identityOf, updateOwner } from "./owner.ts";
 import { type Session, sessionFor } from "./session.ts";
 
-/** For `principal`, `undefined` is a caller who is not logged in. The application leaves it out. */
-export interface SessionOptions extends Opener {
+export interface SessionOptions extends Omit<Opener, "principal" | "owner"> {
+  /** `undefined` is a caller who is not logged in. Leave the key out to open it as the application. */
+  readonly principal?: object | undefined;
+  /** If it is given, it alone says whose session this is, and the principal's facts may change. */
+  readonly owner?: string | undefined;
   /** The name of an open session, to make this one its sub-agent. */
   readonly parent?: string;
 }
+
+type Options = Opener & Pick<SessionOptions, "parent">;
 
 interface Entry {
   readonly open: OpenSession;
@@ -54,12 +59,15 @@ export class Sessions {
     this.#isFirst = false;
     for (const text of [...first, ...this.#checkOptions(given)]) this.notify(name, text);
     // Tools get the principal, and must not be able to change who is asking.
-    const options = given.principal
-      ? { ...given, principal: maskedCopy(given.principal)[0] }
-      : given;
+    const { principal } = given;
+    const options = {
+      ...given,
+      ...(principal && { principal: maskedCopy(principal)[0] }),
+    } as Options;
     const known = this.#entries.get(name);
     if (known?.admitted) checkOwner(known.open.record, options);
     if (known) this.#checkAgreement(known.open, options);
+    if (known?.admitted) updateOwner(known.open.record, options);
     const entry = known ?? this.#create(name, options);
     return entry.admitted ?? this.#apply(entry, options);
   }
@@ -97,12 +105,12 @@ export class Sessions {
   /** Throws for the option of a part that is missing. Returns a notice for any other unknown one. */
   #checkOptions(options: object): string[] {
     const declared = this.#kernel.parts.flatMap(({ declares }) => declares?.opener ?? []);
-    const known = ["principal", "unattended", "parent", ...declared];
+    const known = ["principal", "owner", "unattended", "parent", ...declared];
     checkWords(this.#kernel, "session()", Object.keys(withValues(options)), known);
     return unknownOptions("session", options, known);
   }
 
-  #checkAgreement({ record, parent }: OpenSession, options: SessionOptions): void {
+  #checkAgreement({ record, parent }: OpenSession, options: Options): void {
     const { name, unattended } = record;
     for (const opens of this.#kernel.all("opens")) opens(record, options);
     if (options.parent !== undefined && options.parent !== parent?.record.name) {
@@ -113,7 +121,7 @@ export class Sessions {
     }
   }
 
-  #create(name: string, options: SessionOptions): Entry {
+  #create(name: string, options: Options): Entry {
     const parent = options.parent === undefined ? undefined : this.#entries.get(options.parent);
     if (options.parent !== undefined && !parent) {
       throw new Error(`No session named "${options.parent}" is open, so it cannot be a parent.`);
@@ -125,7 +133,7 @@ export class Sessions {
   }
 
   /** Whose session it is can be known only when its journal has been read. */
-  #apply(entry: Entry, options: SessionOptions): Session {
+  #apply(entry: Entry, options: Options): Session {
     const { open, applicants } = entry;
     const identity = identityOf(options);
     const earlier = applicants.get(identity);
@@ -142,6 +150,7 @@ export class Sessions {
       }
       // The first who is let in says who is asking. A stranger may have come before.
       if (!entry.admitted) open.record.opener = options;
+      updateOwner(open.record, options);
       entry.admitted ??= session;
     }
     const session = sessionFor(open, open.isLoaded ? undefined : open.ready.then(admit));

@@ -18,7 +18,7 @@ const KERNEL_EVENTS = [
 ];
 
 /** The fields of `session_started` that the kernel writes, and those that a journal may add. */
-const KERNEL_FIELDS = /^(type|session|at|seq|principal|version|workspace|prev|exact)$/;
+const KERNEL_FIELDS = /^(type|session|at|seq|principal|owner|version|workspace|prev|exact)$/;
 
 /** Throws if the events hold something that this harness would not enforce. */
 export function load(kernel: Kernel, session: SessionRecord, events: Iterable<Event>): void {

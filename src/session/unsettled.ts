@@ -2,29 +2,55 @@
 
 import { messageOf } from "../kernel/outcome.ts";
 import type { Kernel } from "../kernel/part.ts";
-import type { Question } from "../kernel/record/events.ts";
-import { questionOf } from "../kernel/record/life.ts";
+import type { Event, Question } from "../kernel/record/events.ts";
+import { type OpenCall, questionOf } from "../kernel/record/life.ts";
 import { State } from "../kernel/record/state.ts";
+import type { Principal } from "../kernel/tool.ts";
 import { type Journal, type StoredSession, withoutRepeats } from "./journal.ts";
 import type { Sessions } from "./sessions.ts";
 import { holdsUpRun, isUndecided, waitingCalls } from "./waiting.ts";
 
-export type Pending = Question & { readonly session: string };
+export interface Pending extends Question {
+  readonly session: string;
+  readonly principal: Principal | undefined;
+  /** When it began to wait, in milliseconds since 1970. */
+  readonly since: number;
+}
 
-/** Every call that waits, in this harness or in the journal. */
+/** When each open call was first put to a person. */
+export class Since {
+  readonly byCall = new Map<string, number>();
+
+  apply(event: Event): void {
+    if (event.type === "call_finished") this.byCall.delete(event.callId);
+    if (event.type !== "approval_requested" || this.byCall.has(event.callId)) return;
+    this.byCall.set(event.callId, event.at);
+  }
+}
+
+/** Every call that waits, in this harness or in the journal, the oldest first. */
 export async function pendingIn(kernel: Kernel, sessions: Sessions): Promise<Pending[]> {
   const live = sessions.loaded();
   const found = [...live].flatMap(([session, record]) =>
-    waitingCalls(kernel, record).map((call) => ({ session, call })),
+    entriesOf(waitingCalls(kernel, record), record.state, { session, principal: record.principal }),
   );
   for await (const { session, state, isHeld } of storedIn(kernel, sessions)) {
     if (live.has(session)) continue;
     const calls = [...state.open.values()].filter((call) => isUndecided(call, isHeld));
-    found.push(...calls.map((call) => ({ session, call })));
+    found.push(...entriesOf(calls, state, { session, principal: state.started?.principal }));
   }
-  return found.flatMap(({ session, call }) => {
-    const question = questionOf(call.life);
-    return question ? { ...structuredClone(question), session } : [];
+  return found.sort((a, b) => a.since - b.since);
+}
+
+function entriesOf(
+  calls: readonly OpenCall[],
+  state: State,
+  whose: Pick<Pending, "session" | "principal">,
+): Pending[] {
+  return calls.flatMap(({ id, life }) => {
+    const question = questionOf(life);
+    const since = state.of(Since).byCall.get(id) ?? 0;
+    return question ? { ...structuredClone(question), ...whose, since } : [];
   });
 }
 

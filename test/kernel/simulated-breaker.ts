@@ -15,8 +15,8 @@ export const breaker = {
   oracles: { "Breakers count starts": breakersCountStarts },
 };
 
-/** Calls with the same key share a breaker. */
-const keyOf = ({ life, tool }) => `${life} ${tool}`;
+/** Calls with the same key share a breaker. All principals also share one for each tool. */
+const keyOf = ({ life, tool, user }) => `${life} ${tool} ${user}`;
 
 function* breakersCountStarts(facts, scenario) {
   const limits = { ...DEFAULT_BREAKER, ...scenario.settings?.breaker };
@@ -31,26 +31,59 @@ function* breakersCountStarts(facts, scenario) {
     yield* whileOpen(first, facts, scenario.tools[first.tool], limits);
 }
 
-function* exactly(facts, { tools }, limits) {
+function* exactly(facts, { tools, principals }, limits) {
   const models = new Map();
-  const modelOf = (call) =>
-    models.get(keyOf(call)) ?? models.set(keyOf(call), new Model(limits)).get(keyOf(call));
+  const modelOf = ({ life, tool }) => {
+    const key = keyOf({ life, tool });
+    return models.get(key) ?? models.set(key, new Models(limits)).get(key);
+  };
   for (const fact of facts.all) {
     const { kind, start, event, t, life } = fact;
     if (kind === "quiet") return;
-    if (kind === "start" && modelOf(fact).isOpen(t))
+    if (kind === "start" && modelOf(fact).isOpen(fact.user, t))
       yield `${describe(fact)} started with its breaker open.`;
     if (kind === "end" || kind === "cut") {
       const isFailure =
         kind === "cut" ||
         fact.broke ||
         (fact.isOk && tools[start.tool].verify?.[0]?.does === "object");
-      modelOf(start).record(start.callId, isFailure, t);
+      modelOf(start).record(start, isFailure, t);
     }
     const rests =
       kind === "call_finished" && event.output.startsWith(`${event.tool} keeps breaking`);
-    if (rests && !modelOf({ life, tool: event.tool }).isOpen(t))
+    const user = rests && principals?.[event.session]?.user;
+    if (rests && !modelOf({ life, tool: event.tool }).isOpen(user, t))
       yield `${event.tool} rested at ${t} ms without cause.`;
+  }
+}
+
+/** One tool's breakers. The shared one hears of each principal once between two successes. */
+class Models {
+  #own = new Map();
+  #failing = new Set();
+
+  constructor(limits) {
+    this.limits = limits;
+    this.shared = new Model(limits);
+  }
+
+  isOpen(user, t) {
+    return this.shared.isOpen(t) || this.#own.get(user)?.isOpen(t);
+  }
+
+  record({ callId, user }, isFailure, t) {
+    if (!isFailure) this.#failing.clear();
+    if (user === undefined) return this.shared.record(callId, isFailure, t);
+    if (!this.#own.has(user)) this.#own.set(user, new Model(this.limits));
+    this.#own.get(user).record(callId, isFailure, t);
+    if (isFailure && !this.#isNews(callId, user)) return this.shared.pass(callId);
+    this.shared.record(callId, isFailure, t);
+  }
+
+  #isNews(callId, user) {
+    if (this.#failing.has(user) || !this.shared.counts(callId)) return false;
+    this.#failing.add(user);
+    return !this.shared.isProbing || this.#failing.size >= this.limits.failures;
   }
 }
 
@@ -66,6 +99,18 @@ class Model {
 
   isOpen(t) {
     return t < this.#until;
+  }
+
+  get isProbing() {
+    return this.#probesLeft > 0;
+  }
+
+  counts(callId) {
+    return this.isProbing || !this.#tried.has(callId);
+  }
+
+  pass(callId) {
+    this.#tried.add(callId);
   }
 
   record(callId, isFailure, t) {

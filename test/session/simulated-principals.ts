@@ -1,4 +1,4 @@
-/** A session acts for the principal that began it, and opens for no other. */
+/** A session acts for the principal or the owner that began it, and opens for no other. */
 import { inputOf } from "../simulation/acts.ts";
 import { SESSIONS } from "../simulation/cast.ts";
 import { describe } from "../simulation/facts.ts";
@@ -8,15 +8,23 @@ import { insert } from "../simulation/operations.ts";
 const STRANGERS = {
   another: { principal: { user: "stranger" } },
   anonymous: { principal: undefined },
+  owner: { owner: "stranger", principal: { user: "stranger" } },
+  /** Knows all the facts of the principal. Only an `owner` can keep this one out. */
+  double: { owner: "stranger", principal: principal("main") },
 };
+
+function principal(user) {
+  return { user, mail: `${user}@own.example` };
+}
 
 function addPrincipals(scenario, draw) {
   const { chance, pick, maybe } = draw;
   if (!chance(0.3)) return;
-  const principal = (user) => ({ user, mail: `${user}@own.example` });
+  scenario.hasOwners = chance(0.5);
+  const strangers = Object.keys(STRANGERS).filter((who) => scenario.hasOwners || who !== "double");
   scenario.principals = { main: principal("main"), other: principal("other") };
   for (const asChild of draw.list(2, () => maybe(0.5, true))) {
-    const who = asChild ? "another" : pick(Object.keys(STRANGERS));
+    const who = asChild ? "another" : pick(strangers);
     const intrusion = { wait: draw.wait(), op: "intrude", who, asChild };
     if (chance(0.5)) insert(scenario, draw, "intrude", intrusion);
     else scenario.schedule.push({ wait: draw.wait(), op: "crash" }, intrusion);
@@ -33,6 +41,7 @@ export const principals = {
 async function intrude(life, { who = "another", asChild }) {
   const { harness, world } = life;
   // A session that has not begun belongs to whoever comes first.
+  if (who === "double" && !world.scenario.hasOwners) return;
   if (!world.scenario.principals?.main || world.disk.safe("main").length === 0) return;
   try {
     if (asChild) harness.session("main");

@@ -161,8 +161,10 @@ export function open(life, name) {
   const { parent } = SESSIONS[name];
   if (parent) open(life, parent);
   const given = life.world.scenario.principals?.[name];
-  const principal = given && { ...given };
-  const options = { ...SESSIONS[name], ...(principal && { principal }) };
+  // With an owner, the principal's other facts may differ from one process to the next.
+  const owner = life.world.scenario.hasOwners ? given?.user : undefined;
+  const principal = given && { ...given, ...(owner && { visit: life.number }) };
+  const options = { ...SESSIONS[name], ...(principal && { principal }), ...(owner && { owner }) };
   // A session that has begun keeps its role, even if nobody repeats it.
   if (life.world.scenario.omitsRole && life.world.disk.safe(name).length > 0) delete options.role;
   life.handles.set(name, life.harness.session(name, options));

@@ -16,7 +16,7 @@ import { inBatches, oneAtATime } from "../../platform/queue.ts";
 import { keep } from "../../platform/vault.ts";
 import type { Journal, Paced } from "../../session/journal.ts";
 import { FORMAT_VERSION } from "./format.ts";
-import { eventsIn, mendEnd, type SessionPaths, sessionPaths, verify } from "./reading.ts";
+import { eventsAt, eventsIn, mendEnd, type SessionPaths, sessionPaths, verify } from "./reading.ts";
 import { summariesIn } from "./summaries.ts";
 
 /**
@@ -79,10 +79,11 @@ export function fileJournal(folder: string, { workspace = process.cwd() } = {}):
     },
     *unsettled() {
       const summaries = summariesIn(resolve(folder)).filter(({ isSettled }) => !isSettled);
-      for (const session of summaries.map(({ name }) => name).sort()) {
+      for (const { name: session, spans } of summaries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
         const paths = sessionPaths(resolve(folder), session);
         // For a damaged session, it is reading the events that throws.
-        const events = { [Symbol.iterator]: () => eventsIn(paths, verify(paths)) };
+        const read = () => (spans ? eventsAt(paths, spans) : eventsIn(paths, verify(paths)));
+        const events = { [Symbol.iterator]: read };
         yield { session, events, isHeld: isLocked(paths.lock) };
       }
     },

@@ -25,6 +25,9 @@ export type JournalRecord = Event & {
   readonly workspace?: string;
 };
 
+/** Where a record begins and ends in its file. */
+export type Span = readonly [start: number, end: number];
+
 export interface Scan {
   readonly lastHash: string;
   /** The bytes that hold whole records. What follows them is blank, or was torn by a crash. */
@@ -43,7 +46,7 @@ const decoder = new TextDecoder();
 export function scanJournal(
   chunks: Iterable<Buffer>,
   path: string,
-  take: (record: JournalRecord) => void,
+  take: (record: JournalRecord, span: Span) => void,
 ): Scan {
   let [lastHash, wholeBytes, count] = ["", 0, 0];
   let hasGap = false;
@@ -55,7 +58,7 @@ export function scanJournal(
     if (isBlank || (!record && size === line.length)) continue;
     const problem = problemWith(hasGap ? undefined : record, ++count, lastHash);
     if (problem || !record) return { lastHash, wholeBytes, damage: `${path}${problem}` };
-    take(record);
+    take(record, [wholeBytes, wholeBytes + size]);
     lastHash = sha256(line);
     wholeBytes += size;
   }

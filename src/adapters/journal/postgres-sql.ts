@@ -10,6 +10,9 @@
 export const CREATE = `DO $$ BEGIN
   PERFORM pg_advisory_xact_lock(hashtext('bridle_sessions'));
   IF to_regclass('bridle_sessions') IS NOT NULL THEN RETURN; END IF;
+  IF getdatabaseencoding() NOT IN ('UTF8', 'SQL_ASCII') THEN
+    RAISE 'its encoding is %', getdatabaseencoding() USING ERRCODE = '22P05';
+  END IF;
   CREATE TABLE IF NOT EXISTS bridle_sessions (
     session text PRIMARY KEY, holder text, held_until timestamptz NOT NULL,
     last_seq integer NOT NULL DEFAULT 0, unsettled boolean NOT NULL DEFAULT false);
@@ -25,8 +28,23 @@ export const CLAIM = `
   ON CONFLICT (session) DO UPDATE SET holder = $2, held_until = excluded.held_until
   WHERE old.held_until < now() RETURNING last_seq`;
 
-export const RENEW = `UPDATE bridle_sessions SET held_until = ${LEASE_END}
-  WHERE session = ANY($1) AND holder = ANY($2)`;
+/** Takes one of the $4 rows whose names begin with $1. Each is a lease, as a session's row is. */
+export const CLAIM_SLOT = `
+  INSERT INTO bridle_sessions AS old (session, holder, held_until)
+  SELECT $1 || slot, $2, ${LEASE_END} FROM generate_series(1, $4) slot
+  WHERE NOT EXISTS (SELECT FROM bridle_sessions WHERE session = $1 || slot AND held_until >= now())
+  ORDER BY random() LIMIT 1
+  ON CONFLICT (session) DO UPDATE SET holder = $2, held_until = excluded.held_until
+  WHERE old.held_until < now() RETURNING session`;
+
+/** It passes over a row that is locked, so that one session cannot cost the others their leases. */
+export const RENEW = `UPDATE bridle_sessions SET held_until = ${LEASE_END} WHERE session IN (
+  SELECT session FROM bridle_sessions WHERE session = ANY($1) AND holder = ANY($2)
+  FOR UPDATE SKIP LOCKED) RETURNING holder`;
+
+export const SURROUNDINGS = `SELECT getdatabaseencoding() AS encoding,
+  current_setting('search_path') AS path, current_user AS role`;
+export const ADOPT = "SELECT set_config('search_path', $1, false), set_config('role', $2, false)";
 
 export const RELEASE = `UPDATE bridle_sessions SET holder = NULL, held_until = '-infinity'
   WHERE session = $1 AND holder = $2`;
@@ -42,6 +60,7 @@ export const READ = `SELECT coalesce(exact, event) AS event FROM bridle_events
 export const STORE = `
   WITH held AS (
     UPDATE bridle_sessions SET last_seq = greatest(last_seq, $4),
+      held_until = now() + $8 * interval '1 millisecond',
       unsettled = CASE WHEN last_seq < $4 THEN $5 ELSE unsettled END
     WHERE session = $1 AND holder = $2 AND last_seq + 1 >= $3 RETURNING session
   ), stored AS (
@@ -50,10 +69,16 @@ export const STORE = `
     ON CONFLICT DO NOTHING
   ) SELECT session FROM held`;
 
-/** The events of the next $2 unsettled sessions after the name $1. */
+/** The last event of the next $2 unsettled sessions after the name $1. */
 export const UNSETTLED = `
-  SELECT session, held_until >= now() AS held, event
-  FROM (SELECT * FROM bridle_sessions WHERE unsettled AND session > $1 ORDER BY session LIMIT $2) page,
+  SELECT session, held_until >= now() AS held, last_seq, (SELECT coalesce(exact, event)
+    FROM bridle_events WHERE session = page.session AND seq = page.last_seq) AS event
+  FROM bridle_sessions page WHERE unsettled AND session > $1 ORDER BY session LIMIT $2`;
+
+/** For each session in $1, the events whose numbers lie between those in $2 and $3. */
+export const READ_SOME = `
+  SELECT wanted.session, event FROM unnest($1::text[], $2::int[], $3::int[])
+    WITH ORDINALITY AS wanted (session, first, last, place),
   LATERAL (SELECT seq, coalesce(exact, event) AS event FROM bridle_events
-    WHERE session = page.session ORDER BY seq) events
-  ORDER BY session, seq`;
+    WHERE session = wanted.session AND seq BETWEEN first AND last ORDER BY seq) events
+  ORDER BY place, seq`;

@@ -4,30 +4,26 @@
  * database refuses it if the session has a new one.
  */
 import { codedError } from "../../governance/errors.ts";
+import type { SharedSlots } from "../../governance/limits/index.ts";
 import type { Event } from "../../kernel/record/events.ts";
-import type { Journal } from "../../session/journal.ts";
+import { fields, jsonIn } from "../../schema/loose.ts";
+import type { Journal, StoredSession } from "../../session/journal.ts";
+import { OpenWork } from "../../session/open-work.ts";
+import { Database, type Pool, type Row } from "./postgres-database.ts";
+import { type Lease, Leases } from "./postgres-leases.ts";
 import * as sql from "./postgres-sql.ts";
 
-/** The part of a `pg.Pool` that is used. */
-interface Pool {
-  query(text: string, values?: unknown[]): Promise<{ rows: Record<string, unknown>[] }>;
-}
-
-interface Claim {
-  readonly session: string;
-  /** New at each `open`. */
-  readonly holder: string;
+interface Claim extends Lease {
   /** The events that the database has not confirmed. The last has the number `lastSeq`. */
-  readonly unsent: { event: string; exact?: string }[];
-  /** The ids of the open calls, and RUN while a run is open. */
-  readonly work: Set<string | typeof RUN>;
+  readonly unsent: { event: Event; exact?: Event }[];
+  readonly work: OpenWork<number>;
   lastSeq: number;
   timer?: ReturnType<typeof setTimeout>;
   sending?: Promise<void>;
   closing?: Promise<void>;
 }
 
-/** A dead holder's sessions are busy for this long. A live one renews three times as often. */
+/** A dead holder's sessions are busy for this long. A live one renews four times as often. */
 const LEASE_MS = 15_000;
 /** Events wait this long for a `sync` to carry them, so that a result is stored during a slow turn. */
 const LINGER_MS = 50;
@@ -35,65 +31,26 @@ const LINGER_MS = 50;
 const PAGE = 100;
 /** A NUL or half of a surrogate pair cannot be stored, and an index limits a key's length. */
 const NAME = /^[^\p{Cc}\p{Cs}]{1,200}$/u;
-const RUN = Symbol("run");
 
 export function postgresJournal(pool: Pool, { leaseMs = LEASE_MS } = {}): Journal {
   if (typeof pool?.query !== "function") throw new Error("postgresJournal needs a pg.Pool.");
   if (!(leaseMs > 0 && leaseMs < 2 ** 31)) throw new Error("leaseMs must be a time above 0 ms.");
+  const database = new Database(pool);
+  const leases = new Leases(database, leaseMs);
   const claims = new Map<string, Claim>();
-  let creating: Promise<unknown> | undefined;
-  let isRenewing = false;
-
-  async function query(text: string, ...values: unknown[]): Promise<Record<string, unknown>[]> {
-    creating ??= pool.query(sql.CREATE).catch((error) => {
-      creating = undefined;
-      throw error;
-    });
-    await creating;
-    return (await pool.query(text, values)).rows;
-  }
-
-  /** One statement renews every lease. If it fails, STORE still keeps a second writer out. */
-  function keepRenewing(): void {
-    isRenewing = claims.size > 0;
-    if (!isRenewing) return;
-    const renew = (): void => {
-      const holders = [...claims.values()].map(({ holder }) => holder);
-      const renewing = holders.length > 0 && query(sql.RENEW, [...claims.keys()], holders, leaseMs);
-      Promise.allSettled([renewing]).then(keepRenewing);
-    };
-    setTimeout(renew, leaseMs / 3).unref?.();
-  }
 
   /** One batch at a time. A batch that fails stays in `unsent`, and goes with the next. */
   function send(claim: Claim): Promise<void> {
-    const store = async (): Promise<void> => {
-      const { session, holder, unsent, lastSeq, work } = claim;
-      if (unsent.length === 0) return;
-      const [events, exact] = [unsent.map(({ event }) => event), unsent.map(({ exact }) => exact)];
-      const range = [lastSeq - events.length + 1, lastSeq];
-      const [held] = await query(
-        sql.STORE,
-        session,
-        holder,
-        ...range,
-        work.size > 0,
-        events,
-        exact,
-      );
-      if (!held) throw busy(session, "is no longer held here. Close it, and open it again");
-      unsent.splice(0, events.length);
-    };
+    const store = (): Promise<void> => storeBatch(database, claim, leaseMs);
     clearTimeout(claim.timer);
     claim.timer = undefined;
     claim.sending = claim.sending?.then(store, store) ?? store();
     return claim.sending;
   }
 
-  /** If the database does not hear this, the lease runs out. */
-  async function release({ session, holder }: Claim): Promise<void> {
-    await query(sql.RELEASE, session, holder).catch(() => {});
-    claims.delete(session);
+  async function release(claim: Claim): Promise<void> {
+    await leases.release(claim);
+    claims.delete(claim.session);
   }
 
   function claimOf(session: string): Claim {
@@ -102,7 +59,9 @@ export function postgresJournal(pool: Pool, { leaseMs = LEASE_MS } = {}): Journa
     return claim;
   }
 
+  const slots: SharedSlots = { takeSlot: (tool, most) => takeSlot(database, leases, tool, most) };
   return {
+    ...slots,
     async open(session) {
       if (!NAME.test(session)) {
         const rule = "Use 1 to 200 whole characters, and no control character.";
@@ -111,14 +70,16 @@ export function postgresJournal(pool: Pool, { leaseMs = LEASE_MS } = {}): Journa
       await claims.get(session)?.closing?.catch(() => {});
       if (claims.has(session)) throw busy(session, "is in use in this process. Try again later");
       const holder = crypto.randomUUID();
-      const claim: Claim = { session, holder, unsent: [], work: new Set(), lastSeq: 0 };
+      const work = new OpenWork<number>();
+      const claim: Claim = { session, holder, safeUntil: 0, unsent: [], work, lastSeq: 0 };
       claims.set(session, claim);
-      if (!isRenewing) keepRenewing();
+      leases.keep(claim);
       try {
-        const [row] = await query(sql.CLAIM, session, holder, leaseMs);
+        const [row] = await database.query(sql.CLAIM, session, holder, leaseMs);
         if (!row) throw busy(session, "is in use by another process. Try again later");
-        const events = row.last_seq === 0 ? [] : (await query(sql.READ, session)).map(eventIn);
-        for (const event of events) follow(claim, event);
+        const rows = row.last_seq === 0 ? [] : await database.query(sql.READ, session);
+        const events = rows.map(eventIn);
+        for (const event of events) work.follow(event, ++claim.lastSeq);
         return events;
       } catch (error) {
         // The claim may have been stored, and only its answer lost.
@@ -131,8 +92,8 @@ export function postgresJournal(pool: Pool, { leaseMs = LEASE_MS } = {}): Journa
       if (event.seq !== undefined && event.seq <= claim.lastSeq) return;
       const next = claim.lastSeq + 1;
       if (event.seq !== next) throw new Error(`the next event of "${session}" needs seq ${next}`);
-      claim.unsent.push({ event: JSON.stringify(event), exact: exact && JSON.stringify(exact) });
-      follow(claim, exact ?? event);
+      claim.unsent.push({ event, exact });
+      claim.work.follow(exact ?? event, ++claim.lastSeq);
       claim.timer ??= setTimeout(() => send(claim).catch(() => {}), LINGER_MS);
     },
     sync: (session) => send(claimOf(session)),
@@ -141,35 +102,79 @@ export function postgresJournal(pool: Pool, { leaseMs = LEASE_MS } = {}): Journa
       if (claim) claim.closing ??= send(claim).finally(() => release(claim));
       await claim?.closing;
     },
-    async *unsettled() {
-      let rows = await query(sql.UNSETTLED, "", PAGE);
-      while (rows.length > 0) {
-        let events: Event[] = [];
-        for (const [index, row] of rows.entries()) {
-          events.push(eventIn(row));
-          if (rows[index + 1]?.session === row.session) continue;
-          yield { session: String(row.session), events, isHeld: row.held === true };
-          events = [];
-        }
-        rows = await query(sql.UNSETTLED, rows.at(-1)?.session, PAGE);
-      }
-    },
+    unsettled: () => unsettledIn(database),
   };
 }
 
-/** Tracks whether the session has open work. That is stored, so `unsettled` need not read the rest. */
-function follow(claim: Claim, event: Event): void {
-  const { work } = claim;
-  claim.lastSeq++;
-  if (event.type === "call_proposed") work.add(event.callId);
-  if (event.type === "call_finished") work.delete(event.callId);
-  if (event.agent !== undefined) return;
-  if (event.type === "run_started") work.add(RUN);
-  if (event.type === "run_finished" && event.reason !== "awaiting_approval") work.delete(RUN);
+/** The last event of a batch also lists the events that concern open work, for `unsettled` to read. */
+async function storeBatch(database: Database, claim: Claim, leaseMs: number): Promise<void> {
+  const { session, holder, unsent, lastSeq, work } = claim;
+  const count = unsent.length;
+  if (count === 0) return;
+  const openWork = work.isSettled ? undefined : work.places;
+  const textOf = (event: Event | undefined, index: number): string | undefined =>
+    event && database.json(index === count - 1 ? { ...event, openWork } : event);
+  const texts = (["event", "exact"] as const).map((kind) =>
+    unsent.map((each, index) => textOf(each[kind], index)),
+  );
+  const values = [
+    session,
+    holder,
+    lastSeq - count + 1,
+    lastSeq,
+    !work.isSettled,
+    ...texts,
+    leaseMs,
+  ];
+  const [held] = await database.query(sql.STORE, ...values);
+  if (!held) throw busy(session, "is no longer held here. Close it, and open it again");
+  unsent.splice(0, count);
 }
 
-function eventIn(row: Record<string, unknown>): Event {
-  return JSON.parse(String(row.event));
+async function* unsettledIn(database: Database): AsyncGenerator<StoredSession> {
+  let page = await database.query(sql.UNSETTLED, "", PAGE);
+  while (page.length > 0) {
+    const ranges = page.flatMap(rangesFor);
+    const columns = [0, 1, 2].map((column) => ranges.map((range) => range[column]));
+    const rows = await database.query(sql.READ_SOME, ...columns);
+    for (const { session, held } of page) {
+      const own = rows.filter((row) => row.session === session);
+      // For a damaged session, it is reading the events that throws.
+      const events = { [Symbol.iterator]: () => own.map(eventIn).values() };
+      yield { session: String(session), events, isHeld: held === true };
+    }
+    page = await database.query(sql.UNSETTLED, page.at(-1)?.session, PAGE);
+  }
+}
+
+/** A session that an earlier release wrote last has no list, so all of it is read. */
+function rangesFor({ session, event, last_seq }: Row): unknown[][] {
+  const { openWork } = fields(jsonIn(String(event)));
+  if (!Array.isArray(openWork)) return [[session, 1, last_seq]];
+  return openWork.map((seq) => [session, seq, seq]);
+}
+
+async function takeSlot(
+  database: Database,
+  leases: Leases,
+  tool: string,
+  most: number,
+): ReturnType<SharedSlots["takeSlot"]> {
+  const [holder, safeUntil] = [crypto.randomUUID(), performance.now() + leases.ms];
+  // No session's name can hold a line break, so these rows need no table of their own.
+  const [row] = await database.query(sql.CLAIM_SLOT, `slot\n${tool}\n`, holder, leases.ms, most);
+  if (!row) return undefined;
+  const lease = { session: String(row.session), holder, safeUntil };
+  leases.keep(lease);
+  return {
+    isHeld: () => performance.now() < lease.safeUntil,
+    release: () => leases.release(lease),
+  };
+}
+
+function eventIn(row: Row): Event {
+  const { openWork: _, ...event } = JSON.parse(String(row.event));
+  return event;
 }
 
 function busy(session: string, problem: string): Error {

@@ -5,7 +5,14 @@ import type { Event } from "../../kernel/record/events.ts";
 import { PRIVATE } from "../../platform/atomic.ts";
 import { byteLines, chunksOf } from "../../platform/lines.ts";
 import { retrieve } from "../../platform/vault.ts";
-import { type JournalRecord, parseRecord, type Scan, SESSION_NAME, scanJournal } from "./format.ts";
+import {
+  type JournalRecord,
+  parseRecord,
+  type Scan,
+  SESSION_NAME,
+  type Span,
+  scanJournal,
+} from "./format.ts";
 
 export interface SessionPaths {
   readonly journal: string;
@@ -42,6 +49,13 @@ export function verify(paths: SessionPaths): Scan {
 export function* eventsIn(paths: SessionPaths, { wholeBytes }: Scan): Generator<Event> {
   if (wholeBytes === 0) return;
   for (const { line } of byteLines(chunksOf(paths.journal, 0, wholeBytes))) {
+    yield exactEvent(parseRecord(line) as JournalRecord, paths);
+  }
+}
+
+export function* eventsAt(paths: SessionPaths, spans: readonly Span[]): Generator<Event> {
+  for (const [start, end] of spans) {
+    const line = Buffer.concat([...chunksOf(paths.journal, start, end)]);
     yield exactEvent(parseRecord(line) as JournalRecord, paths);
   }
 }

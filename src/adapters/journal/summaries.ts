@@ -14,7 +14,14 @@ import { sha256 } from "../../platform/hash.ts";
 import { chunksOf } from "../../platform/lines.ts";
 import { namesIn } from "../../platform/places.ts";
 import { stampOf, statOf } from "../../platform/stat.ts";
-import { FORMAT_VERSION, type JournalRecord, SESSION_NAME, scanJournal } from "./format.ts";
+import { OpenWork } from "../../session/open-work.ts";
+import {
+  FORMAT_VERSION,
+  type JournalRecord,
+  SESSION_NAME,
+  type Span,
+  scanJournal,
+} from "./format.ts";
 
 interface JournalFile {
   readonly name: string;
@@ -33,13 +40,15 @@ export interface Summary extends JournalFile {
   readonly hasQuestion: boolean;
   /** No run and no call is open. */
   readonly isSettled: boolean;
+  /** The records that concern open work. Without it, the whole journal has to be read. */
+  readonly spans?: readonly Span[];
   readonly status: "unreadable" | "waiting" | "unfinished" | "idle";
 }
 
 /** Enough for one line of a list. */
 export const PROMPT_KEPT = 200;
 /** Raise this when `Summary` changes, so that older indexes are built again. */
-const INDEX_VERSION = 2;
+const INDEX_VERSION = 3;
 
 /** The latest first. */
 export function journalsIn(folder: string): JournalFile[] {
@@ -72,10 +81,12 @@ export function firstPrompt(records: readonly JournalRecord[]): string {
 function summarise(folder: string, file: JournalFile): Summary {
   const path = join(folder, `${file.name}.jsonl`);
   const state = new State();
+  const work = new OpenWork<Span>();
   let workspace: string | undefined;
   let prompt: string | undefined;
   let isUnsure = false;
-  const { damage } = scanJournal(chunksOf(path), path, (record) => {
+  const { damage } = scanJournal(chunksOf(path), path, (record, span) => {
+    work.follow(record, span);
     state.apply(record);
     // A summary needs no conversation, and without compactions that would grow with the file.
     state.history.messages.length = 0;
@@ -92,6 +103,7 @@ function summarise(folder: string, file: JournalFile): Summary {
     open: [...state.open.keys()],
     hasQuestion: hasQuestion(state),
     isSettled: state.open.size === 0 && !state.run && !isUnsure && !damage,
+    spans: damage || isUnsure ? undefined : work.places,
     status: damage ? "unreadable" : statusOf(state),
   };
 }

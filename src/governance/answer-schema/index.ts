@@ -7,7 +7,13 @@ import type { Hooks, Part } from "../../kernel/part.ts";
 import { textOf } from "../../kernel/record/messages.ts";
 import type { Schema } from "../../schema/check.ts";
 import { compileSchema } from "../../schema/compile.ts";
-import { isStandard, jsonSchemaOf, parse, type StandardSchema } from "../../schema/standard.ts";
+import {
+  isStandard,
+  jsonSchemaOf,
+  parse,
+  type StandardSchema,
+  withoutTextChecks,
+} from "../../schema/standard.ts";
 import type {} from "../program.ts";
 import { readJson } from "../repair/index.ts";
 
@@ -28,7 +34,8 @@ export const answerSchema: Part = {
 function hooks(declared: Schema | StandardSchema): Hooks {
   const where = "The output schema is broken";
   const schema = blaming(where, () => jsonSchemaOf(declared));
-  const validate = blaming(where, () => compileSchema(schema, { assertFormats: true }));
+  const checked = isStandard(declared) ? withoutTextChecks(schema) : schema;
+  const validate = blaming(where, () => compileSchema(checked, { assertFormats: true }));
   function check(text: string): Objection | undefined {
     try {
       const repairs: string[] = [];

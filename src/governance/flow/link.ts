@@ -37,7 +37,7 @@ export const flowLink: Link<Hearing> = {
     const { kernel, session, under } = call;
     const access = accessOf(kernel, call);
     const sets = rulesOf(kernel, under);
-    const source = untrustedSource(kernel, session, sets);
+    const source = untrustedSource(kernel, session, sets, access.sends !== undefined);
     if (source === undefined || !isWatched(call, access)) return undefined;
 
     const patterns = sets.flatMap((set) => set.destinations ?? []);

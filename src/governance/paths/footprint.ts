@@ -5,6 +5,7 @@ import { accessOf, rulesOf } from "../rules/index.ts";
 import { DOUBTFUL, type Doubting, mentionedPaths } from "./mentions.ts";
 import { Scope, type Target } from "./paths.ts";
 import type { Places } from "./places.ts";
+import { checkSession } from "./workspace.ts";
 
 declare module "../../kernel/part.ts" {
   interface Options {
@@ -34,8 +35,9 @@ export function oncePerHearing<T>(find: (call: Hearing) => T): (call: Hearing) =
   };
 }
 
-/** Throws, and so denies the call, if the harness has none. */
-export function placesOf({ kernel }: Hearing): Places {
+/** Throws, and so denies the call, if the harness has none, or the session is from other ones. */
+export function placesOf({ kernel, session }: Hearing): Places {
+  checkSession(session, kernel.options.places);
   if (kernel.options.places) return kernel.options.places;
   throw new Error('this harness was given no "places" to look paths up in');
 }

@@ -4,13 +4,12 @@
  */
 import type { Link } from "../../kernel/chain.ts";
 import type { Hearing, Part } from "../../kernel/part.ts";
-import type { Tool } from "../../kernel/tool.ts";
 import { LIST, only } from "../../schema/shapes.ts";
 import { onlyReads, rulesOf } from "../rules/index.ts";
 import { folderOf } from "./anchor.ts";
 import { pathRulesOf, targetsOf } from "./footprint.ts";
-import type { Places } from "./places.ts";
 import { reachOf } from "./reach.ts";
+import { checkSession, checkTool, folderToRecord } from "./workspace.ts";
 
 export * from "./anchor.ts";
 export * from "./footprint.ts";
@@ -37,10 +36,16 @@ export const paths: Part = {
     rules: { paths: only(RESTRICTIONS) },
     generalRules: { paths: only({ ...RESTRICTIONS, roots: LIST }) },
     options: ["places"],
+    events: ["session_started.folder"],
   },
   start: (kernel) => ({
     link: pathLink("path_rules", "forbidden"),
-    admit: (tool) => checkWorkspace(tool, kernel.options.places),
+    admit: (tool) => checkTool(tool, kernel.options.places),
+    fields: { session_started: () => ({ folder: folderToRecord(kernel) }) },
+    // A service may run in a new folder after each release. With no file tools, that is no matter.
+    opens(session) {
+      if (kernel.tools.list().some(folderOf)) checkSession(session, kernel.options.places);
+    },
     lend: ({ session }) =>
       reachOf(kernel.options.places, () => ({
         sets: session.lineage.map((each) => rulesOf(kernel, each)),
@@ -48,16 +53,6 @@ export const paths: Part = {
       })),
   }),
 };
-
-/** Throws for a tool that would open one file while the rules judge another. */
-function checkWorkspace(tool: Tool, places: Places | undefined): void {
-  const own = folderOf(tool);
-  if (!own || !places || places.resolve(own) === places.resolve(places.workspace)) return;
-  throw new Error(
-    `${tool.name} was made for the workspace ${own}, but this harness judges paths in ${places.workspace}. ` +
-      'Pass the same "workspace" to builtinTools and to createHarness.',
-  );
-}
 
 const IF_TEXT = `. If that is no path, the user can list its argument under "text" in the settings`;
 

@@ -7,7 +7,13 @@ import type { Call } from "../../kernel/call/call.ts";
 import { blaming, messageOf, type Outcome } from "../../kernel/outcome.ts";
 import type { Part } from "../../kernel/part.ts";
 import type { Tool } from "../../kernel/tool.ts";
-import { isStandard, jsonSchemaOf, parse, type StandardSchema } from "../../schema/standard.ts";
+import {
+  isStandard,
+  jsonSchemaOf,
+  parse,
+  type StandardSchema,
+  withoutTextChecks,
+} from "../../schema/standard.ts";
 import { canonical, withValues } from "../../schema/values.ts";
 import { inTime, wrongResult } from "../results/index.ts";
 import { Parses, parseInput } from "./parse-input.ts";
@@ -19,6 +25,7 @@ export const standardSchema: Part = {
   declares: { events: ["input_parsed"] },
   start: () => ({
     adapt: withJsonSchemas,
+    checks: (tool) => declared.get(tool)?.input && withoutTextChecks(tool.inputSchema),
     fold: Parses,
     input(call, next) {
       const { id, tool, outer } = call;

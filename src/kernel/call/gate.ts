@@ -3,7 +3,7 @@
  * the tool exists, then the arguments. Whatever comes after the gate can trust `tool` and `input`.
  */
 import { type Bounded, boundFor } from "../../schema/bounded.ts";
-import type { Issue } from "../../schema/check.ts";
+import type { Issue, Schema } from "../../schema/check.ts";
 import { compileSchema, type Validator } from "../../schema/compile.ts";
 import { exampleOf, type Signature, signatureOf } from "../../schema/signature.ts";
 import { plainSchema } from "../../schema/standard.ts";
@@ -129,9 +129,9 @@ export class Gate {
 }
 
 /** It runs when a tool is registered, so a broken schema throws early. */
-export function compileTool(tool: Tool, bounded?: Bounded): Compiled {
+export function compileTool(tool: Tool, bounded?: Bounded, checked?: Schema): Compiled {
   return blaming(`The inputSchema of "${tool.name}" is broken`, () => {
-    const schema = plainSchema(tool.inputSchema);
+    const schema = plainSchema(checked ?? tool.inputSchema);
     const validate = compileSchema(schema, { assertFormats: true });
     const signature = signatureOf(schema);
     const bound = boundFor(schema, bounded);

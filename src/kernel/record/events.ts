@@ -56,6 +56,7 @@ export type Delta = Extract<Happening, { type: `${string}_delta` | "turn_restart
 
 export interface SessionStarted {
   principal?: Principal;
+  owner?: string;
 }
 
 export interface OfCall {

@@ -25,6 +25,8 @@ export interface SessionView {
 /** What the application says of a session when it opens it. */
 export interface Opener {
   readonly principal?: Principal;
+  /** If it is given, it alone says whose session this is, and the principal's facts may change. */
+  readonly owner?: string;
   /** Refuse a call that needs approval, instead of letting it wait. */
   readonly unattended?: boolean;
 }
@@ -105,7 +107,8 @@ export class SessionRecord implements SessionView {
   /** Records an event. Throws if it is an illegal move for its call. */
   emit(happening: Happening): void {
     const { root } = this;
-    if (!root.state.started) root.#add({ type: "session_started", principal: root.principal });
+    const { principal, owner } = root.opener;
+    if (!root.state.started) root.#add({ type: "session_started", principal, owner });
     root.runDeferred();
     this.#add(happening);
   }

@@ -82,7 +82,7 @@ export class State {
     const { run } = this;
     switch (event.type) {
       case "session_started":
-        this.started = event;
+        this.started ??= event;
         break;
       case "run_started":
         this.run = { turns: 0, objections: 0, turn: undefined };

@@ -31,7 +31,7 @@ test("a settled journal is read once, and again only when it has changed", async
   const read = mock.calls.map(({ arguments: [path] }) => basename(path));
   assert.deepEqual([...new Set(read.filter((name) => name.endsWith(".jsonl")))], ["waits.jsonl"]);
   await call("done", "send");
-  assert.deepEqual(await waiting(), ["done", "waits"]);
+  assert.deepEqual(await waiting(), ["waits", "done"]);
 });
 
 test("an index that is deleted, cut, edited or cannot be written changes no answer", async (t) => {
@@ -68,5 +68,5 @@ test("a waiting call is found though its id looks like another's once masked", a
   const { call, waiting } = await stored(t, { secrets });
   await call("done", "send", {}, { id: secrets[0] });
   await call("done", "look", {}, { id: secrets[1] });
-  assert.deepEqual(await waiting(), ["done", "waits"]);
+  assert.deepEqual(await waiting(), ["waits", "done"]);
 });

@@ -200,14 +200,14 @@ test("a sub-agent shares what was read with its parent, and its task vouches for
   );
 });
 
-test("an attachment vouches for nothing, and is untrusted where that setting is used", async () => {
-  for (const [permissions, reason] of [
-    [{}, "done"],
-    [{ untrusted: [] }, "awaiting_approval"],
-  ]) {
+test("an attachment vouches for nothing, and is untrusted with no setting that says so", async () => {
+  for (const permissions of [{}, { untrusted: [] }]) {
     const script = [calls(["send", { to: STRANGER }]), done];
     const { harness, requests } = setUp({ script, tools: office(), settings: { permissions } });
-    assert.equal((await harness.run("Sum up:", { attachment: STRANGER })).reason, reason);
+    assert.equal(
+      (await harness.run("Sum up:", { attachment: STRANGER })).reason,
+      "awaiting_approval",
+    );
     assert.equal(requests[0].messages[0].text, `Sum up:\n\n${STRANGER}`);
   }
 });
