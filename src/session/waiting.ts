@@ -60,6 +60,14 @@ export function isOutdated(ruling: Ruling, shown: Question | undefined, open: Op
   return canonical(shown.input) !== canonical(questionOf(open.life)?.input);
 }
 
+export const CANNOT_APPROVE = Symbol("cannot approve");
+
+/** A tool that only its proposer can run. A yes from anyone else would end the call for nothing. */
+export interface Guarded {
+  /** Returns why this call could not run if it were approved now, or `undefined`. */
+  [CANNOT_APPROVE]?(callId: string): string | undefined;
+}
+
 export async function carryOut(
   kernel: Kernel,
   session: SessionRecord,
@@ -67,6 +75,9 @@ export async function carryOut(
   { changed, keepWaiting, ...decision }: Ruling,
   signal?: AbortSignal,
 ): Promise<Outcome> {
+  const tool = kernel.tools.get(open.name) as Guarded | undefined;
+  const obstacle = decision.approved && tool?.[CANNOT_APPROVE]?.(open.id);
+  if (obstacle) return { status: "waiting", output: `${obstacle} The call still waits.` };
   const call = reopen(session, open, signal);
   const checked =
     changed === undefined ? undefined : await wellFormed(kernel, { ...call, arguments: changed });
