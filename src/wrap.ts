@@ -2,4 +2,9 @@
 
 export { governAgentsTools } from "./adapters/wrap/agents.ts";
 export { governAiTools } from "./adapters/wrap/ai.ts";
-export type { Facts, Report } from "./adapters/wrap/tools.ts";
+export { governToolApproval } from "./adapters/wrap/ai-approval.ts";
+export type { Report } from "./adapters/wrap/results.ts";
+export type { Facts } from "./adapters/wrap/tools.ts";
+export type { Tool } from "./kernel/tool.ts";
+export type { JsonObject } from "./schema/values.ts";
+export type { Harness } from "./session/assemble.ts";

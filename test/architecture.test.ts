@@ -106,6 +106,7 @@ test("the library exports these names and no others", async () => {
   assert.deepEqual(Object.keys(await import("../src/wrap.ts")), [
     "governAgentsTools",
     "governAiTools",
+    "governToolApproval",
   ]);
   assert.deepEqual(Object.keys(await import("../src/index.ts")), [...core, ...node].sort());
 });

@@ -61,6 +61,17 @@ for (const library of Object.keys(LOOPS)) {
       await again.harness.close();
     });
 
+    test("session.approve leaves the call waiting, and a yes in the library then runs it", async () => {
+      const { run, ran, harness, endings } = shop(library);
+      const { saved } = await run([refund()]);
+      const [{ callId }] = await harness.pending();
+      const { status, output } = await harness.session("chat").approve(callId);
+      assert.deepEqual([status, endings()], ["waiting", []]);
+      assert.match(output, /own library's loop.*still waits/);
+      await run([], { saved, approved: true });
+      assert.deepEqual([names(ran), endings()], [["refund"], ["ok"]]);
+    });
+
     test("two approvals at once run the call once", async () => {
       const { run, ran } = shop(library);
       const request = { saved: (await run([refund()])).saved, approved: true };

@@ -3,6 +3,7 @@
 import * as agents from "@openai/agents";
 import * as ai6 from "ai";
 import * as ai7 from "ai7";
+import { governToolApproval } from "../../src/wrap.ts";
 
 // The SDK sends its traces to OpenAI unless it is told not to.
 agents.setTracingDisabled(true);
@@ -41,8 +42,9 @@ export function agentsModel(script, prompts) {
   return {
     async getResponse({ input }) {
       prompts?.push(input);
-      const calls = script.shift()?.map(([callId, name, given]) => {
-        return { type: "function_call", callId, name, arguments: JSON.stringify(given) };
+      const calls = script.shift()?.map(([callId, name, given, namespace]) => {
+        const text = typeof given === "string" ? given : JSON.stringify(given);
+        return { type: "function_call", callId, name, namespace, arguments: text };
       });
       const done = { type: "message", role: "assistant", status: "completed", content };
       return { usage: new agents.Usage(), output: calls ?? [done] };
@@ -51,7 +53,7 @@ export function agentsModel(script, prompts) {
 }
 
 /** `run` takes a prompt, or what an earlier run `saved` and a person's answer to all its questions. */
-function aiLoop(ai, method) {
+export function aiLoop(ai, method, approvalFor) {
   return {
     govern: "governAiTools",
     tools: (all) =>
@@ -69,7 +71,9 @@ function aiLoop(ai, method) {
     async run(toolsFor, session, script, { prompt, saved, approved, reason, context }) {
       const messages = saved ? JSON.parse(saved) : [{ role: "user", content: prompt }];
       const questionsIn = ({ content }) =>
-        [content].flat().filter(({ type }) => type === "tool-approval-request");
+        [content]
+          .flat()
+          .filter((part) => part.type === "tool-approval-request" && !part.isAutomatic);
       if (saved) {
         const type = "tool-approval-response";
         const questions = messages.slice(-2).flatMap(questionsIn);
@@ -82,6 +86,7 @@ function aiLoop(ai, method) {
         model: aiModel(script, prompts),
         tools,
         messages,
+        toolApproval: approvalFor?.(tools),
         stopWhen: ai.stepCountIs(10),
         experimental_context: context,
         toolsContext: Object.fromEntries(Object.keys(tools).map((name) => [name, context])),
@@ -132,5 +137,8 @@ export const LOOPS = {
   "ai 6, generateText": aiLoop(ai6, "generateText"),
   "ai 6, streamText": aiLoop(ai6, "streamText"),
   "ai 7, generateText": aiLoop(ai7, "generateText"),
+  "ai 7, streamText with toolApproval": aiLoop(ai7, "streamText", (tools) =>
+    governToolApproval(tools, () => undefined),
+  ),
   "OpenAI Agents": agentsLoop,
 };

@@ -16,8 +16,9 @@ const FACTS = {
   archive: { risk: "L2" },
 };
 
+/** `library` is a loop, or the name of one. */
 export function shop(library, options = {}) {
-  const loop = LOOPS[library];
+  const loop = LOOPS[library] ?? library;
   const [ran, events] = [[], []];
   const tool = (name, shape, result, needsApproval) => ({
     name,

@@ -1,20 +1,37 @@
-/** Governs the tools of Vercel's `ai`. That library keeps its approvals in the messages. */
+/** Governs the tools of Vercel's `ai`. */
 
+import type { Answer } from "../../kernel/outcome.ts";
 import { argumentText } from "../../kernel/record/messages.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import { canonical, isObject, type JsonObject } from "../../schema/values.ts";
 import type { Harness } from "../../session/assemble.ts";
-import type { Session } from "../../session/session.ts";
+import { answersIn, isApprovedIn } from "./ai-messages.ts";
+import { ModelOutput } from "./ai-output.ts";
 import { Bridge, type Conversation, type ForeignCall } from "./bridge.ts";
-import { type Facts, type Report, register } from "./tools.ts";
+import type { SessionSource } from "./hold.ts";
+import { type Report, shown } from "./results.ts";
+import { type Facts, OWN_QUESTION, register } from "./tools.ts";
 
-interface Options {
+export interface Options {
   readonly toolCallId: string;
   readonly messages: readonly object[];
   readonly abortSignal?: AbortSignal;
 }
 
+/** The key of a governed tool's `Weigh`. */
+export const WEIGH = Symbol("weigh");
+
+/** Whether a person must be asked. `given` is what the program's `toolApproval` says, if anything. */
+export type Weigh = (input: unknown, options: Options, given?: Answer) => Promise<boolean>;
+
+const BYPASSED =
+  "it needs approval, and toolApproval kept the loop from asking Bridle. " +
+  "The program must pass toolApproval through governToolApproval";
+
 interface AiTool {
+  readonly type?: string;
+  readonly outputSchema?: unknown;
+  readonly [WEIGH]?: Weigh;
   readonly description?: unknown;
   readonly inputSchema: unknown;
   readonly needsApproval?: boolean | ((input: unknown, options: Options) => unknown);
@@ -37,14 +54,13 @@ export function governAiTools<Tools extends Record<string, { readonly inputSchem
   tools: Tools,
   facts: { readonly [Name in keyof Tools]?: Facts<AsJson<Parameters<Execute<Tools[Name]>>[0]>> },
 ): (
-  session: Session,
+  session: SessionSource,
   messages: Conversation,
 ) => Promise<{ [Name in keyof Tools]: Governed<Tools[Name]> }> {
   const entries = Object.entries(tools) as [string, AiTool][];
   const loans = register(harness, entries.map(declared), facts as Record<string, Facts>);
   return async (session, messages) => {
-    const bridge = new Bridge(session, loans);
-    await bridge.hear(messages);
+    const bridge = await Bridge.open(session, loans, messages);
     const answers = answersIn(typeof messages === "string" ? [] : messages);
     for (const [name] of entries) {
       await bridge.closeRejected(name, (id) =>
@@ -61,43 +77,51 @@ function declared([name, tool]: [string, AiTool]): Omit<Tool, "run"> {
   if (typeof tool.execute !== "function") {
     throw new Error(`The tool "${name}" has no execute to govern. Give it to the loop directly.`);
   }
+  if (tool.type === "provider" && tool.outputSchema) {
+    const problem = "Its provider fixes the form of its result, and a refusal does not fit that.";
+    const wayOut =
+      "Declare it with tool() and a schema of your own, or give it to the loop directly.";
+    throw new Error(`The tool "${name}" cannot be governed. ${problem} ${wayOut}`);
+  }
   const { jsonSchema, validate } = (tool.inputSchema ?? {}) as JsonObject;
   const inputSchema = isObject(jsonSchema) && !validate ? jsonSchema : { type: "object" };
   const description = typeof tool.description === "string" ? tool.description : "";
   return { name, description, inputSchema };
 }
 
-function wrapped(name: string, tool: AiTool, bridge: Bridge): AiTool & { outputSchema: undefined } {
-  const { needsApproval: own, toModelOutput } = tool;
+function wrapped(name: string, tool: AiTool, bridge: Bridge): AiTool {
+  const convert = tool.toModelOutput?.bind(tool);
+  const converter = convert && new ModelOutput(convert, bridge.displayOf(name));
+  /** The ids of the calls that the loop has asked about. */
+  const weighed = new Set<string>();
   const callOf = (input: unknown, { toolCallId: callId, messages }: Options): ForeignCall => {
-    const isResumed = partsOf(messages.slice(-1)).some(({ approvalId }) => approvalId);
-    const answer = isResumed ? answersIn(messages).get(callId) : undefined;
-    const isApproved = answer?.approved === true && !answer.isSpent;
-    return { name, callId, text: argumentText(input), isApproved };
+    return { name, callId, text: argumentText(input), isApproved: isApprovedIn(messages, callId) };
+  };
+  const weigh: Weigh = async (input, options, given) => {
+    const { needsApproval: own } = tool;
+    weighed.add(options.toolCallId);
+    if (given) return bridge.needsApproval(callOf(input, options), given);
+    const asks = typeof own === "function" ? await own.call(tool, input, options) : own;
+    return bridge.needsApproval(callOf(input, options), asks ? OWN_QUESTION : undefined);
   };
   return {
     ...tool,
     // A report would not fit it.
     outputSchema: undefined,
-    async needsApproval(input, options) {
-      const asks = typeof own === "function" ? await own.call(tool, input, options) : own;
-      return bridge.needsApproval(callOf(input, options), Boolean(asks));
-    },
-    execute(input, options) {
+    [WEIGH]: weigh,
+    needsApproval: (input, options) => weigh(input, options),
+    async execute(input, options) {
       const call = callOf(input, options);
       const run: Tool["run"] = (judged, { signal }) => {
         // The library's own value keeps its dates and classes, so it is used unless it was changed.
         const given = canonical(judged) === canonical(JSON.parse(call.text)) ? input : judged;
         return lastOf(tool.execute(given, { ...options, abortSignal: signal }));
       };
-      return bridge.execute(call, run, options.abortSignal);
+      const cannotAsk = weighed.has(call.callId) ? undefined : BYPASSED;
+      const ended = await bridge.execute({ ...call, cannotAsk }, run, options.abortSignal);
+      return converter ? converter.resultOf(ended) : shown(ended);
     },
-    toModelOutput:
-      toModelOutput &&
-      ((options) =>
-        isObject(options.output) && "bridle" in options.output
-          ? { type: "text", value: options.output.message }
-          : toModelOutput.call(tool, options)),
+    toModelOutput: converter && ((options) => converter.toModelOutput(options)),
   };
 }
 
@@ -107,36 +131,4 @@ async function lastOf(result: unknown): Promise<unknown> {
   let last: unknown;
   for await (last of result as AsyncIterable<unknown>);
   return last;
-}
-
-interface Answer {
-  approved?: boolean;
-  reason?: string;
-  /** Whether the call has had its result. */
-  isSpent?: boolean;
-}
-
-interface Part extends Answer {
-  readonly type: string;
-  readonly toolCallId: string;
-  readonly approvalId?: string;
-}
-
-/** What a person said about the latest call with each id. */
-function answersIn(messages: readonly object[]): Map<string, Answer> {
-  const byCall = new Map<string, Answer>();
-  const byApproval = new Map<string | undefined, Answer | undefined>();
-  for (const { type, toolCallId, approvalId, approved, reason } of partsOf(messages)) {
-    if (type === "tool-call") byCall.set(toolCallId, {});
-    if (type === "tool-approval-request") byApproval.set(approvalId, byCall.get(toolCallId));
-    if (type === "tool-result") Object.assign(byCall.get(toolCallId) ?? {}, { isSpent: true });
-    if (type === "tool-approval-response") {
-      Object.assign(byApproval.get(approvalId) ?? {}, { approved, reason });
-    }
-  }
-  return byCall;
-}
-
-function partsOf(messages: readonly { content?: unknown }[]): Part[] {
-  return messages.flatMap(({ content }) => (Array.isArray(content) ? content : []));
 }

@@ -5,27 +5,7 @@ import { test } from "node:test";
 import { governAgentsTools } from "../../../src/adapters/wrap/agents.ts";
 import { governAiTools } from "../../../src/adapters/wrap/ai.ts";
 import { createHarness } from "../../../src/core.ts";
-
-const fresh = { toolCallId: "a", messages: [] };
-const answered = (approved) => [
-  {
-    role: "assistant",
-    content: [
-      { type: "tool-call", toolCallId: "a" },
-      { type: "tool-approval-request", toolCallId: "a", approvalId: "q" },
-    ],
-  },
-  { role: "tool", content: [{ type: "tool-approval-response", approvalId: "q", approved }] },
-];
-
-async function governed(facts, result = "Paid.") {
-  const ran = [];
-  const harness = createHarness({ secrets: ["correct-horse-battery"] });
-  const tool = { inputSchema: {}, execute: (input) => ran.push(input) && result };
-  const toolsFor = governAiTools(harness, { pay: tool }, { pay: facts });
-  const session = harness.session();
-  return { ...(await toolsFor(session, "Pay.")), toolsFor, session, ran };
-}
+import { answered, fresh, governed } from "./shapes.ts";
 
 test("asking whether a call needs approval runs nothing", async () => {
   const { pay, ran } = await governed({ risk: "L1" });
@@ -56,11 +36,16 @@ test("a rejection in the messages closes the call", async () => {
   assert.deepEqual(session.pending(), []);
 });
 
-test("an approval outside the loop runs nothing, and says why", async () => {
+test("an approval outside the loop leaves the call waiting, and says why", async () => {
   const { pay, session, ran } = await governed({});
   await pay.needsApproval({}, fresh);
-  assert.match((await session.approve(session.pending()[0].callId)).output, /own library's loop/);
-  assert.deepEqual(ran, []);
+  const { status, output } = await session.approve(session.pending()[0].callId, {
+    input: { n: 9 },
+  });
+  assert.match(output, /own library's loop/);
+  assert.deepEqual([status, ran, session.pending().length], ["waiting", [], 1]);
+  await pay.execute({}, { toolCallId: "a", messages: answered(true) });
+  assert.deepEqual(ran, [{}]);
 });
 
 test("calls that share a provider's id each run, even at once", async () => {
@@ -124,6 +109,8 @@ test("a mistake in the tools or the facts throws at start-up", () => {
   assert.throws(start({ pay: { sends: ["to"] } }), /"sends" must be a function/);
   assert.throws(start({ pay: { untrused: true } }), /Did you mean "untrusted"/);
   assert.throws(start({}, { pay: { inputSchema: {} } }), /no execute/);
+  const shell = { ...pay, type: "provider", outputSchema: {} };
+  assert.throws(start({}, { shell }), /provider fixes the form of its result/);
   assert.throws(() => governAgentsTools(createHarness(), [{ name: "web" }], {}), /no invoke/);
 });
 
