@@ -51,20 +51,28 @@ for (const [when, govern] of Object.entries(NAMESPACED)) {
   });
 }
 
-for (const needsApproval of [false, true]) {
-  test(`a governed asTool() ${needsApproval ? "that is interrupted throws" : "works"}`, async () => {
-    const { harness, session, ran, endings, pay } = parts();
-    const model = agentsModel([[["in", "pay", {}]]]);
-    const clerk = new agents.Agent({ name: "clerk", model, tools: [pay(needsApproval)] }).asTool(
-      {},
-    );
-    const toolsFor = governAgentsTools(harness, [clerk], { clerk: { risk: "L2" } });
-    const running = run(toolsFor, session, [[["a", "clerk", { input: "Pay." }]]], start);
-    if (needsApproval) await assert.rejects(running, /govern the tools inside it/);
-    else assert.match((await running).seen, /Done/);
-    assert.deepEqual([ran.length, endings], needsApproval ? [0, ["no_answer"]] : [1, ["ok"]]);
+test("a governed asTool() is refused at start-up", () => {
+  const { harness, pay } = parts();
+  const clerk = new agents.Agent({ name: "clerk", model: agentsModel([]), tools: [pay()] });
+  assert.throws(
+    () => governAgentsTools(harness, [clerk.asTool({})], {}),
+    /"clerk" cannot be governed.*govern the tools inside it/,
+  );
+});
+
+test("an exception is on the record under the library's default errorFunction too", async () => {
+  const { harness, session, endings } = parts();
+  const broken = agents.tool({
+    name: "broken",
+    description: "",
+    parameters: z.object({}),
+    execute: () => Promise.reject(new Error("no access")),
   });
-}
+  const toolsFor = governAgentsTools(harness, [broken], { broken: { risk: "L2" } });
+  const { seen } = await run(toolsFor, session, [[["a", "broken", {}]]], start);
+  assert.deepEqual(endings, ["exception"]);
+  assert.match(seen, /errorFunction: null/);
+});
 
 test("the governed tools inside an asTool() take a yes", async () => {
   const { harness, session, ran, endings, pay } = parts();

@@ -1,4 +1,7 @@
-/** Governs the function tools of OpenAI Agents. That library keeps its approvals in the run's context. */
+/**
+ * OpenAI Agents runs a function tool itself, with no permission chain and no journal. So it gets a
+ * copy of the tool, whose hooks put each call to the bridge. Its approvals are in the run's context.
+ */
 
 import { argumentText } from "../../kernel/record/messages.ts";
 import type { Tool } from "../../kernel/tool.ts";
@@ -16,8 +19,6 @@ interface Context {
 
 interface Details {
   readonly toolCall?: { readonly callId: string; readonly namespace?: string };
-  /** Set when the run of an agent that is a tool is resumed. */
-  readonly resumeState?: string;
   readonly signal?: AbortSignal;
 }
 
@@ -27,13 +28,12 @@ interface AgentsTool extends Pick<Tool, "name" | "description"> {
   invoke(context: Context, text: string, details?: Details): Promise<unknown>;
   needsApproval(context: Context, input: unknown, callId: string): Promise<boolean>;
   isEnabled(context: Context, agent?: { readonly tools?: readonly AgentsTool[] }): Promise<boolean>;
-  /** Only a tool from `agent.asTool()` has this. It returns that tool. */
-  on?(...args: unknown[]): unknown;
+  /** Only a tool from `agent.asTool()` has this. */
+  readonly on?: unknown;
 }
 
-const NO_ANSWER =
-  "ended without an answer, as an agent does when one of its tools needs approval. " +
-  "Bridle cannot resume it. Give this tool to the agent directly, and govern the tools inside it.";
+/** What the library's default `errorFunction` returns in place of an exception. */
+const HIDDEN_EXCEPTION = "An error occurred while running the tool. Please try again.";
 
 /** Call it once. Call what it returns for each request, with the user's input if there is any. */
 export function governAgentsTools<Built extends { name: string; invoke: unknown }>(
@@ -52,10 +52,17 @@ export function governAgentsTools<Built extends { name: string; invoke: unknown 
   };
 }
 
-function declared({ name, description, parameters, invoke }: AgentsTool): Omit<Tool, "run"> {
-  if (typeof invoke === "function") return { name, description, inputSchema: parameters };
-  const wayOut = "Build it with tool(), or give it to the agent directly.";
-  throw new Error(`The tool "${name}" has no invoke to govern. ${wayOut}`);
+function declared({ name, description, parameters, invoke, on }: AgentsTool): Omit<Tool, "run"> {
+  if (typeof invoke !== "function") {
+    const wayOut = "Build it with tool(), or give it to the agent directly.";
+    throw new Error(`The tool "${name}" has no invoke to govern. ${wayOut}`);
+  }
+  if (on) {
+    const problem = "It is from asTool(), whose result does not say whether its agent finished.";
+    const wayOut = "Give it to the agent directly, and govern the tools inside it.";
+    throw new Error(`The tool "${name}" cannot be governed. ${problem} ${wayOut}`);
+  }
+  return { name, description, inputSchema: parameters };
 }
 
 /**
@@ -97,23 +104,15 @@ function wrapped(tool: AgentsTool, bridge: Bridge, isQuiet: boolean): AgentsTool
       return isQuiet && !bridge.hasMissed(name) ? tool.needsApproval : needsApproval;
     },
     async invoke(context, text, details) {
-      if (details?.resumeState) throw new Error(`The tool "${name}" ${NO_ANSWER}`);
-      const run: Tool["run"] = async (input, { signal, fail }) => {
-        const result = await tool.invoke(
-          context,
-          JSON.stringify(input),
-          withSignal(details, signal),
-        );
-        return tool.on && result === "" ? fail("no_answer", `${name} ${NO_ANSWER}`) : result;
+      const run: Tool["run"] = async (input, { signal }) => {
+        const judged = JSON.stringify(input);
+        const result = await tool.invoke(context, judged, withSignal(details, signal));
+        if (result !== HIDDEN_EXCEPTION) return result;
+        throw new Error("its library hid the cause. To see it, set errorFunction: null.");
       };
       const { callId = "", namespace } = details?.toolCall ?? {};
-      const ended = await bridge.execute(
-        callOf(context, text, callId, namespace),
-        run,
-        details?.signal,
-      );
-      if (ended.code === "no_answer") throw new Error(`The tool "${name}" ${NO_ANSWER}`);
-      return shown(ended);
+      const call = callOf(context, text, callId, namespace);
+      return shown(await bridge.execute(call, run, details?.signal));
     },
     // The library does not tell a tool of a rejection. It does ask this before each turn.
     async isEnabled(context, agent) {
@@ -127,7 +126,6 @@ function wrapped(tool: AgentsTool, bridge: Bridge, isQuiet: boolean): AgentsTool
       return tool.isEnabled(context, agent);
     },
   };
-  if (tool.on) governed.on = (...args) => tool.on?.(...args) && governed;
   return governed;
 }
 
@@ -145,7 +143,7 @@ function namespaceOf(tool: object = {}): string | undefined {
   return key && Reflect.get(tool, key);
 }
 
-/** A spread would drop the hidden fields from which an inner agent inherits the run's settings. */
+/** A spread would drop the hidden fields in which the library passes on the run's settings. */
 function withSignal(details: Details | undefined, signal: AbortSignal): Details {
   const { signal: _, ...fields } = Object.getOwnPropertyDescriptors(details ?? ({} as Details));
   return Object.defineProperties({ signal }, fields);

@@ -1,4 +1,7 @@
-/** Vercel's `ai` keeps its approvals in the messages. This reads them. */
+/**
+ * Vercel's `ai` keeps its approvals in the messages, where an old yes stays for good. So an answer
+ * counts only for the latest call with its id, and only until that call has a result.
+ */
 
 interface Answer {
   approved?: boolean;

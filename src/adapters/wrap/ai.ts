@@ -1,4 +1,7 @@
-/** Governs the tools of Vercel's `ai`. */
+/**
+ * Vercel's `ai` runs a tool itself, with no permission chain and no journal. So it gets a copy of
+ * the tool, whose `needsApproval` and `execute` put each call to the bridge.
+ */
 
 import type { Answer } from "../../kernel/outcome.ts";
 import { argumentText } from "../../kernel/record/messages.ts";

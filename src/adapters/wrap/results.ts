@@ -1,4 +1,7 @@
-/** What another loop gets of a call's result. The result's `value` is neither masked nor cut. */
+/**
+ * A result's `value` is neither masked nor cut, so another loop must not get it. That loop gets the
+ * text that Bridle would show its own model, read back into a value, or else a report.
+ */
 
 import type { CallResult } from "../../governance/program.ts";
 import { jsonIn } from "../../schema/loose.ts";
@@ -34,6 +37,9 @@ export function shown({ status, code, output, value, isText }: Ended): unknown {
   return output === "" ? undefined : (jsonIn(output) ?? report);
 }
 
+const STATUSES: readonly unknown[] = ["refused", "failed", "error", "ok"];
+
+/** It goes by shape, because the library may have stored the result as JSON. */
 export function isReport(output: unknown): output is Report {
-  return isObject(output) && "bridle" in output;
+  return isObject(output) && STATUSES.includes(output.bridle) && typeof output.message === "string";
 }

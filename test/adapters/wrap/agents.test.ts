@@ -31,10 +31,15 @@ test("a yes is found under the tool's namespace", async () => {
   assert.equal(await pay.invoke(context, "{}", { toolCall }), "");
 });
 
-test("an agent that is a tool throws if it ends without an answer, or is resumed", async () => {
-  const pay = await governed({ risk: "L1" }, { on: () => built });
-  for (const details of [{}, { resumeState: "{}" }]) {
-    await assert.rejects(pay.invoke({ isToolApproved() {} }, "{}", details), /tools inside it/);
-  }
-  assert.equal(pay.on(), pay);
+test("an agent that is a tool is refused at start-up", () => {
+  const clerk = { ...built, on() {} };
+  assert.throws(() => governAgentsTools(createHarness(), [clerk], {}), /tools inside it/);
+});
+
+test("an exception that the library turned into a text is still an error", async () => {
+  const invoke = async () => "An error occurred while running the tool. Please try again.";
+  const pay = await governed({ risk: "L1" }, { invoke });
+  const { bridle, message } = await pay.invoke({ isToolApproved() {} }, "{}");
+  assert.equal(bridle, "error");
+  assert.match(message, /errorFunction: null/);
 });

@@ -47,3 +47,10 @@ test("a step that changes a result is not bypassed", async () => {
   const { pay } = await governed({ risk: "L1" }, { n: 1 }, { toModelOutput }, { steps });
   assert.equal((await seen(pay)).value, 2);
 });
+
+test("a result with a field named bridle is not taken for a report", async () => {
+  const toModelOutput = ({ output }) => ({ type: "text", value: output.bridle });
+  const item = { bridle: "leather", message: "withheld" };
+  const { pay } = await governed({ risk: "L1" }, item, { toModelOutput });
+  assert.equal((await seen(pay)).value, "leather");
+});
