@@ -1,10 +1,10 @@
 /** `postgresJournal` with the real `pg` and a real PostgreSQL. */
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { postgresJournal, scriptedModel } from "../../src/core.ts";
 import { journalContract, note, shop, textsOf } from "../adapters/journal/contract.ts";
 import { startPostgres } from "../support/postgres.mjs";
+import { eventually } from "./eventually.mjs";
 
 const server = await startPostgres();
 after(() => server.stop());
@@ -12,13 +12,6 @@ const newPool = async (options) => server.connect(await server.database(), optio
 const endLeases = (pool) => pool.query("UPDATE bridle_sessions SET held_until = '-infinity'");
 /** A lease that is not renewed within a test. */
 const LONG = { leaseMs: 3_600_000 };
-
-async function eventually(holds) {
-  for (let tries = 0; !(await holds()); tries++) {
-    assert.ok(tries < 600, "it never came true");
-    await sleep(50);
-  }
-}
 
 journalContract("PostgreSQL", async () => {
   const pool = await newPool({ max: 2 });

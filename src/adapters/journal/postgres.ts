@@ -23,6 +23,8 @@ interface Claim extends Lease {
   closing?: Promise<void>;
 }
 
+type Range = [session: unknown, first: number, last: number];
+
 /** A dead holder's sessions are busy for this long. A live one renews four times as often. */
 const LEASE_MS = 15_000;
 /** Events wait this long for a `sync` to carry them, so that a result is stored during a slow turn. */
@@ -134,13 +136,13 @@ async function storeBatch(database: Database, claim: Claim, leaseMs: number): Pr
 async function* unsettledIn(database: Database): AsyncGenerator<StoredSession> {
   let page = await database.query(sql.UNSETTLED, "", PAGE);
   while (page.length > 0) {
-    const ranges = page.flatMap(rangesFor);
-    const columns = [0, 1, 2].map((column) => ranges.map((range) => range[column]));
+    const wanted = page.map(rangesFor);
+    const columns = [0, 1, 2].map((column) => wanted.flat().map((range) => range[column]));
     const rows = await database.query(sql.READ_SOME, ...columns);
-    for (const { session, held } of page) {
+    for (const [index, { session, held }] of page.entries()) {
       const own = rows.filter((row) => row.session === session);
       // For a damaged session, it is reading the events that throws.
-      const events = { [Symbol.iterator]: () => own.map(eventIn).values() };
+      const events = { [Symbol.iterator]: () => eventsIn(own, wanted[index] ?? []).values() };
       yield { session: String(session), events, isHeld: held === true };
     }
     page = await database.query(sql.UNSETTLED, page.at(-1)?.session, PAGE);
@@ -148,10 +150,18 @@ async function* unsettledIn(database: Database): AsyncGenerator<StoredSession> {
 }
 
 /** A session that an earlier release wrote last has no list, so all of it is read. */
-function rangesFor({ session, event, last_seq }: Row): unknown[][] {
+function rangesFor({ session, event, last_seq }: Row): Range[] {
   const { openWork } = fields(jsonIn(String(event)));
-  if (!Array.isArray(openWork)) return [[session, 1, last_seq]];
+  const last = Number(last_seq);
+  const isStored = (seq: number): boolean => Number.isInteger(seq) && seq >= 1 && seq <= last;
+  if (!Array.isArray(openWork) || !openWork.every(isStored)) return [[session, 1, last]];
   return openWork.map((seq) => [session, seq, seq]);
+}
+
+function eventsIn(rows: readonly Row[], ranges: readonly Range[]): Event[] {
+  const count = ranges.reduce((sum, [, first, last]) => sum + last - first + 1, 0);
+  if (rows.length < count) throw new Error("a row of bridle_events is missing");
+  return rows.map(eventIn);
 }
 
 async function takeSlot(
@@ -165,6 +175,11 @@ async function takeSlot(
   const [row] = await database.query(sql.CLAIM_SLOT, `slot\n${tool}\n`, holder, leases.ms, most);
   if (!row) return undefined;
   const lease = { session: String(row.session), holder, safeUntil };
+  // Behind a busy pool the answer may come so late that the lease could end before it is renewed.
+  if (safeUntil - performance.now() < leases.ms / 2) {
+    await leases.release(lease);
+    return undefined;
+  }
   leases.keep(lease);
   return {
     isHeld: () => performance.now() < lease.safeUntil,
@@ -174,6 +189,7 @@ async function takeSlot(
 
 function eventIn(row: Row): Event {
   const { openWork: _, ...event } = JSON.parse(String(row.event));
+  if (typeof event.type !== "string") throw new Error("a row of bridle_events holds no event");
   return event;
 }
 

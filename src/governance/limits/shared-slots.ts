@@ -11,7 +11,7 @@ import { backoff, sleep } from "../waits.ts";
 
 /** For Bridle's PostgreSQL journal. It is no part of the public type. */
 export interface SharedSlots {
-  /** Returns `undefined` if all `most` are taken. */
+  /** Returns `undefined` if none of the `most` can be had just now. */
   takeSlot(tool: string, most: number): Promise<Slot | undefined>;
 }
 
