@@ -16,7 +16,9 @@ export { complete } from "./governance/side-question.ts";
 export { defineTool } from "./governance/standard-schema/index.ts";
 export type { Undo } from "./governance/undo/index.ts";
 export { createHarness } from "./harness.ts";
+export type { Call } from "./kernel/call/call.ts";
 export type { Clock } from "./kernel/clock.ts";
+export type { Emitter } from "./kernel/emitter.ts";
 export type { ModelInput } from "./kernel/loop/model.ts";
 export { type Model, ModelError, type ModelRequest, type Turn } from "./kernel/loop/model.ts";
 export { type ScriptedTurn, scriptedModel } from "./kernel/loop/scripted.ts";
@@ -39,6 +41,7 @@ export type {
 } from "./kernel/record/events.ts";
 export type { Block, Finish, Message, Usage } from "./kernel/record/messages.ts";
 export type { Opener, SessionView } from "./kernel/record/record.ts";
+export type { Registry } from "./kernel/registry.ts";
 export type { Asker, Eventually, Principal, Risk, Tool, ToolContext } from "./kernel/tool.ts";
 export type { Bounded } from "./schema/bounded.ts";
 export type { Issue, Schema } from "./schema/check.ts";

@@ -17,7 +17,7 @@ export type { Provider } from "./adapters/models/providers.ts";
 export { createModel } from "./adapters/models/remote.ts";
 export { type BuiltinOptions, builtinTools } from "./adapters/tools/builtin.ts";
 export * from "./core.ts";
-export type { Retriever } from "./extensions/knowledge/bm25.ts";
+export type { Match, Retriever } from "./extensions/knowledge/bm25.ts";
 export { type KnowledgeOptions, knowledge } from "./extensions/knowledge/knowledge.ts";
 export type { Passage } from "./extensions/knowledge/passages.ts";
 export { createShortlist, shortlist } from "./extensions/knowledge/shortlist.ts";

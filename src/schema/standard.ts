@@ -51,6 +51,8 @@ export function withoutTextChecks(schema: Schema): Schema {
       if (!isSchema) return [[key, loosen(value, true)]];
       if (/^(format|pattern|not)$/.test(key)) return [];
       if (/^(const|enum|default|examples)$/.test(key)) return [[key, value]];
+      // A name may fit a pattern only with its flags.
+      if (key === "additionalProperties" && "patternProperties" in part) return [[key, true]];
       // Two forms that differed only in a pattern now both fit.
       const name = key === "oneOf" && !("anyOf" in part) ? "anyOf" : key;
       return [

@@ -1,7 +1,9 @@
 // Real Zod, Valibot and ArkType as inputs, results and final answers, and the types that they give.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { createHarness, defineTool, scriptedModel } from "../../src/index.ts";
+import { assertCompiles } from "../governance/standard-schema/as-user.ts";
 import { toStandardJsonSchema, type, v, z } from "../peers/libraries.mjs";
 import { launch, ROOT } from "../support/cli.ts";
 
@@ -82,15 +84,58 @@ for (const [library, { input, output }] of Object.entries(LIBRARIES)) {
   });
 }
 
-test("tsc infers the types of schemas and of wrapped tools, and accepts the listener", async () => {
+const valibot = (schema) => toStandardJsonSchema(v.object({ text: schema }));
+const zod = (schema) => z.object({ text: schema });
+// A schema, a value that its own check accepts, and one that it refuses.
+const TEXTS = {
+  "Zod, a pattern's flag": [zod(z.string().regex(/^ab$/i)), "AB", "ac"],
+  "Zod, a URL outside ASCII": [zod(z.url()), "https://例え.jp/ページ", "nowhere"],
+  "Zod, a local time": [zod(z.iso.datetime({ local: true })), "2026-01-02T03:04:05", "2026"],
+  "Zod, one of two patterns": [
+    zod(z.xor([z.string().regex(/^a/), z.string().regex(/^b/)])),
+    "a",
+    "c",
+  ],
+  "Zod, a record's keys": [zod(z.record(z.string().regex(/^a$/i), z.number())), { A: 1 }, { b: 1 }],
+  "Valibot, a time with no seconds": [
+    valibot(v.pipe(v.string(), v.isoDateTime())),
+    "2026-01-02T03:04",
+    "2026",
+  ],
+  "Valibot, a URL outside ASCII": [
+    valibot(v.pipe(v.string(), v.url())),
+    "https://例え.jp/ページ",
+    "nowhere",
+  ],
+  "ArkType, a pattern's flag": [type({ text: /^ab$/i }), "AB", "ac"],
+  "ArkType, a record's keys": [
+    type({ text: type.Record(type(/^a$/i), "number").onUndeclaredKey("reject") }),
+    { A: 1 },
+    { b: 1 },
+  ],
+};
+
+for (const [name, [inputSchema, good, bad]] of Object.entries(TEXTS)) {
+  test(`${name}: the schema's own check decides`, async () => {
+    const tools = [{ name: "t", description: "", risk: "L1", inputSchema, run: () => "" }];
+    const harness = createHarness({ tools });
+    const accepted = await harness.call("t", { text: good });
+    assert.equal(accepted.status, "ok", accepted.output);
+    assert.equal((await harness.call("t", { text: bad })).code, "invalid_arguments");
+  });
+}
+
+test("tsc infers the types of all three, under the options of tsc --init", (t) => {
+  const source = readFileSync(`${ROOT}test/peers/typed.ts`, "utf8");
+  return assertCompiles(t, source, `${ROOT}test/peers/node_modules`);
+});
+
+test("tsc accepts the listener", async () => {
   const flags =
     "--ignoreConfig --noEmit --strict --skipLibCheck --allowImportingTsExtensions --module nodenext --types node";
-  const { code, out } = await launch(
-    [...flags.split(" "), "test/peers/typed.ts", "test/peers/spans.ts"],
-    {
-      program: `${ROOT}node_modules/.bin/tsc`,
-      cwd: ROOT,
-    },
-  );
+  const { code, out } = await launch([...flags.split(" "), "test/peers/spans.ts"], {
+    program: `${ROOT}node_modules/.bin/tsc`,
+    cwd: ROOT,
+  });
   assert.equal(code, 0, out);
 });

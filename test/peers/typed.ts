@@ -1,9 +1,9 @@
-// This file is only type-checked.
+// This file is only type-checked, against the declarations that the build emits.
 import { toStandardJsonSchema } from "@valibot/to-json-schema";
 import { type } from "arktype";
+import { createHarness, defineTool } from "bridle-kernel";
 import * as v from "valibot";
 import { z } from "zod";
-import { defineTool } from "../../src/index.ts";
 
 type Same<A, B> = 0 extends 1 & A ? false : [A, B] extends [B, A] ? true : false;
 declare function exactly<Expected>(): <Given>(value: Given, proof: Same<Given, Expected>) => void;
@@ -35,3 +35,26 @@ defineTool({
 });
 // @ts-expect-error: the check can fail
 parsed({ tag: "", how: "" }, true);
+
+interface Customer {
+  id: string;
+  plan?: "free" | "paid";
+}
+declare const customer: Customer;
+declare const visitor: Customer | undefined;
+
+for (const outputSchema of [z.object({}), toStandardJsonSchema(v.object({})), type({})]) {
+  createHarness({ outputSchema });
+}
+const harness = createHarness({
+  tools: [
+    defineTool({ ...base, inputSchema: z.object({ to: z.url().optional() }), run: () => "" }),
+  ],
+});
+harness.session("a", { principal: undefined });
+harness.session("b", { principal: customer, owner: customer.id });
+harness.session("c", { principal: visitor, owner: visitor?.id });
+// @ts-expect-error: a principal is an object
+harness.session("d", { principal: customer.id });
+// @ts-expect-error: this is an error only under exactOptionalPropertyTypes
+export const strict: Customer = { id: "", plan: undefined };
