@@ -1,13 +1,17 @@
 // A durable turn that writes: an instant model proposes one call, which is stored before its tool runs.
 import assert from "node:assert/strict";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { startPostgres } from "../support/postgres.mjs";
 import { built, figure, interleaved, peer, row, timed } from "./measure.mjs";
+import { pendingRow } from "./pending.mjs";
 
 // Tracing would send each step away, and would be timed too.
 for (const name of Object.keys(process.env)) {
   if (/^LANG(SMITH|CHAIN)_/.test(name)) delete process.env[name];
 }
-const { createHarness, postgresJournal, scriptedModel } = await built("index");
+const { createHarness, fileJournal, postgresJournal, scriptedModel } = await built("index");
 const { MessagesAnnotation, StateGraph } = peer("@langchain/langgraph");
 const { ToolNode, toolsCondition } = peer("@langchain/langgraph/prebuilt");
 const { PostgresSaver } = peer("@langchain/langgraph-checkpoint-postgres");
@@ -62,7 +66,7 @@ const perTurn = (work) => async () => {
   return ms / TURNS;
 };
 const measures = { ours: perTurn(bridle), theirs: perTurn(langGraph) };
-const { ours, theirs } = await interleaved(21, measures, 5).finally(postgres.stop);
+const { ours, theirs } = await interleaved(21, measures, 5);
 row(
   "A durable turn that writes, on PostgreSQL",
   `${figure(ours)} ms`,
@@ -71,3 +75,14 @@ row(
   ours / theirs,
   ["<=", 0.5],
 );
+
+const folder = mkdtempSync(join(tmpdir(), "bridle-pending-"));
+try {
+  await pendingRow("on PostgreSQL", async () =>
+    postgresJournal(postgres.connect(await postgres.database())),
+  );
+  await pendingRow("in files", () => fileJournal(mkdtempSync(join(folder, "sessions-"))));
+} finally {
+  rmSync(folder, { recursive: true });
+  await postgres.stop();
+}
