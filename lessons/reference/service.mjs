@@ -14,17 +14,35 @@ pool.on("error", (error) => console.error(error.message));
 
 const refund = defineTool({
   name: "refund",
-  description: "Pays an order back.",
-  inputSchema: { type: "object", properties: { order: { type: "integer" } }, required: ["order"] },
+  description: "Pays back some of an order's price, in cents.",
+  inputSchema: {
+    type: "object",
+    properties: { order: { type: "integer" }, amount: { type: "integer", minimum: 1 } },
+    required: ["order", "amount"],
+  },
   risk: "L3",
-  async run({ order }, { principal, callId }) {
-    await pool.query("INSERT INTO refunds VALUES ($1, $2, $3)", [callId, principal.id, order]);
-    return `Refunded order ${order}.`;
+  // The policy is asked once more when no other refund is running, on any instance.
+  maxConcurrent: 1,
+  async policy({ order, amount }, { principal }) {
+    const query = "SELECT price - refunded AS rest FROM orders WHERE customer = $1 AND id = $2";
+    const [{ rest } = { rest: 0 }] = (await pool.query(query, [principal.id, order])).rows;
+    if (amount > rest) return { verdict: "deny", reason: `only ${rest} can be refunded` };
+  },
+  async run({ order, amount }, { principal, callId }) {
+    await pool.query(
+      `WITH noted AS (INSERT INTO refunds VALUES ($1, $2, $3, $4))
+       UPDATE orders SET refunded = refunded + $4 WHERE customer = $2 AND id = $3`,
+      [callId, principal.id, order, amount],
+    );
+    return `Refunded ${amount} of order ${order}.`;
   },
 });
 // For a real model, use createModel("PROVIDER/ID").
 const model = scriptedModel([
-  { text: "I will ask our staff.", calls: [{ name: "refund", arguments: { order: 4812 } }] },
+  {
+    text: "I will ask our staff.",
+    calls: [{ name: "refund", arguments: { order: 4812, amount: 80 } }],
+  },
   ...Array(50).fill({ text: "Thank you for waiting." }),
 ]);
 const journal = postgresJournal(pool, { leaseMs: Number(LEASE_MS) });
@@ -49,8 +67,12 @@ const routes = {
 
 function talk(id, { session, prompt }, send) {
   const onEvent = (event) => event.type === "text_delta" && send({ delta: event.text });
-  const run = (chat) => chat.run(prompt, { keepWaiting: true, onEvent });
-  return withSession(session, { principal: { id } }, run);
+  async function run(chat) {
+    // A new prompt would close a call that a crash cut off before it came to wait.
+    if (chat.pending().length === 0) await chat.resume();
+    return chat.run(prompt, { keepWaiting: true, onEvent });
+  }
+  return withSession(session, { principal: { id }, owner: id }, run);
 }
 
 function approve(by, { session, callId }) {
