@@ -6,6 +6,24 @@ const TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 const LONGEST_DATA = 5_000_000;
 const MAX_PICTURES = 20;
 
+/** How each type's bytes begin, in base64. */
+const SIGNATURES = {
+  "image/png": /^iVBORw0KGg/,
+  "image/jpeg": /^\/9j\//,
+  "image/gif": /^R0lGOD/,
+  "image/webp": /^UklGR.{7}RUJQ/,
+  "image/tiff": /^(SUkqA|TU0AK)/,
+  "image/heif": /^AAAA.GZ0eX/,
+  "image/svg+xml": /^PHN2Z/,
+  "application/pdf": /^JVBERi/,
+};
+
+/** A copy, with the type that its bytes show. A stated type often comes from a file's name. */
+export function picture({ mimeType, data }: Media): Media {
+  const shown = Object.entries(SIGNATURES).find(([, signature]) => signature.test(data));
+  return { mimeType: shown?.[0] ?? mimeType, data };
+}
+
 /** Says what is wrong with a picture that would join `count` others, or returns `undefined`. */
 export function mediaProblem({ mimeType, data }: Media, count: number): string | undefined {
   if (!TYPES.includes(mimeType)) return `its type must be one of ${TYPES.join(", ")}`;

@@ -3,11 +3,13 @@
  * pipeline or the loop act on the state. So no method cares whether that state was built a moment
  * ago or read from last week's journal.
  */
+
 import type { Action, ActionOptions, CallResult, Driver, Members } from "../governance/program.ts";
 import { type Proposal, propose } from "../kernel/call/call.ts";
 import { until } from "../kernel/clock.ts";
 import { runLoop } from "../kernel/loop/loop.ts";
 import { type Ending, interruption } from "../kernel/loop/stops.ts";
+import { picture } from "../kernel/media.ts";
 import type { Running } from "../kernel/part.ts";
 import type { Proposer, Question, RunResult } from "../kernel/record/events.ts";
 import { questionOf } from "../kernel/record/life.ts";
@@ -103,7 +105,7 @@ class Conversation {
   /** Gives the model a prompt. */
   run(prompt: string, options: RunOptions = {}): Promise<RunResult> {
     const { attachment, keepWaiting } = options;
-    const media = options.media?.map(({ mimeType, data }) => ({ mimeType, data }));
+    const media = options.media?.map(picture);
     const action = { method: "run", options, takes: ["keepWaiting", "media", "attachment"] };
     return this.#run(action, (run) => startRun(run, { prompt, attachment, media }, keepWaiting));
   }

@@ -8,7 +8,8 @@ export async function serve(t, replies) {
   const requests = [];
   const server = createServer(async (request, response) => {
     const body = JSON.parse((await text(request)) || "null");
-    const next = replies[Math.min(requests.length, replies.length - 1)];
+    const given = replies[Math.min(requests.length, replies.length - 1)];
+    const next = typeof given === "function" ? given({ body }) : given;
     const reply = typeof next === "string" ? { chunks: [next] } : next;
     requests.push({ url: request.url, headers: request.headers, body });
     response.writeHead(reply.status ?? 200, reply.headers);

@@ -7,6 +7,8 @@
 import { type ErrorClass, ModelError } from "../../kernel/loop/model.ts";
 import { sentence } from "../../kernel/outcome.ts";
 import { fields, jsonIn, text } from "../../schema/loose.ts";
+import { literally } from "../../schema/values.ts";
+import type { Complaint } from "./pictures.ts";
 
 /** The first that matches wins. */
 const BY_BODY: readonly [ErrorClass, RegExp[]][] = [
@@ -21,16 +23,17 @@ const BY_BODY: readonly [ErrorClass, RegExp[]][] = [
       /input token count.{0,80}exceeds|range of input length|exceeded model token limit/i,
       /context window exceeds|context size has been exceeded|greater than the context length/i,
       /context length of only|context (the )?overflows|n_keep.{0,20}>=? n_ctx/i,
-      /"code":\s*"?1261\b|prompt exceeds max length/i,
+      /"code":\s*"?1261\b|prompt exceeds max length|request_too_large/i,
     ],
   ],
   ["quota", [/PerDay/]],
-  ["rate_limit", [/PerMinute/]],
+  ["rate_limit", [/PerMinute|#token-limit/]],
   [
     "quota",
     [
       /insufficient[_ ](quota|balance)|billing_error|arrearage/i,
       /credit[_ ]balance|(spend|usage)[_ ]limit/i,
+      /"code":\s*"?1113\b/,
     ],
   ],
   [
@@ -45,7 +48,7 @@ const PROBLEMS: Readonly<Record<ErrorClass, string>> = {
   authentication: "refused the key",
   quota: "is out of quota or credit",
   rate_limit: "is rate limited",
-  overflow: "found the request too large for its context window",
+  overflow: "found the request too large",
   transient: "failed",
   bad_request: "refused the request",
 };
@@ -54,11 +57,28 @@ const PROBLEMS: Readonly<Record<ErrorClass, string>> = {
 export const SAID_NOTHING =
   "answered with nothing at all. The request may exceed its context window.";
 
-/** The first fits any complaint about a picture. The second says that the model takes none. */
-export const NO_PICTURES = {
-  these: /image|\bvision|multi-?modal|content.{0,20} must be a string/i,
-  any: /support (image|vision|multi)|(input|images|_url) (is|are) (not|only) supp|not a multi|unknown variant|be a string/i,
-};
+const ABOUT_PICTURES =
+  /image|\bvision|multi-?modal|content.{0,20} must be a string|content\S*\.type|图片|图像/i;
+
+/** For an error that is about pictures. The first that matches wins. */
+const COMPLAINTS: readonly [Complaint, RegExp][] = [
+  ["too many", /too (many|much)|at most \d+ im|(number|count) of im|(than|to|of) \d+ images|数量/i],
+  ["blind", /support (image|vision|multi)|(input|images|_url) (is|are) (not|only) supp/i],
+  ["blind", /not a multi|unknown variant|be a string|content\S*\.type/i],
+];
+
+/** A request that has too many bytes, however few tokens it has. */
+class TooManyBytes extends ModelError {}
+
+/** What an error of the model called `name` says about the request's pictures, if anything. */
+export function complaintIn(error: ModelError, name: string): Complaint | undefined {
+  if (error instanceof TooManyBytes) return "some";
+  // The model's own id may hold a word such as "vision".
+  const id = new RegExp(`\\b${literally(name.slice(name.indexOf("/") + 1))}\\b`, "g");
+  const said = error.message.replace(name, "").replace(id, "");
+  if (!/bad_request|transient/.test(error.kind) || !ABOUT_PICTURES.test(said)) return undefined;
+  return COMPLAINTS.find(([, pattern]) => pattern.test(said))?.[0] ?? "some";
+}
 
 /** An HTML error page says nothing more after this much. */
 const QUOTED_LENGTH = 400;
@@ -90,7 +110,8 @@ export function classify(name: string, failure: Failure, now: number): ModelErro
   const where = status === 200 ? "" : ` (HTTP ${status})`;
   const excerpt = sentence(said.replace(/\s+/g, " ").trim().slice(0, QUOTED_LENGTH));
   const message = `${name} ${PROBLEMS[kind]}${where}${said ? `: ${excerpt}` : "."}`;
-  return new ModelError(kind, message, retryAfterMs);
+  const isBytes = kind === "overflow" && (status === 413 || own.includes("request_too_large"));
+  return new (isBytes ? TooManyBytes : ModelError)(kind, message, retryAfterMs);
 }
 
 export function isRetryable(kind: ErrorClass): boolean {
@@ -101,7 +122,7 @@ function byStatus(status: number, body: string, retryAfterMs?: number): ErrorCla
   if (status === 401 || status === 403) return "authentication";
   if (status === 402) return retryAfterMs === undefined ? "quota" : "rate_limit";
   if (status === 429) return "rate_limit";
-  if ((status === 400 || status === 413) && body.trim() === "") return "overflow";
+  if (status === 413 || (status === 400 && body.trim() === "")) return "overflow";
   if (status === 200) {
     return /invalid_(request|prompt)|not_found|_policy/.test(body) ? "bad_request" : "transient";
   }

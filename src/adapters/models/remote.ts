@@ -1,13 +1,14 @@
 /** A model behind an HTTP API: an endpoint, its wire format, and retries. */
 
-import { mediaIn, withoutMedia, withoutThinking } from "../../governance/context/history.ts";
+import { withoutThinking } from "../../governance/context/history.ts";
 import { blockTokens, historyTokens, inputTokens } from "../../governance/context/tokens.ts";
 import { type Clock, systemClock } from "../../kernel/clock.ts";
 import { type Model, ModelError, type ModelRequest, type Turn } from "../../kernel/loop/model.ts";
+import type { Media } from "../../kernel/outcome.ts";
 import type { Delta } from "../../kernel/record/events.ts";
-import { literally } from "../../schema/values.ts";
 import { endpointFor, type ModelOptions } from "./endpoint.ts";
-import { NO_PICTURES } from "./errors.ts";
+import { complaintIn } from "./errors.ts";
+import { Pictures } from "./pictures.ts";
 import { retrying } from "./retry.ts";
 
 /** `spec` is `PROVIDER/ID`. Throws if the provider or its key cannot be found. Contacts nobody yet. */
@@ -21,8 +22,13 @@ export function createModel(
   let contextWindow = endpoint.tellsWindow ? undefined : endpoint.contextWindow;
   /** Messages whose thinking the provider has refused to take back. */
   const unbound = new WeakSet<object>();
+  const pictures = new Pictures(endpoint.textOnly);
 
-  async function stream(input: ModelRequest, onDelta: (delta: Delta) => void): Promise<Turn> {
+  async function stream(
+    input: ModelRequest,
+    onDelta: (delta: Delta) => void,
+    chosen: readonly Media[] = pictures.choose(input.messages),
+  ): Promise<Turn> {
     // Loaded on first use, so that importing the library does not load the wire formats.
     const { request, windowOf } = await import("./request.ts");
     const exchange = { endpoint, clock, onDelta, signal: input.signal };
@@ -33,22 +39,18 @@ export function createModel(
     }
     const messages = input.messages
       .map((each) => (unbound.has(each) ? withoutThinking(each) : each))
-      .map((each) => (endpoint.textOnly ? withoutMedia(each, "as you cannot see pictures") : each));
+      .map((each) => pictures.only(chosen, each));
     let turn: Turn;
     try {
       turn = await request({ ...input, messages }, exchange);
     } catch (error) {
-      // Each remedy applies only once, so this ends.
-      const { message, kind } = error as ModelError;
-      // The model's own id may hold a word such as "vision".
-      const id = new RegExp(`\\b${literally(name.slice(name.indexOf("/") + 1))}\\b`, "g");
-      const said = message.replace(name, "").replace(id, "");
-      const hasPictures = messages.some((each) => mediaIn(each).length > 0);
-      if (hasPictures && /bad_request|transient/.test(kind) && NO_PICTURES.these.test(said)) {
-        onDelta({ type: "notice", text: `${message} The pictures are left out.` });
-        if (NO_PICTURES.any.test(said)) endpoint = { ...endpoint, textOnly: true };
-        const bare = messages.map((each) => withoutMedia(each, "as the provider refused them"));
-        return stream({ ...input, messages: bare }, onDelta);
+      // Each remedy leaves less to remedy, so this ends.
+      const { message } = error as ModelError;
+      const complaint = chosen.length > 0 && complaintIn(error as ModelError, name);
+      if (complaint) {
+        const fewer = pictures.fewer(input.messages, chosen, complaint);
+        onDelta({ type: "notice", text: `${message} Trying again with pictures left out.` });
+        return stream(input, onDelta, fewer);
       }
       const isBound = input.messages.some((each) => !unbound.has(each));
       const cap = options.maxOutputTokens ? undefined : exchange.endpoint.maxOutputTokens;
@@ -58,8 +60,9 @@ export function createModel(
         const most = Number(/max_tokens: \d+ > (\d+)/.exec(message)?.[1]);
         endpoint = { ...endpoint, maxOutputTokens: most < cap ? most : undefined };
       } else throw error;
-      return stream(input, onDelta);
+      return stream(input, onDelta, chosen);
     }
+    pictures.accept(input.messages, chosen);
     if (ranOutOfWindow(input, turn, endpoint.maxOutputTokens)) {
       throw new ModelError("overflow", `${name} stopped at once, so its context window is full.`);
     }

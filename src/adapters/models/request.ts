@@ -4,7 +4,7 @@
  */
 import { type Clock, within } from "../../kernel/clock.ts";
 import { ModelError, type ModelInput, type Turn } from "../../kernel/loop/model.ts";
-import { messageOf } from "../../kernel/outcome.ts";
+import { whyUnreachable } from "../../platform/network.ts";
 import { fields, items, jsonIn } from "../../schema/loose.ts";
 import type { JsonObject } from "../../schema/values.ts";
 import { anthropic } from "./anthropic.ts";
@@ -35,20 +35,24 @@ interface Exchange extends Pick<Stream, "onDelta"> {
 /** Rejects with a `ModelError`, which never holds the key. */
 export async function request(input: ModelInput, exchange: Exchange): Promise<Turn> {
   const { endpoint } = exchange;
-  const { name, baseUrl, key } = endpoint;
   const connection = new AbortController();
   const legal = portable(input, endpoint);
   try {
     return legal.withOurNames(await send(legal.input, exchange, connection.signal));
   } catch (thrown) {
-    const cause = messageOf((thrown as Error | undefined)?.cause ?? thrown);
-    const unreachable = `${name} could not be reached at ${baseUrl.split("?")[0]}: ${cause}.`;
-    const error = thrown instanceof ModelError ? thrown : new ModelError("transient", unreachable);
-    const message = key ? error.message.replaceAll(key, "[masked]") : error.message;
-    throw new ModelError(error.kind, message, error.retryAfterMs);
+    const error = thrown instanceof ModelError ? thrown : unreachable(endpoint, thrown);
+    for (const field of ["message", "stack"] as const) {
+      if (endpoint.key) error[field] = String(error[field]).replaceAll(endpoint.key, "[masked]");
+    }
+    throw error;
   } finally {
     connection.abort();
   }
+}
+
+function unreachable({ name, baseUrl }: Endpoint, thrown: unknown): ModelError {
+  const problem = `${name} could not be reached at ${baseUrl.split("?")[0]}`;
+  return new ModelError("transient", `${problem}: ${whyUnreachable(thrown, baseUrl)}`);
 }
 
 async function send(input: ModelInput, exchange: Exchange, signal: AbortSignal): Promise<Turn> {

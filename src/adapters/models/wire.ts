@@ -53,7 +53,7 @@ const FINISHES: readonly [RegExp, Finish | "broken"][] = [
   ],
   [/length$|^max_(output_)?tokens$|^incomplete$/i, "cut"],
   [/^pause_turn$/i, "paused"],
-  [/error$|failed$|timeout$|^abort|^malformed|^insufficient_system_resource$/i, "broken"],
+  [/error$|failed$|timeout$|^abort|malformed|^insufficient_system_resource$/i, "broken"],
 ];
 
 /** Returns `undefined` if the turn broke off. Throws if the reason reports an overflow. */

@@ -1,11 +1,12 @@
 /**
- * Makes room in a history, by the cheapest means that is enough. Old pictures go first, and then old
- * tool output: that is most of the bulk, and the model has already acted on it. Last, a summary replaces the old turns.
+ * Makes room in a history, by the cheapest means that is enough. Old pictures go first. Then old
+ * tool output goes, the largest first: that is most of the bulk, and the model has already acted on
+ * it. Last, a summary replaces the old turns.
  */
 
 import type { CallBlock, Message } from "../../kernel/record/messages.ts";
 import type { SessionRecord } from "../../kernel/record/record.ts";
-import { type Compaction, callsIn, compacted, mediaIn } from "./history.ts";
+import { type Compaction, callsIn, compacted, DROPPED, mediaIn } from "./history.ts";
 import { type Summariser, summarise } from "./summary.ts";
 import { estimateTokens, historyTokens, messageTokens } from "./tokens.ts";
 
@@ -34,8 +35,7 @@ export async function shrink(
 
   // Then the tools' output, except for instructions such as a loaded skill.
   const { spare, groups } = instructionsToKeep(messages, upTo, summariser);
-  const withoutOutput = { upTo, spare };
-  const leanSize = sizeAfter(withoutOutput);
+  const leanSize = sizeAfter({ upTo, spare });
 
   // Last, the turns themselves. The user's prompts and those instructions stay.
   const prompts = promptsToKeep(messages, upTo, summariser.window * PROMPTS_SHARE);
@@ -49,7 +49,33 @@ export async function shrink(
     if (target === 0 || sizeAfter(summarised) < leanSize) return apply(summarised);
     if (usage) session.emit({ type: "summary_discarded", usage });
   }
-  if (leanSize < historyTokens(messages)) apply(withoutOutput);
+  const small = smallResults(old, Math.min(target - leanSize, summariser.window * SMALL_SHARE));
+  const withoutOutput = { upTo, spare: [...spare, ...small] };
+  if (sizeAfter(withoutOutput) < historyTokens(messages)) apply(withoutOutput);
+}
+
+/** How much of the window old results may keep. More would make compactions frequent. */
+const SMALL_SHARE = 1 / 5;
+
+/** The smallest results that fit in `tokens`. Such a one is often the list of the work that is left. */
+function smallResults(messages: readonly Message[], tokens: number): string[] {
+  const results = messages
+    .flatMap((message) => (message.role === "results" ? message.results : []))
+    .map(({ callId, output }) => ({
+      callId,
+      size: estimateTokens(output) - estimateTokens(DROPPED),
+    }))
+    .filter(({ size }) => size > 0)
+    .reverse()
+    .sort((a, b) => a.size - b.size);
+  const kept: string[] = [];
+  let room = tokens;
+  for (const { callId, size } of results) {
+    room -= size;
+    if (room < 0) break;
+    kept.push(callId);
+  }
+  return kept;
 }
 
 /** Below this many characters, a result is no longer worth reading. */
@@ -64,10 +90,13 @@ export async function squeeze(
   const { messages } = session;
   const upTo = messages.length;
   const { spare } = instructionsToKeep(messages, upTo, summariser);
-  for (let length = Math.floor(target * 4); length >= LEAST_OUTPUT; length >>= 1) {
-    const compaction = { upTo, outputLength: length, spare };
-    if (historyTokens(compacted(messages, compaction)) > target) continue;
-    return session.emit({ type: "compacted", ...compaction });
+  const hasPictures = messages.some((message) => mediaIn(message).length > 0);
+  for (const pictures of hasPictures ? [{ keepsNewestPicture: true }, {}] : [{}]) {
+    for (let length = Math.floor(target * 4); length >= LEAST_OUTPUT; length >>= 1) {
+      const compaction = { upTo, outputLength: length, spare, ...pictures };
+      if (historyTokens(compacted(messages, compaction)) > target) continue;
+      return session.emit({ type: "compacted", ...compaction });
+    }
   }
   await shrink(session, upTo, target, summariser);
 }

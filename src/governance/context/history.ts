@@ -16,8 +16,9 @@ export interface Compaction {
   readonly outputLength?: number;
   /** The calls whose results stay whole. */
   readonly spare?: readonly string[];
-  /** Pictures are always dropped. With this, nothing else is. */
+  /** Pictures are dropped. With this, nothing else is. */
   readonly mediaOnly?: boolean;
+  readonly keepsNewestPicture?: boolean;
 }
 
 declare module "../../kernel/record/events.ts" {
@@ -35,13 +36,15 @@ export class Compactions {
   }
 }
 
-const DROPPED = "[old output dropped to save room]";
+export const DROPPED = "[old output dropped to save room]";
 
 export function compacted(messages: readonly Message[], compaction: Compaction): Message[] {
-  const { upTo, summary, keep = [], mediaOnly } = compaction;
+  const { upTo, summary, keep = [], mediaOnly, keepsNewestPicture } = compaction;
+  const pictures = keepsNewestPicture ? messages.flatMap(mediaIn).slice(-1) : [];
   const old = messages
     .slice(0, upTo)
-    .map((message) => withoutMedia(mediaOnly ? message : withLessOutput(message, compaction)));
+    .map((message) => (mediaOnly ? message : withLessOutput(message, compaction)))
+    .map((message) => withoutMedia(message, "to save room", pictures));
   const left = summary === undefined ? old : keep.flatMap((index) => old[index] ?? []);
   // A conversation may not open with the model's turn.
   const at = left[0]?.role === "assistant" ? 0 : left.length;
@@ -49,16 +52,23 @@ export function compacted(messages: readonly Message[], compaction: Compaction):
   return [...left, ...messages.slice(upTo)].map(withoutThinking);
 }
 
-/** Puts a line in the place of each picture. */
-export function withoutMedia(message: Message, why = "to save room"): Message {
-  if (message.role === "assistant") return message;
-  if (message.role !== "results") {
-    const { role, text, media } = message;
-    return media ? { role, text: `${text}\n${leftOut(media, why)}` } : message;
+/** Puts a line in the place of each picture, except for those that are `kept`. */
+export function withoutMedia(message: Message, why: string, kept: readonly Media[]): Message {
+  if (message.role === "assistant" || mediaIn(message).length === 0) return message;
+  function split(text: string, all: readonly Media[] = []): [string, { media?: Media[] }] {
+    const media = all.filter((each) => kept.includes(each));
+    const gone = all.filter((each) => !kept.includes(each));
+    const told = gone.length > 0 ? `${text}\n${leftOut(gone, why)}` : text;
+    return [told, media.length > 0 ? { media } : {}];
   }
-  const results = message.results.map(({ media, ...result }) =>
-    media ? { ...result, output: `${result.output}\n${leftOut(media, why)}` } : result,
-  );
+  if (message.role !== "results") {
+    const [text, media] = split(message.text, message.media);
+    return { role: message.role, text, ...media };
+  }
+  const results = message.results.map(({ media: all, ...result }) => {
+    const [output, media] = split(result.output, all);
+    return { ...result, output, ...media };
+  });
   return { role: "results", results };
 }
 

@@ -1,5 +1,5 @@
 /** The end of the pipeline: runs the tool on a copy of the judged input, and tells it where it is. */
-import { leftOut, mediaProblem } from "../media.ts";
+import { leftOut, mediaProblem, picture } from "../media.ts";
 import { interrupted, type Media } from "../outcome.ts";
 import type { Kernel } from "../part.ts";
 import type { ToolContext } from "../tool.ts";
@@ -19,10 +19,11 @@ export function run({ all }: Kernel): Handler<Call> {
       session: session.root.name,
       agent: session.root === session ? undefined : session.name,
       principal: session.principal,
-      attach({ mimeType, data }) {
-        const problem = mediaProblem({ mimeType, data }, media.length);
-        if (problem) remarks.push(leftOut([{ mimeType, data }], `because ${problem}`));
-        else media.push({ mimeType, data });
+      attach(given) {
+        const added = picture(given);
+        const problem = mediaProblem(added, media.length);
+        if (problem) remarks.push(leftOut([added], `because ${problem}`));
+        else media.push(added);
       },
     };
     const lent = [own, ...all("lend").map((lend) => lend(call))];

@@ -25,6 +25,9 @@ test("the body outranks the status", () => {
     [400, { code: "1261", message: "Prompt 超长" }, "overflow"],
     [400, "The model is loaded with context length of only 4096 tokens", "overflow"],
     [400, "Cannot truncate prompt with n_keep (5000) >= n_ctx (4096)", "overflow"],
+    [413, "<html>Request Entity Too Large</html>", "overflow"],
+    [429, { code: "1113", message: "余额不足" }, "quota"],
+    [429, { code: "insufficient_quota", message: "See /error-code#token-limit" }, "rate_limit"],
     [400, { code: "tool_use_failed" }, "transient"],
     [200, { code: 401, message: "no" }, "authentication"],
     [200, { type: "overloaded_error" }, "transient"],
@@ -143,4 +146,13 @@ test("a fallback whose window is too small does not end the chain", async () => 
 test("an answer without end is given up at 100 MB", async (t) => {
   const { detail, count } = await ask(t, [{ chunks: Array(101).fill(`: ${"x".repeat(1e6)}\n`) }]);
   assert.deepEqual([count, detail], [1, "vllm/x sent an endless answer."]);
+});
+
+test("a rate limit that names no wait is tried until a minute has passed", async (t) => {
+  const { reason, waits } = await ask(t, [refusal(429, { message: "Slow down" })]);
+  const total = (list) => list.reduce((sum, each) => sum + each, 0);
+  assert.equal(reason, "model_error");
+  assert.ok(total(waits) >= 60_000 && total(waits.slice(0, -1)) < 60_000, String(waits));
+  const named = await ask(t, [refusal(429, {}, { "retry-after": "0" })]);
+  assert.equal(named.count, 4);
 });

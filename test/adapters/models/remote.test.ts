@@ -29,6 +29,7 @@ test("a finish reason is a success only if it is known to be one, in every forma
     ["vllm/x", chatStream([{ content: "ok" }], "eos_token"), "done", 1],
     ["vllm/x", chatStream([{ content: "Half" }], "sensitive"), "model_error", 1],
     ["vllm/x", chatStream([{ content: "Half" }], "network_error"), "model_error", 4],
+    ["vllm/x", chatStream([], "function_call_filter: MALFORMED_FUNCTION_CALL"), "model_error", 4],
     ["vllm/x", chatStream([{ content: "Half" }], "MAX_TOKENS"), "truncated", 1],
     ["anthropic/x", anthropicStream([[{ type: "text", text: "Half" }]], "odd"), "model_error", 1],
     [
@@ -176,6 +177,25 @@ test("Ollama is asked for its window once, with the model loaded", async (t) => 
   );
 });
 
+test("a model that Ollama runs in the cloud has its whole window", async (t) => {
+  const info = { model_info: { "gptoss.context_length": 131_072 } };
+  for (const [shown, window] of [
+    [{ ...info, remote_host: "https://cloud.example" }, 131_072],
+    [info, 4096],
+  ]) {
+    const none = '{"models":[]}';
+    const { model } = await start(t, "ollama/x", [
+      none,
+      "{}",
+      none,
+      JSON.stringify(shown),
+      says("ok"),
+    ]);
+    await complete(model, "hi");
+    assert.equal(model.contextWindow, window);
+  }
+});
+
 test("an Ollama that does not say has the smallest window, and a window that is set is not asked for", async (t) => {
   for (const [contextWindow, ...expected] of [
     [undefined, 4096, 2],
@@ -247,7 +267,7 @@ test("pictures go as each format wants them", async (t) => {
   assert.deepEqual([input[0].content[1].image_url, input[3].output[1].image_url], urls);
 });
 
-test("pictures are left out for a model that takes none, and only once for a bad picture", async (t) => {
+test("pictures are left out for a model that takes none, and not for any other error", async (t) => {
   const rows = [
     ["deepseek/x", says("ok"), [false, false]],
     ["vllm/x", refusal(500, { message: "image input is not supported" }), [true, false, false]],
@@ -256,7 +276,6 @@ test("pictures are left out for a model that takes none, and only once for a bad
       refusal(404, { message: "No endpoints found that support image input" }),
       [true, false, false],
     ],
-    ["vllm/x", refusal(400, { message: "Could not process image" }), [true, false, true]],
     ["vllm/x", refusal(503, { message: "Still being provisioned" }), [true, true, true]],
     ["vllm/x-vision", refusal(503, { message: "x-vision is busy" }), [true, true, true]],
     ["vllm/x-vision", refusal(503, { message: "Busy" }), [true, true, true]],

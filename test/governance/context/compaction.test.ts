@@ -80,7 +80,7 @@ test("asked to, the model writes the summary, and thinking is dropped", async ()
 });
 
 test("an overflow that the estimate missed is mended and the turn asked again", async () => {
-  const { harness, all } = setUp({ tools: wordy(), script: work(12) });
+  const { harness, all } = setUp({ tools: wordy(), script: work(18) });
   const { model } = harness;
   const tooLong = new ModelError("overflow", "Too long.");
   harness.model = {
@@ -147,4 +147,26 @@ test("a full window names the file of instructions and the setting", async () =>
   const prompt = `AGENTS.md says: ${"x".repeat(8000)}`;
   const { harness } = setUp({ prompt, script: work(0), settings: { contextWindow: 1000 } });
   assert.match((await harness.run("hi")).detail, /with AGENTS\.md 2\d{3}.*"contextWindow"/);
+});
+
+test("large results go before small ones, so a short list of the work that is left stays", async () => {
+  const list = "Still to do: one, two, three, four, five, six, seven, eight.";
+  const tools = [tool("t", { run: ({ n }) => (n === 0 ? list : `${n} ${"word ".repeat(390)}`) })];
+  const settings = { contextWindow: 4000 };
+  const { harness, all, requests } = setUp({ tools, script: work(18), settings });
+  await harness.run("Go.");
+  assert.ok(all("compacted").length > 1);
+  assert.equal(requests.at(-1).messages[2].results[0].output, list);
+});
+
+test("of one result's pictures that do not fit, the newest stays", async () => {
+  const shots = ["AAAA", "BBBB", "CCCC"].map((data) => ({ mimeType: "image/png", data }));
+  const tools = [tool("t", { run: (_, { attach }) => shots.forEach(attach) })];
+  const { harness, requests } = setUp({
+    tools,
+    script: work(1),
+    settings: { contextWindow: 4000 },
+  });
+  await harness.run("Go.");
+  assert.deepEqual(requests.at(-1).messages[2].results[0].media, shots.slice(-1));
 });
