@@ -6,12 +6,12 @@ import { messageOf } from "../kernel/outcome.ts";
 import { linesOf } from "../platform/lines.ts";
 import type { Harness } from "../session/assemble.ts";
 import type { App } from "./app.ts";
-import { describeResumed, describeWaiting } from "./commands/session.ts";
+import { describeResumed, describeWaiting, howToGoOn } from "./commands/session.ts";
 import { COMMANDS, checkUse, commandNamed } from "./commands/table.ts";
 import { EXIT } from "./exit.ts";
 import { parseFlags } from "./settings/flags.ts";
 import { typedLines } from "./terminal/interactive.ts";
-import { meaningOf, typingHint } from "./typed.ts";
+import { isSentence, meaningOf, typingHint } from "./typed.ts";
 
 /** Longer than the gate's limit on arguments, so that a line that is too long gets the gate's error. */
 const LONGEST_LINE = LONGEST_ARGUMENTS + 1_000;
@@ -47,6 +47,8 @@ async function act(line: Line, app: App, harness: Harness, signal: AbortSignal):
   if (line.kind === "prompt") await session.run(line.text, { signal });
   if (line.kind === "command") await runCommand(line.name, line.rest, app, { signal });
   if (line.kind !== "call") return;
+  const advice = !harness.model && isSentence(line, harness) && howToGoOn(session);
+  if (advice) throw new Error(advice);
   const { code } = await session.call(line.name, line.arguments || "{}", { signal });
   const tool = code === "malformed_arguments" && harness.tools.get(line.name);
   const howToType = tool && typingHint(tool, line.arguments);

@@ -6,11 +6,13 @@ import type { Tool } from "../kernel/tool.ts";
 import { exampleOf, signatureOf } from "../schema/signature.ts";
 import type { JsonObject } from "../schema/values.ts";
 import type { Harness } from "../session/assemble.ts";
+import { withSlash } from "./terminal/input-method.ts";
 
 /** What an input method for Chinese or Japanese puts in place of JSON's punctuation. */
 const FULL_WIDTH = /[｛｝＂＇“”‘’「」：，]/;
 
-export function meaningOf(text: string, { model, tools }: Harness): Line {
+export function meaningOf(typed: string, { model, tools }: Harness): Line {
+  const text = typed.trim().includes("\n") ? typed : withSlash(typed);
   const isTool = (name: string): boolean => tools.get(name) !== undefined;
   const prompt: Line = { kind: "prompt", text: text.trim() };
   // Pasted text may start with anything, and none of it may run as a call or a command.
@@ -24,6 +26,13 @@ export function meaningOf(text: string, { model, tools }: Harness): Line {
   if (!model || line.kind !== "call" || isTool(line.name)) return line;
   const names = tools.list().map((tool) => tool.name);
   return suggest(line.name, names).length > 0 ? line : prompt;
+}
+
+/** With no model every line is a call. This tells one that was surely not meant as a call. */
+export function isSentence(line: Line & { kind: "call" }, { tools }: Harness): boolean {
+  if (tools.get(line.name) || /^[{｛]/.test(line.arguments)) return false;
+  const names = tools.list().map((tool) => tool.name);
+  return line.arguments !== "" || suggest(line.name, names).length === 0;
 }
 
 /** For arguments that are not JSON. Returns `undefined` if the gate's own message says it all. */

@@ -37,6 +37,11 @@ export function splitFrontMatter(text: string): Document {
   return { fields, body: lines.slice(close + 1).join("\n"), offset: close + 1 };
 }
 
+/** Returns `undefined` for a value that is neither true nor false. */
+export function switchIn(value: string): boolean | undefined {
+  return /^(true|false)$/i.test(value) ? /^t/i.test(value) : undefined;
+}
+
 function scalar([first = "", ...more]: readonly string[]): string {
   if (/^[|>][+\d-]*( +#.*)?$/.test(first)) {
     return more.join(first.startsWith("|") ? "\n" : " ").trim();
@@ -44,8 +49,9 @@ function scalar([first = "", ...more]: readonly string[]): string {
   const text = [first, ...more].join(" ").trim();
   const mark = text.charAt(0);
   const end = text.lastIndexOf(mark);
-  const isQuoted = /["']/.test(mark) && end > 0 && /^( +#.*)?$/.test(text.slice(end + 1));
-  if (!isQuoted) return text.replace(/ # .*/, "").trimEnd();
+  const isQuoted = /["']/.test(mark) && end > 0 && /^(\s+#.*)?$/.test(text.slice(end + 1));
+  // In a sentence, "#12" is more often an issue's number than the start of a comment.
+  if (!isQuoted) return text.replace(/(^|\s)#(\s.*|$)|(?<=^\S+)\s+#.*/, "").trimEnd();
   const inner = text.slice(1, end);
   if (mark === "'") return inner.replaceAll("''", "'");
   return String(jsonIn(`"${inner}"`) ?? inner);

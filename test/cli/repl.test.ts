@@ -185,3 +185,16 @@ test("explain of a bare command line shows the call to type", async (t) => {
   const { out } = await bridle(scratch(t), ["explain", "git push"]);
   assert.match(out, /no tool "git".*\n {4}run_command \{"command":"git push"\}\n$/s);
 });
+
+test("a command may start with the key that a Chinese input method gives for a slash", async (t) => {
+  const { out } = await bridle(scratch(t), [], { input: "、mode plan\n／ｍｏｄｅ\n" });
+  assert.equal(out.match(/plan/g).length, 2, out);
+});
+
+test("after --continue with no model, a sentence is told how to name the last one", async (t) => {
+  const [folder, server] = [scratch(t), await serve(t, [says("Hi.")])];
+  await bridle(folder, ["--model", "vllm/x", "--base-url", server.url, "-p", "Hello"]);
+  const { out, err } = await bridle(folder, ["--continue"], { input: "go on\n请继续\necoh\n" });
+  assert.equal(err.match(/\/model vllm\/x/g).length, 3, err);
+  assert.equal((out + err).match(/There is no tool/g).length, 1);
+});

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { memory } from "../../src/extensions/memory/index.ts";
+import { readSkill } from "../../src/extensions/skills/folder.ts";
 import { splitFrontMatter } from "../../src/platform/front-matter.ts";
+import { localPlaces } from "../../src/platform/places.ts";
 import { bridle } from "../support/cli.ts";
 import { scratch } from "../support/folder.ts";
 import { says, serve } from "../support/server.ts";
@@ -14,6 +16,9 @@ test("front matter is read as people write it", () => {
     ">-\n  a\n  b": "a b",
     "|\n  a: 1\n  b": "a: 1\nb",
     "a\n  b": "a b",
+    "True #only by hand": "True",
+    "2026-01-05\t# checked": "2026-01-05",
+    "Fixes bug #12 again": "Fixes bug #12 again",
   };
   for (const [written, meant] of Object.entries(rows)) {
     assert.equal(
@@ -115,4 +120,19 @@ test("a long skill with many files loads whole", async (t) => {
     [output.match(/rule\b/g).length, output.match(/f\d+\.md/g).length],
     [18_000, 80],
   );
+});
+
+test("only a clear false shows a skill to the model, and an unclear switch gets a notice", (t) => {
+  for (const [written, ...expected] of [
+    ["TRUE # by hand", false, 0],
+    ["False", true, 0],
+    ["nope", false, 1],
+  ]) {
+    const text = `---\ndescription: d\ndisable-model-invocation: ${written}\n---\n`;
+    const { dir, home, path } = scratch(t, { "deploy/SKILL.md": text });
+    const notices = [];
+    const notify = (notice) => notices.push(notice);
+    const host = { places: localPlaces(dir), home, mayRead: () => true, notify };
+    assert.deepEqual([readSkill(path("deploy"), host).isForModel, notices.length], expected);
+  }
 });

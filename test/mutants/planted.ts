@@ -109,8 +109,8 @@ export const PLANTED = [
   {
     name: "a call that reached the tool and failed is not counted by the rate limit",
     file: "governance/limits/rate-limit.ts",
-    text: 'if (outcome.status === "refused") starts.delete(place);',
-    replacement: 'if (outcome.status !== "ok") starts.delete(place);',
+    text: 'if (place.isReserved || outcome.status === "refused") starts.delete(place);',
+    replacement: 'if (place.isReserved || outcome.status !== "ok") starts.delete(place);',
   },
   {
     name: "a sub-agent's prompt, which a model wrote, vouches for the destinations in it",

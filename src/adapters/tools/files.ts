@@ -13,6 +13,7 @@ import { lineBatches } from "../../platform/lines.ts";
 import { decode, encodingOf, readBytes } from "../../platform/text.ts";
 import { toWholeWord } from "../../schema/words.ts";
 import { CHANGING } from "./guards.ts";
+import { likeness, spelt } from "./names.ts";
 
 export const PATH = { type: "string", minLength: 1 } as const;
 
@@ -50,17 +51,14 @@ export async function onFile<T>(path: string, work: () => T | Promise<T>): Promi
  */
 export function locate(places: Places, path: string, { mayRead }: Allowance): string {
   const real = places.resolve(path);
-  const look = (name: string): string => name.normalize().replace(/\p{Zs}/gu, " ");
   const twin = real.split("/").reduce((folder, name) => {
     const others = existsSync(join(folder, name)) ? [] : places.list(folder);
-    return join(folder, others.find((other) => look(other) === look(name)) ?? name);
+    return join(folder, others.find((other) => likeness(other) === likeness(name)) ?? name);
   }, "/");
   if (twin === real || !mayRead(twin)) return real;
-  const escaped = (unit: string): string =>
-    `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  const spelt = JSON.stringify(relative(places.workspace, twin)).replace(/[^ -~]/g, escaped);
-  const problem = `${path} differs from an existing name in Unicode form or kind of space.`;
-  throw new ToolFailure("not_found", `${problem} Did you mean ${spelt}?`);
+  const problem = `${path} differs from an existing name only in spaces, brackets or Unicode form.`;
+  const meant = spelt(relative(places.workspace, twin));
+  throw new ToolFailure("not_found", `${problem} Did you mean ${meant}?`);
 }
 
 /**

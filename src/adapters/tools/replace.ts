@@ -4,11 +4,11 @@
  * for is encoded instead.
  */
 import { isUtf8 } from "node:buffer";
-import { keyMask, type Mask } from "../../governance/secrets/private-keys.ts";
+import type { Mask } from "../../governance/secrets/private-keys.ts";
 import { ToolFailure } from "../../kernel/outcome.ts";
-import { editDistance } from "../../kernel/suggest.ts";
 import { decode, encodingOf } from "../../platform/text.ts";
 import { binaryFile, refuseLarge } from "./files.ts";
+import { nearestLine } from "./nearest-line.ts";
 
 export interface Edit {
   readonly path: string;
@@ -118,36 +118,4 @@ function viewOf(bytes: Buffer, edit: Edit): View {
     encode: (text) => Buffer.from(text).toString("latin1"),
     bytes: (text) => Buffer.from(text, "latin1"),
   };
-}
-
-/** How much of a line is compared, and how many lines, since the distance costs their product. */
-const COMPARED = { length: 80, lines: 50 };
-/** Enough of a line to correct an edit by. */
-const SHOWN_LENGTH = 400;
-
-/** A model that misremembered a line can correct itself if it is shown the real one. */
-function nearestLine(text: string, old: string, mask: Mask): string {
-  const lines = keyMask()(text).split(/\r?\n/);
-  const present = new Set(lines);
-  const wanted = old.split(/\r?\n/).filter((line) => line.trim() !== "");
-  const missing = (wanted.find((line) => !present.has(line)) ?? wanted[0] ?? "").trim();
-  const target = missing.slice(0, COMPARED.length);
-  const pieces = target.match(/.{1,3}/g) ?? [];
-  const [nearest] = lines
-    .map((line, index) => ({
-      line,
-      index,
-      shared: pieces.filter((piece) => line.includes(piece)).length,
-    }))
-    .sort((a, b) => b.shared - a.shared)
-    .slice(0, COMPARED.lines)
-    .map((each) => ({
-      ...each,
-      distance: editDistance(target, each.line.trim().slice(0, COMPARED.length)),
-    }))
-    .sort((a, b) => a.distance - b.distance);
-  if (!nearest?.line.trim()) return "";
-  const masked = mask(nearest.line);
-  const shown = masked.length > SHOWN_LENGTH ? `${masked.slice(0, SHOWN_LENGTH)}…` : masked;
-  return ` The nearest is line ${nearest.index + 1}: ${JSON.stringify(shown)}`;
 }

@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { type Cursor, cursorOf } from "../../governance/paths/cursor.ts";
-import { expandBraces, parsePattern } from "../../governance/paths/glob.ts";
+import { expandBraces, parsePattern, segmentFor } from "../../governance/paths/glob.ts";
 import type { Places } from "../../governance/paths/places.ts";
 import type { Mask } from "../../governance/secrets/index.ts";
 import { defineTool } from "../../governance/standard-schema/index.ts";
@@ -12,6 +12,7 @@ import { bounded } from "../../platform/bounded.ts";
 import { toRegExp } from "../../schema/keywords.ts";
 import { fileLines, locate, maskOf, onFile, smallText } from "./files.ts";
 import { READING } from "./guards.ts";
+import { likeness } from "./names.ts";
 import { Walk } from "./walk.ts";
 
 const MAX_FILES = 1_000;
@@ -65,9 +66,17 @@ export function listFiles(places: Places): Tool {
   });
 }
 
-/** A pattern that matches a folder matches all that is in it. */
+/** A name fits as it is, or by its likeness. */
 function globTest(pattern: string): (path: string) => boolean {
-  const globs = expandBraces(pattern).map((text) => ({ text, parts: parsePattern(text).segments }));
+  const texts = expandBraces(pattern);
+  const fits = anyOf(texts);
+  const looksFit = anyOf(texts.map((text) => likeness(text, segmentFor)));
+  return (path) => fits(path) || looksFit(likeness(path));
+}
+
+/** A pattern that matches a folder matches all that is in it. */
+function anyOf(patterns: readonly string[]): (path: string) => boolean {
+  const globs = patterns.map((text) => ({ text, parts: parsePattern(text).segments }));
   const top = cursorOf(globs.map((glob, id) => ({ ...glob, id, negated: false })));
   const byFolder = new Map([["", top]]);
   function at(path: string): Cursor {

@@ -90,9 +90,19 @@ export async function describeResumed(app: App): Promise<string> {
   if (asked && turn && events.indexOf(turn) > events.indexOf(asked)) {
     lines.push(`  Model: ${oneLine(textOf(turn.blocks), 300) || "(calls, and no answer)"}`);
   }
-  if (turn && !(await app.runtime()).harness.model)
-    lines.push("No model is set now. /model PROVIDER/ID sets one.");
+  const advice = !(await app.runtime()).harness.model && howToGoOn(await app.sessions.begin());
+  if (advice) lines.push(advice);
   return lines.join("\n");
+}
+
+/** For a session that has had a model, and has none now. */
+export function howToGoOn(session: Session): string | undefined {
+  const last = internalsOf(session).record.messages.findLast((each) => each.role === "assistant");
+  if (!last) return undefined;
+  const wayOut = last.model?.includes("/")
+    ? `Type /model ${last.model}, or start again with --model ${last.model}.`
+    : "Type /model PROVIDER/ID, or start again with the same --script.";
+  return `No model is set now. ${wayOut}`;
 }
 
 export function describeWaiting(session: Session): string {

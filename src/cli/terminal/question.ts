@@ -7,6 +7,7 @@ import { messageOf } from "../../kernel/outcome.ts";
 import type { Ask } from "../../kernel/part.ts";
 import { callNumber } from "../../kernel/record/state.ts";
 import { oneAtATime } from "../../platform/queue.ts";
+import { choiceIn, withSlash } from "./input-method.ts";
 import type { Screen } from "./screen.ts";
 import { diffColour, paint } from "./style.ts";
 import type { Terminal } from "./terminal.ts";
@@ -40,7 +41,7 @@ export function askOn(desk: Desk): Ask {
       if (typeof typed !== "string" && typed.interrupted && !signal?.aborted) desk.interrupt();
 
       const text = typeof typed === "string" ? typed.trim() : "";
-      const line = parseLine(text);
+      const line = parseLine(withSlash(text));
       if (line.kind !== "command") return replyIn(text);
       try {
         if (line.name === "approve" || line.name === "reject") {
@@ -65,15 +66,15 @@ async function finishTyping({ terminal, screen }: Desk, signal?: AbortSignal): P
     );
     const typed = await terminal.readLine("  > ", { signal });
     // An answer that came too early would make no sense as a prompt.
-    const isPrompt = typeof typed === "string" && !/^(y|yes|a|always|n|no|)$/i.test(typed.trim());
-    if (isPrompt) terminal.forLater.push(typed);
+    if (typeof typed === "string" && !choiceIn(typed)) terminal.forLater.push(typed);
   }
 }
 
 function replyIn(text: string): Reply {
-  const forSession = /^a(lways)?$/i.test(text);
-  if (forSession || /^y(es)?$/i.test(text)) return { approved: true, by: userName(), forSession };
-  const reason = text.replace(/^no?\b[\s,:.]*/i, "") || undefined;
+  const choice = choiceIn(text);
+  const forSession = choice === "always";
+  if (forSession || choice === "yes") return { approved: true, by: userName(), forSession };
+  const reason = (!choice && text.replace(/^no?\b[\s,:.]*/i, "")) || undefined;
   return { approved: false, by: userName(), reason };
 }
 

@@ -63,12 +63,15 @@ export function diffColour(line: string, text: string): Colour | undefined {
 /** Chinese, Japanese, Korean and emoji take two columns. */
 const WIDE = /[\u2e80-\ud7a3\uff01-\uff60\p{Emoji_Presentation}]/gu;
 
+/** After a space, or between two Chinese or Japanese characters, but not before punctuation. */
+const BREAK = /(?<= )(?! )|(?<=[\u3001-\u9fff\uff01-\uff60])(?=[\u3041-\u9fff])/;
+
 /** Breaks lines between words. A line that is indented by four spaces is code, and stays whole. */
 export function wrap(text: string, columns: number): string {
   const widthOf = (part: string): number => part.replace(WIDE, "  ").length;
   return text.replace(/^(?! {4}|\t)( *)(.+)/gm, (_, margin: string, line: string) => {
     const rows: string[] = [];
-    for (const word of line.split(/(?<= )(?! )/)) {
+    for (const word of line.split(BREAK)) {
       const fits = rows.length > 0 && widthOf(rows.at(-1) + word.trimEnd()) < columns;
       rows.push((fits ? rows.pop() : margin) + word);
     }

@@ -123,7 +123,7 @@ export class Terminal {
           this.#held = this.#held.slice(keys.length);
           isPasting = keys.startsWith(PASTE.start);
           if (isPasting) paste(keys.slice(PASTE.start.length, -PASTE.end.length), reader);
-          else input.emit("data", keys);
+          else press(keys, reader, input);
         }
       };
       this.#feed = feed;
@@ -138,6 +138,13 @@ function nextKeys(held: string): string {
   if (typed !== "") return /^[^\r\n]*(\r\n?|\n)?/.exec(typed)?.[0] ?? "";
   const end = held.indexOf(PASTE.end);
   return end < 0 ? "" : held.slice(0, end + PASTE.end.length);
+}
+
+/** An input method sends a word at once. As keys, readline would lose track of the cursor's row. */
+function press(keys: string, reader: Interface, input: PassThrough): void {
+  const [word = ""] = /^\P{Cc}{2,}/u.exec(keys) ?? [];
+  if (word) reader.write(word);
+  if (keys.length > word.length) input.emit("data", keys.slice(word.length));
 }
 
 /** Inserts text and not keys, so that a tab completes nothing. */

@@ -23,9 +23,15 @@ export function watched(tool: Tool, byCall: Map<string, Work>, mask: Mask): Tool
       const soFar: ToolContext["soFar"] = (output) => {
         context.soFar(output);
         // The output may stop in the middle of a secret.
-        byCall.set(context.callId, { soFar: () => toWholeWord(mask(output())) });
+        byCall.set(context.callId, { soFar: () => settled(mask(output())) });
       };
       return tool.run(input, { ...context, soFar });
     },
   };
+}
+
+/** The last word may be the first half of a secret, unless it is a percentage or a row of dots. */
+function settled(output: string): string {
+  const whole = toWholeWord(output);
+  return /^(\d{1,3}%)?[^\p{L}\p{N}]*$/u.test(output.slice(whole.length)) ? output : whole;
 }

@@ -27,6 +27,7 @@ const LONGEST_PASSAGE = 2_000;
 /** A rule's id and version stand at its start. "TLS v1.2", further on, is what it is about. */
 const LABEL_LENGTH = 200;
 
+export const ISO_DATE = /^\d{4}-(0?[1-9]|1[0-2])(-\d\d?([T ].*)?)?$/;
 const PIECES = new RegExp(`.{1,${LONGEST_PASSAGE}}`, "gsu");
 const GRADE = /[[【](MUST|SHOULD|MAY)(?: NOT)?[\]】]/i;
 const VERSION = /(?:\bv|\bversion\W{0,4}|版本\W{0,4})(\d+(?:[.-]\d+)*)\b/i;
@@ -47,7 +48,10 @@ interface Draft {
 export function passagesOf(document: string, file: string, binding = false): Passage[] {
   const { fields, body, offset } = splitFrontMatter(document);
   const id = fields.get("id")?.replace(/[\s[\]]+/g, "-");
-  const version = (fields.get("version") ?? fields.get("updated"))?.replace(/^v/i, "");
+  const updated = fields.get("updated");
+  // With its label, a date of another form cannot pass for a number.
+  const date = updated && !ISO_DATE.test(updated) ? `updated ${updated}` : updated;
+  const version = fields.get("version")?.replace(/^v(?=\d)/i, "") ?? date;
   const top = {
     ...labelOf(`[${fields.get("grade")}]`, 0, false),
     version,
@@ -145,5 +149,5 @@ function labelOf(text: string, line: number, isRule: boolean, isLine = false): L
 }
 
 export function placeOf({ file, line, version }: Passage): string {
-  return `${file}:${line}${version ? ` v${version}` : ""}`;
+  return `${file}:${line}${version ? ` ${version.replace(/^\d/, "v$&")}` : ""}`;
 }

@@ -1,5 +1,8 @@
-/** When two passages give one rule, the newer stands for both, and whoever reads it is told so. */
-import { type Passage, placeOf } from "./passages.ts";
+/**
+ * When two passages give one rule, the newer stands for both, and whoever reads it is told so. If
+ * their versions do not show which is newer, both stand.
+ */
+import { ISO_DATE, type Passage, placeOf } from "./passages.ts";
 
 export interface Dated {
   readonly passage: Passage;
@@ -8,31 +11,38 @@ export interface Dated {
 }
 
 export interface Versions {
-  /** For each passage of an old version, the passages of the newest. */
+  /** For a passage of a rule with several versions, the passages that stand for it. */
   readonly successors: ReadonlyMap<Passage, readonly Passage[]>;
-  /** For each passage that has replaced another, a sentence that says so. */
+  /** For each passage that has met another version, a sentence that says so. */
   readonly conflicts: ReadonlyMap<Passage, string>;
 }
 
 export function settleVersions(all: readonly Dated[]): Versions {
   const successors = new Map<Passage, readonly Passage[]>();
   const conflicts = new Map<Passage, string>();
-  const newest = new Map<string, Passage[]>();
+  const byId = new Map<string, Passage[]>();
   const byNumber = new Intl.Collator("en", { numeric: true });
   const rules = all.filter(({ passage }) => passage.rule);
   rules.sort((a, b) => newestFirst(a, b, byNumber));
   for (const { passage } of rules) {
     const id = passage.rule?.id ?? "";
-    const parts = newest.get(id) ?? [];
-    newest.set(id, parts);
-    const [winner = passage] = parts;
-    if (winner.rule === passage.rule) {
-      parts.push(passage);
-      continue;
+    if (!byId.has(id)) byId.set(id, []);
+    byId.get(id)?.push(passage);
+  }
+  for (const [id, passages] of byId) {
+    const [newest] = passages as [Passage];
+    const other = passages.find(({ rule }) => rule !== newest.rule);
+    if (!other) continue;
+    const rivals = passages.filter(({ binding }) => binding === newest.binding);
+    const doubt = doubtAbout(rivals);
+    const standing = doubt ? rivals : rivals.filter(({ rule }) => rule === newest.rule);
+    for (const each of passages) {
+      if (doubt || !standing.includes(each)) successors.set(each, standing);
     }
-    successors.set(passage, parts);
-    const conflict = `${id} has two versions: ${placeOf(winner)} replaces ${placeOf(passage)}.`;
-    if (!conflicts.has(winner)) conflicts.set(winner, conflict);
+    const [winner, loser] = [newest, other].map(placeOf);
+    const settled = `${id} has two versions: ${winner} replaces ${loser}.`;
+    const open = `${id} has two versions, ${winner} and ${loser}, and both are shown. ${doubt}`;
+    conflicts.set(newest, doubt ? open : settled);
   }
   return { successors, conflicts };
 }
@@ -47,4 +57,19 @@ function newestFirst(first: Dated, second: Dated, byNumber: Intl.Collator): numb
     second.modified - first.modified ||
     (b.rule?.line ?? 0) - (a.rule?.line ?? 0)
   );
+}
+
+/** Such as `2`, `1.10` or `2.0-beta`. */
+const NUMBER = /^\d+(\.\d+)*(-?[a-z][\w.]*|-\d+)?$/i;
+/** Such as `20.12.2025`, which has the form of a number. */
+const YEAR_LAST = /^\d\d[.-]\d\d[.-]\d\d$|^(\d\d?[.-]){1,2}(19|20)\d\d$/;
+
+/** Says why these cannot be put in order, or returns `undefined` if they can. */
+function doubtAbout(passages: readonly Passage[]): string | undefined {
+  const versions = [...new Set(passages.flatMap(({ version }) => version || []))];
+  const areDates = versions.every((each) => ISO_DATE.test(each));
+  const areNumbers = versions.every((each) => NUMBER.test(each) && !YEAR_LAST.test(each));
+  if (versions.length < 2 || areDates || areNumbers) return undefined;
+  const quoted = versions.map((each) => `"${each}"`).join(" and ");
+  return `${quoted} cannot be compared. Give each an ISO date (YYYY-MM-DD), or each a number.`;
 }

@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { basename, relative } from "node:path";
 import { isInside } from "../../governance/paths/places.ts";
-import { splitFrontMatter } from "../../platform/front-matter.ts";
+import { splitFrontMatter, switchIn } from "../../platform/front-matter.ts";
 import { readText } from "../../platform/text.ts";
 import type { Host } from "../host.ts";
 
@@ -18,6 +18,7 @@ export type Surroundings = Pick<Host, "places" | "home" | "mayRead" | "notify">;
 
 /** As the format has it. */
 const NAME = /^(?!.{65})[a-z\d]+(-[a-z\d]+)*$/;
+const HIDDEN = "disable-model-invocation";
 /** Real skills have a few hundred files at most. More is a folder of installed packages. */
 const FILES_LISTED = 500;
 
@@ -31,8 +32,13 @@ export function readSkill(folder: string, host: Surroundings): Skill {
     const rule = "like its folder, with only lowercase letters, digits and hyphens";
     host.notify(`The skill "${name}" should be named ${rule}.`);
   }
-  const isForModel = fields.get("disable-model-invocation") !== "true";
-  return { name, description, folder, body: body.trim(), isForModel };
+  const given = fields.get(HIDDEN) ?? "false";
+  const isHidden = switchIn(given);
+  if (isHidden === undefined) {
+    const problem = `The skill "${name}" has "${HIDDEN}: ${given}", so the model does not see it.`;
+    host.notify(`${problem} Write true or false.`);
+  }
+  return { name, description, folder, body: body.trim(), isForModel: isHidden === false };
 }
 
 /** The real path of a skill's file. Throws if it is not the skill's own, or is not to be read. */

@@ -23,3 +23,17 @@ test("two questions that arrive together are put one at a time, each with its ow
   prompts[1]("n");
   assert.equal((await second).approved, false);
 });
+
+test("a yes in Chinese or in full-width letters approves, and only a whole one does", async () => {
+  const replyTo = (typed) =>
+    askOn({
+      screen: { endLine() {}, fit: String, line() {} },
+      terminal: { hasKeys: () => false, readLine: async () => typed },
+    })({ callId: "a-1", tool: "pay", preview: "" }, {});
+  for (const typed of ["是", "同意。", "ｙ", "ＹＥＳ", "、approve", "／approve"]) {
+    assert.equal((await replyTo(typed)).approved, true, typed);
+  }
+  for (const typed of ["不同意", "是不是太多了", "同意吗？"]) {
+    assert.equal((await replyTo(typed)).approved, false, typed);
+  }
+});

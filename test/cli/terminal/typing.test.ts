@@ -29,7 +29,7 @@ function open(t, folder, args, env = {}) {
     await running.waitFor(pattern);
     running.child.stdin.write(keys);
   }
-  return { type, screen: async () => screenAfter((await running).out) };
+  return { type, running, screen: async () => screenAfter((await running).out) };
 }
 
 test("several lines, pasted or typed, are one prompt even if they start with a call", {
@@ -67,12 +67,12 @@ test("the end of a sentence does not answer a question, and the sentence is kept
 test("a command's output shows masked while it runs, and Esc stops it", { skip }, async (t) => {
   const folder = scratch(t, {
     s: jsonLines([run(`cat part; ${UNTIL_GO}`)]),
-    part: "\x1b[2J is hush-hu",
+    part: "\x1b[2J is hush-hush-1234 and hush-hu",
   });
   const args = ["--script", "s", "--mode", "auto"];
   const { type, screen } = open(t, folder, args, { SHOP_TOKEN: "hush-hush-1234" });
   await type(/> /, "go\r");
-  await type(/\\u001b\[2J is \[masked\]/, "\x1b");
+  await type(/\\u001b\[2J is \[masked\] and \r/, "\x1b");
   await type(/Stopped \(aborted\).*> /s, "exit\r");
   assert.doesNotMatch(await screen(), /running run_command/);
 });
@@ -98,4 +98,20 @@ test("wrapping keeps the margin, counts wide characters, and leaves code and lon
   assert.equal(wrap("  one two three", 10), "  one two \n  three");
   assert.equal(wrap("价格价格 ab", 10), "价格价格 \nab");
   for (const text of ["    one two three", "x".repeat(30)]) assert.equal(wrap(text, 10), text);
+});
+
+test("a line that arrives a word at a time and wraps is redrawn from its first row", {
+  skip,
+}, async (t) => {
+  const { type, running } = open(t, scratch(t), []);
+  await type(/> /, "start ");
+  await type(/start /, `${"a".repeat(70)} middle`);
+  await type(/middle/, "\x7f\rexit\r");
+  const { out } = await running;
+  const oneRowUp = "\x1b[1A";
+  assert.ok(out.slice(out.indexOf("middle"), out.lastIndexOf("> start")).includes(oneRowUp));
+});
+
+test("Chinese text is broken between its characters, and not before its punctuation", () => {
+  assert.equal(wrap("你好世界，再见。", 9), "你好世\n界，再\n见。");
 });

@@ -261,3 +261,23 @@ test("a subfolder that cannot be listed is reported, and the rest is searched", 
   syncBuiltinESMExports();
   assert.match(output, /Refund\..*locked cannot be read: permission is denied/s);
 });
+
+test("a rule replaces another only if their dates or numbers can be compared", async (t) => {
+  for (const [older, newer, isSettled] of [
+    ["updated: 2025-12-20", "updated: 2026-01-05 # checked", true],
+    ["version: 1.9", "version: v1.10", true],
+    ["updated: 12/20/2025", "updated: 01/05/2026", false],
+    ["updated: 9.1.25", "updated: 5.1.26", false],
+    ["version: 20.12.2025", "version: 5.1.2026", false],
+    ["updated: Nov 2025", "updated: 2026-01-05", false],
+    ["updated: 2025-12-20", "version: 3", false],
+  ]) {
+    const rule = (field, text) => `---\nid: REF-1\ngrade: MUST\n${field}\n---\n${text}\n`;
+    const files = { "a.md": rule(older, "Old cash rule"), "b.md": rule(newer, "New card rule") };
+    const found = await open(t, files).search("cash");
+    const shown = [/New card/, /Old cash/, /cannot be compared.*ISO/].map((each) =>
+      each.test(found),
+    );
+    assert.deepEqual(shown, [true, !isSettled, !isSettled], found);
+  }
+});
