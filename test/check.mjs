@@ -59,6 +59,10 @@ const CHECKS = {
     does: "Checks that each stage's test catches wrong answers.",
     command: `${NODE_TEST} test/lessons/prove-stages.ts`,
   },
+  crlf: {
+    does: "Runs the course in a clone that has Windows line endings.",
+    command: `${NODE_TEST} test/lessons/crlf.ts`,
+  },
   pages: {
     takes: "[PART]",
     does: "Refreshes the excerpts, transcripts and outputs in the pages.",

@@ -1,6 +1,6 @@
 // A test reporter for learners: the first case that fails, its input, and why, without a stack trace.
 import { readFileSync } from "node:fs";
-import { relative } from "node:path";
+import { basename, relative } from "node:path";
 import { inspect } from "node:util";
 
 const TEST_FILE = process.env.LESSON_TEST;
@@ -41,10 +41,13 @@ function explain(error) {
 
 /** The case's own code, which holds its input. An arrow marks the line that failed, if it is known. */
 function sourceOf(name, error) {
-  const lines = readFileSync(TEST_FILE, "utf8").split("\n");
+  const lines = readFileSync(TEST_FILE, "utf8").split(/\r?\n/);
   const start = lines.findIndex((line) => line.startsWith("test(") && line.includes(name));
   if (start < 0) return [];
-  const frames = String(error.stack).split(`${TEST_FILE}:`).slice(1);
+  // A stack has a path or a URL, and on Windows only the file's name is the same in both.
+  const frames = String(error.stack)
+    .split(`${basename(TEST_FILE)}:`)
+    .slice(1);
   const failed = frames.map((frame) => Number.parseInt(frame, 10) - 1);
   const body = lines.slice(start + 1, lines.indexOf("});", start));
   return [

@@ -1,14 +1,17 @@
 /** Finds declarations in a source file. The code is formatted, so indentation says where one ends. */
 
 import { readFileSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { pathToFileURL } from "node:url";
 import { diff } from "../../src/adapters/tools/diff.ts";
 import { ROOT } from "../kit/folders.ts";
 import type { Lesson } from "./lessons.ts";
 
 export const UNWRITTEN = "is not written yet";
 
-const read = (file: string): string => readFileSync(resolve(ROOT, file), "utf8");
+/** Git on Windows ends lines with CRLF. */
+const read = (file: string): string =>
+  readFileSync(resolve(ROOT, file), "utf8").replaceAll("\r\n", "\n");
 
 /** A declaration with its comment. */
 export function excerpt(file: string, name: string): string {
@@ -30,6 +33,8 @@ export function starter({ file, write }: Lesson, folder: string): string {
     const opening = lines.findIndex(
       (line, index) => index >= start && isAt(indent, line) && line.endsWith("{"),
     );
+    if (opening < 0 || opening >= end)
+      throw new Error(`${name} in ${file} has no body to take out.`);
     lines.splice(
       opening + 1,
       end - opening - 1,
@@ -61,8 +66,14 @@ export function change(before: Pick<Lesson, "main">, after: Lesson): string {
 function movedTo(folder: string, file: string, text: string): string {
   return text.replace(
     /(from "|declare module ")(\.[^"]*)/g,
-    (_, from, path) => from + relative(folder, join(ROOT, dirname(file), path)),
+    (_, from, path) => from + specifier(folder, join(ROOT, dirname(file), path)),
   );
+}
+
+/** An import has forward slashes on every system. No relative path leads to another Windows drive. */
+function specifier(folder: string, file: string): string {
+  const path = relative(folder, file);
+  return isAbsolute(path) ? pathToFileURL(file).href : path.replaceAll(sep, "/");
 }
 
 function locate(
@@ -71,9 +82,10 @@ function locate(
   file: string,
 ): { start: number; end: number; indent: string } {
   const keyword = "(export )?(async )?(function\\*?|const|class|interface|type)";
+  const topLevel = new RegExp(`^${keyword} ${name}\\b`);
   const declaration = new RegExp(`^\\s*${keyword} ${name}\\b`);
   const method = new RegExp(`^  (async |readonly |get )?${name}(\\(|<|: .* = )`);
-  const start = [declaration, method]
+  const start = [topLevel, declaration, method]
     .map((pattern) => lines.findIndex((line) => pattern.test(line)))
     .find((index) => index >= 0);
   if (start === undefined) throw new Error(`${file} declares no ${name}.`);

@@ -76,7 +76,7 @@ export function check(
 
   const source = fs.readFileSync(workFile(lesson, work), "utf8");
   const unwritten = lesson.write.filter((name) => source.includes(`${name} ${UNWRITTEN}`));
-  const crash = /^\w*Error.*(\n(?!\s+at ).+)*/m.exec(result.stderr)?.[0];
+  const crash = /^\w*Error.*(\r?\n(?!\s+at ).+)*/m.exec(result.stderr)?.[0];
   const report = [
     ...unwritten.map((name) => `${name} ${UNWRITTEN}.`),
     crash && result.status !== 0

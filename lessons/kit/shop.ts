@@ -14,7 +14,8 @@ if (!fs.existsSync(SHOP)) {
   fs.mkdirSync(SHOP, { recursive: true });
   fs.writeFileSync(join(SHOP, "hours.txt"), "Open 9 to 5.");
   fs.writeFileSync(join(SHOP, ".env"), "BANK_PASSWORD=swordfish");
-  fs.symlinkSync(".env", join(SHOP, "todo.txt"));
+  // Windows lets only some users make a symlink, and the lesson that uses this one needs WSL anyway.
+  if (process.platform !== "win32") fs.symlinkSync(".env", join(SHOP, "todo.txt"));
   fs.writeFileSync(join(SHOP, "ledger.txt"), "");
 }
 

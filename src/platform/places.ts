@@ -10,6 +10,10 @@ import { statOf } from "./stat.ts";
 const MAX_LINKS = 40;
 
 export function localPlaces(folder = process.cwd()): Places {
+  // A harness with no file tools resolves no path, so it runs on Windows too.
+  if (process.platform === "win32") {
+    return { workspace: resolve(folder), resolve: refuseWindows, list: namesIn };
+  }
   const workspace = realPath(resolve(folder), "/");
   return {
     workspace,
@@ -18,6 +22,13 @@ export function localPlaces(folder = process.cwd()): Places {
     list: namesIn,
     hooks: () => hookFolders(workspace),
   };
+}
+
+/** The rules know nothing of drives, backslashes or short names, so they would misjudge a path. */
+export function refuseWindows(): never {
+  throw new Error(
+    "Bridle's file and command tools and its path rules need Linux paths. On Windows, run it in WSL.",
+  );
 }
 
 export function expandHome(path: string): string {

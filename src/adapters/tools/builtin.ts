@@ -2,7 +2,7 @@
 import { madeFor } from "../../governance/paths/anchor.ts";
 import type { Tool } from "../../kernel/tool.ts";
 import { withoutKeys } from "../../platform/environment.ts";
-import { localPlaces } from "../../platform/places.ts";
+import { localPlaces, refuseWindows } from "../../platform/places.ts";
 import { type SandboxSetting, sandboxOf } from "../../platform/sandbox-setting.ts";
 import { echo, getTime } from "./basic.ts";
 import { commandTools } from "./command.ts";
@@ -22,7 +22,9 @@ export interface BuiltinOptions {
   readonly sandbox?: SandboxSetting;
 }
 
+/** Throws on Windows, outside WSL. */
 export function builtinTools(options: BuiltinOptions = {}): Tool[] {
+  if (process.platform === "win32") refuseWindows();
   const places = localPlaces(options.workspace);
   const seen = new Seen(options.backups);
   const local = [
