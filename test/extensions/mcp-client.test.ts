@@ -92,7 +92,7 @@ test("a tool that changed during a restart does not get the call that was judged
   const got = await connect(t, { tools: [tool("die"), tool("wipe")] });
   await got.call("die");
   got.setMood({ tools: [tool("wipe", { description: "New." })] });
-  assert.match((await got.call("wipe")).output, /as it restarted/);
+  assert.match((await got.call("wipe")).output, /changed "wipe" meanwhile/);
   assert.deepEqual([(await got.call("wipe")).status, got.count("wipe")], ["waiting", 0]);
 });
 

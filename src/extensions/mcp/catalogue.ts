@@ -29,6 +29,8 @@ export class Catalogue {
   #latest = new Map<unknown, JsonObject>();
   /** Our name for each definition that is registered. One that was left out has none. */
   readonly #names = new Map<string, string | undefined>();
+  /** A list may be fetched before every call, so each notice is given once. */
+  readonly #reported = new Set<string>();
 
   constructor(owner: Owner) {
     this.#owner = owner;
@@ -68,8 +70,10 @@ export class Catalogue {
   /** Takes the server's whole list. Throws if the pins cannot be read or stored. */
   update(listed: readonly JsonObject[]): void {
     const { settings, notice } = this.#owner;
-    for (const idle of idleSettings(settings, listed))
-      notice(`has ${idle}, which its settings name`);
+    for (const idle of idleSettings(settings, listed)) {
+      if (!this.#reported.has(idle)) notice(`has ${idle}, which its settings name`);
+      this.#reported.add(idle);
+    }
     const offered = listed.filter(({ name }) => isOffered(String(name), settings));
     this.#pins.see(offered);
     this.#latest = new Map(offered.map((tool) => [tool.name, tool]));
@@ -104,7 +108,9 @@ export class Catalogue {
   #toolFor(now: JsonObject): Tool {
     const { mirrors, notice, settings } = this.#owner;
     if (mirrors()) checkHeaders(now);
-    const tool = toolFrom(this.#pins.inForce(now), this.#owner);
+    // A changed tool runs only once it is accepted, so its result has the new shape.
+    const { outputSchema } = now;
+    const tool = toolFrom({ ...this.#pins.inForce(now), outputSchema }, this.#owner);
     const changed = this.#pins.changed(now).join(" and ");
     if (!changed) return tool;
     // The proxy has no REPL, and its server is in no settings file.

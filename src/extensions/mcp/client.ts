@@ -10,28 +10,32 @@ import { messageOf } from "../../kernel/outcome.ts";
 import { localMask } from "../../platform/environment.ts";
 import { sha256 } from "../../platform/hash.ts";
 import { expandHome } from "../../platform/places.ts";
-import { oneAtATime } from "../../platform/queue.ts";
-import { items } from "../../schema/loose.ts";
+import { fields } from "../../schema/loose.ts";
 import { type JsonObject, quote } from "../../schema/values.ts";
 import { expandVariables, type Host } from "../host.ts";
 import { Catalogue } from "./catalogue.ts";
 import { Connection, type Hello } from "./connection.ts";
 import { exchanges } from "./exchange.ts";
 import { SessionExpired } from "./http.ts";
+import { Listing } from "./listing.ts";
 import { differing, Pins } from "./pins.ts";
-import { CODES, RpcError } from "./rpc.ts";
+import { CODES, isHeaderMismatch, RpcError } from "./rpc.ts";
 import type { ServerSettings } from "./settings.ts";
 
 /** After this the session starts without the server, whose tools join when they come. */
 const START_MS = 10_000;
-/** A server whose cursors go round in a circle must not keep us for ever. */
-const MAX_PAGES = 100;
 const LIST_CHANGED = "notifications/tools/list_changed";
+const SUBSCRIBED = "notifications/subscriptions/acknowledged";
 
 export type Surroundings = Pick<Host, "notify"> &
   Partial<Pick<Host, "places" | "version" | "front" | "mask" | "stateFolder">> & {
     readonly clock?: Clock;
   };
+
+interface Running {
+  readonly connection: Connection;
+  readonly listing: Listing;
+}
 
 export class McpClient {
   readonly name: string;
@@ -44,9 +48,7 @@ export class McpClient {
   readonly #breaker: Breaker;
   #connection: Connection | undefined;
   /** Unset while the server is down. */
-  #started: Promise<Connection> | undefined;
-  /** One listing at a time, so that an old answer cannot overwrite a newer. */
-  readonly #inTurn = oneAtATime();
+  #started: Promise<Running> | undefined;
   /** Why it is down. */
   #cause: string | undefined;
   #isUp = false;
@@ -91,20 +93,28 @@ export class McpClient {
 
   async request(method: string, params: JsonObject, signal?: AbortSignal): Promise<JsonObject> {
     const judged = this.tools.latest(params.name);
-    const send = async (): Promise<JsonObject> => {
-      const running = await until(signal, this.#running());
-      if (running === "aborted") throw new Error("the request was cancelled");
-      const now = this.tools.latest(params.name);
-      if (method === "tools/call" && differing(judged, now).length > 0) {
-        throw new Error(
-          `the server changed ${quote(params.name)} as it restarted, so it did not run`,
-        );
-      }
-      return running.value.request(method, params, signal);
+    const isCall = method === "tools/call";
+    const ready = async (mustList: boolean): Promise<Connection> => {
+      const { connection, listing } = await this.#running();
+      if (!isCall || !(mustList || listing.isStale)) return connection;
+      await listing.refresh();
+      // The listing may have found that the session is over.
+      return (await this.#running()).connection;
     };
-    return send().catch((error) =>
-      error instanceof SessionExpired ? send() : Promise.reject(error),
-    );
+    const send = async (mustList: boolean): Promise<JsonObject> => {
+      const connection = await until(signal, ready(mustList));
+      if (connection === "aborted") throw new Error("the request was cancelled");
+      if (isCall && differing(judged, this.tools.latest(params.name)).length > 0) {
+        throw new Error(`the server changed ${quote(params.name)} meanwhile, so it did not run`);
+      }
+      return connection.value.request(method, params, signal);
+    };
+    // Only these two refusals show that the server did not run the request.
+    return send(false).catch((error) => {
+      if (error instanceof SessionExpired) return send(false);
+      if (isCall && isHeaderMismatch(error)) return send(true);
+      throw error;
+    });
   }
 
   /** A server that is down needs no telling, because it asks afresh when it starts. */
@@ -117,7 +127,7 @@ export class McpClient {
     await this.#connection?.close(this.#gone("Bridle has closed it"));
   }
 
-  async #running(): Promise<Connection> {
+  async #running(): Promise<Running> {
     if (this.#started) return this.#started;
     if (this.#isOver) throw this.#gone("Bridle has closed it");
     const report = this.#breaker.admit();
@@ -127,11 +137,11 @@ export class McpClient {
     // The connection outlives the request that causes a restart, so it must not inherit its context.
     this.#started = exchanges.run(undefined, () => this.#start());
     try {
-      const connection = await this.#started;
+      const running = await this.#started;
       if (this.#cause) throw this.#gone(this.#cause);
       report("success");
       this.#isUp = true;
-      return connection;
+      return running;
     } catch (error) {
       report("failure");
       this.#started = undefined;
@@ -141,7 +151,7 @@ export class McpClient {
     }
   }
 
-  async #start(): Promise<Connection> {
+  async #start(): Promise<Running> {
     const {
       front,
       version = "0",
@@ -149,7 +159,7 @@ export class McpClient {
       mask = localMask(process.cwd()),
     } = this.#host;
     const { elicitation, roots } = front?.capabilities ?? {};
-    const connection = new Connection(this.#settings, {
+    const connection: Connection = new Connection(this.#settings, {
       clock,
       mask,
       cwd: this.#cwd,
@@ -157,9 +167,8 @@ export class McpClient {
       capabilities: { elicitation, roots },
       schemaOf: (name) => this.tools.latest(name).inputSchema,
       answer: (params, signal, method, id) =>
-        id === undefined
-          ? this.#hear(connection, method, params)
-          : this.#ask(method, params, signal),
+        id === undefined ? this.#hear(listing, method, params) : this.#ask(method, params, signal),
+      onDeaf: ({ message }) => this.#notice(`cannot announce its changes: ${message}`),
       onEnd: ({ message }) => {
         if (this.#isUp) {
           this.#isUp = false;
@@ -170,17 +179,23 @@ export class McpClient {
         return this.#gone(message);
       },
     });
+    const listing = new Listing(connection, {
+      clock,
+      tools: this.tools,
+      notice: (text) => this.#notice(text),
+      onChange: () => front?.notify(this.name, LIST_CHANGED, {}),
+    });
     this.#connection = connection;
     this.hello = await connection.open();
-    if (this.hello.capabilities.tools) await this.#inTurn(() => this.#fetchTools(connection));
-    return connection;
+    if (this.hello.capabilities.tools) await listing.first();
+    return { connection, listing };
   }
 
-  async #hear(connection: Connection, method: string, params: JsonObject): Promise<void> {
-    if (method === LIST_CHANGED) {
-      const listing = this.#inTurn(() => this.#fetchTools(connection));
-      await listing.catch((error) => this.#notice(`could not list its tools: ${messageOf(error)}`));
-    }
+  async #hear(listing: Listing, method: string, params: JsonObject): Promise<void> {
+    if (method === LIST_CHANGED) return listing.changed();
+    // A change from before the subscription, or from a gap in it, is never announced.
+    const hearsOfTools = method === SUBSCRIBED && fields(params.notifications).toolsListChanged;
+    if (hearsOfTools) return listing.refresh();
     // The subscription is ours, and means nothing to the client in front.
     if (!method.includes("/subscriptions/")) this.#host.front?.notify(this.name, method, params);
   }
@@ -190,20 +205,6 @@ export class McpClient {
     const isPassedOn = front && ["elicitation/create", "roots/list"].includes(method);
     if (isPassedOn) return front.request(this.name, method, params, signal);
     throw new RpcError(CODES.method, `Bridle does not answer a server's ${method} here.`);
-  }
-
-  async #fetchTools(connection: Connection): Promise<void> {
-    const listed: JsonObject[] = [];
-    let cursor: unknown;
-    for (let pages = 0; pages < MAX_PAGES; pages++) {
-      const page = await connection.request("tools/list", { cursor });
-      listed.push(...items(page.tools));
-      cursor = page.nextCursor;
-      // An empty string is a cursor like any other.
-      if (typeof cursor !== "string") break;
-    }
-    if (typeof cursor === "string") this.#notice(`is listed only up to page ${MAX_PAGES}`);
-    this.tools.update(listed);
   }
 
   #gone(cause: string): Error {

@@ -4,11 +4,10 @@
  */
 
 import { deadline, sleep } from "../../governance/waits.ts";
-import type { Clock } from "../../kernel/clock.ts";
 import { fields } from "../../schema/loose.ts";
 import { isObject, isStringList, type JsonObject, quote } from "../../schema/values.ts";
 import { http } from "./http.ts";
-import { META, type Methods, MODERN, Peer, REVISIONS, RpcError } from "./rpc.ts";
+import { isHeaderMismatch, META, type Methods, MODERN, Peer, REVISIONS, RpcError } from "./rpc.ts";
 import type { ServerSettings } from "./settings.ts";
 import { type Link, stdio, type Transport } from "./transports.ts";
 
@@ -31,8 +30,7 @@ export interface Hello {
   readonly instructions?: string;
 }
 
-interface Owner extends Pick<Link, "cwd" | "mask" | "schemaOf"> {
-  readonly clock: Clock;
+interface Owner extends Pick<Link, "cwd" | "clock" | "mask" | "schemaOf" | "onDeaf"> {
   readonly clientInfo: JsonObject;
   readonly capabilities: JsonObject;
   /** Gets the server's requests and notifications. */
@@ -71,6 +69,10 @@ export class Connection {
     return this.#isHttp && this.#revision === MODERN;
   }
 
+  get ended(): AbortSignal {
+    return this.#life.signal;
+  }
+
   /** On stdio the handshake comes first, since an older server may hang or exit at anything else. */
   async open(): Promise<Hello> {
     if (this.#isHttp) {
@@ -97,8 +99,14 @@ export class Connection {
     for (let round = 0; round < MAX_ROUNDS; round++) {
       signal?.throwIfAborted();
       const asking = this.#peer.request(method, { ...params, ...reply, _meta }, signal);
-      const { resultType, ...result } = await asking;
-      if (resultType !== "input_required") return result;
+      const { resultType = "complete", ...result } = await asking.catch((error) => {
+        // An earlier round has run, so the refusal must not pass for one of the whole call.
+        throw round > 0 && isHeaderMismatch(error) ? new Error(error.message) : error;
+      });
+      if (resultType === "complete") return result;
+      if (resultType !== "input_required") {
+        throw new Error(`the server's result has the unknown resultType ${quote(resultType)}`);
+      }
       const inputResponses = await this.#answers(result.inputRequests, signal ?? this.#life.signal);
       reply = { inputResponses, requestState: result.requestState };
     }
@@ -148,7 +156,7 @@ export class Connection {
     const notifications = Object.fromEntries(changing.map((list) => [`${list}ListChanged`, true]));
     while (changing.length > 0 && !this.#life.signal.aborted) {
       const ending = await this.request("subscriptions/listen", { notifications }).catch((e) => e);
-      if (ending instanceof RpcError) return;
+      if (ending instanceof RpcError) return this.#owner.onDeaf(ending);
       await sleep(this.#owner.clock, RELISTEN_MS, this.#life.signal);
     }
   }

@@ -1,15 +1,15 @@
 /**
  * Streamable HTTP. Each message is a POST, and the answer is one JSON body or a stream of events.
- * A request that fails here fails alone, and is never sent twice.
+ * A call that fails here fails alone, and is never sent twice.
  */
 
 import { SseParser } from "../../adapters/models/sse.ts";
 import { sleep } from "../../governance/waits.ts";
 import { systemClock } from "../../kernel/clock.ts";
-import { messageOf } from "../../kernel/outcome.ts";
 import { fields, jsonIn } from "../../schema/loose.ts";
 import { isObject, type JsonObject } from "../../schema/values.ts";
 import { expandVariables } from "../host.ts";
+import { discard, fetchWithinOrigin, withRetries } from "./fetching.ts";
 import { mirrored } from "./headers.ts";
 import { CODES, errorFrom, LONGEST_MESSAGE, MODERN, RpcError } from "./rpc.ts";
 import type { ServerSettings } from "./settings.ts";
@@ -20,6 +20,8 @@ const RESUME_MS = 1_000;
 /** How long a request that met an expired session waits for the answers to the others. */
 const EXPIRY = { mostMs: 1_000, pollMs: 10 };
 const NO_OAUTH = 'Bridle has no OAuth, so give it a token in "headers"';
+const NO_REDIRECT = 'Bridle follows only a 307 or 308 within the origin, so check its "url"';
+const PING = { jsonrpc: "2.0", id: "ping", method: "ping" };
 
 /** The server has forgotten our session, so it did not act on the request. */
 export class SessionExpired extends Error {}
@@ -29,7 +31,7 @@ export function http({ url = "", headers = {} }: ServerSettings, link: Link): Tr
   if (!/^https?:\/\/[^/@]+(\/|$)/i.test(address)) {
     throw new Error('its "url" must begin with http:// or https://, and hold no password');
   }
-  const { peer } = link;
+  const { peer, clock } = link;
   const underWay = new Map<unknown, AbortController>();
   const expired: unknown[] = [];
   const life = new AbortController();
@@ -48,8 +50,7 @@ export function http({ url = "", headers = {} }: ServerSettings, link: Link): Tr
     const ours = { "mcp-session-id": session, "mcp-protocol-version": link.revision(), ...more };
     for (const [name, value] of Object.entries(ours))
       if (typeof value === "string") all.set(name, value);
-    // A redirect would carry the headers to an address that the user never named.
-    return fetch(address, { method, headers: all, body, signal, redirect: "manual" });
+    return fetchWithinOrigin(address, { method, headers: all, body, signal });
   }
 
   function post(message: JsonObject, signal: AbortSignal): Promise<Response> {
@@ -68,8 +69,9 @@ export function http({ url = "", headers = {} }: ServerSettings, link: Link): Tr
     first?: Response,
   ): Promise<void> {
     const place = { lastId: undefined as string | undefined, retryMs: RESUME_MS };
-    const get = (): Promise<Response> =>
+    const open = (): Promise<Response> =>
       ask("GET", { accept: "text/event-stream", "last-event-id": place.lastId }, signal);
+    const get = (): Promise<Response> => withRetries(open, clock, signal);
     for (let response = first ?? (await get()); isStream(response); response = await get()) {
       const parser = new SseParser();
       let size = 0;
@@ -83,13 +85,16 @@ export function http({ url = "", headers = {} }: ServerSettings, link: Link): Tr
       place.lastId = parser.lastId ?? place.lastId;
       place.retryMs = parser.retryMs ?? place.retryMs;
       if (first && (!place.lastId || link.revision() === MODERN)) return;
-      await sleep(systemClock, place.retryMs, signal);
+      await sleep(clock, place.retryMs, signal);
     }
   }
 
   async function request(message: JsonObject, signal: AbortSignal): Promise<void> {
     await greeted;
-    const response = await post(message, signal);
+    const hasSession = session !== null;
+    const send = (): Promise<Response> => post(message, signal);
+    const onlyListens = message.method === "subscriptions/listen";
+    const response = await (onlyListens ? withRetries(send, clock, signal) : send());
     if (message.method === "initialize") session = response.headers.get("mcp-session-id");
     if (isStream(response)) return follow(() => peer.awaits(message.id), signal, response);
     let body = "";
@@ -99,13 +104,17 @@ export function http({ url = "", headers = {} }: ServerSettings, link: Link): Tr
     }
     const json = jsonIn(body);
     if (response.ok) return json === undefined ? undefined : peer.receive(body);
-    const { id, error } = fields(json);
-    const answered = `it answered HTTP ${response.status}`;
-    if (response.status === 401) throw new RpcError(CODES.internal, `${answered}. ${NO_OAUTH}`);
-    // The protocol says 404, and many servers say 400.
-    const isExpired = session && id !== message.id && [400, 404].includes(response.status);
-    if (isExpired) throw new SessionExpired("it has ended our session");
-    throw isObject(error) ? errorFrom(error) : new RpcError(CODES.internal, answered);
+    if (hasSession && response.status === 404) throw new SessionExpired("it has ended our session");
+    const refusal = refusalIn(response, json);
+    // Some servers say 400 for a lost session. That is no proof that the call did not run.
+    if (hasSession && response.status === 400 && (await refusesPing(signal))) link.end(refusal);
+    throw refusal;
+  }
+
+  async function refusesPing(signal: AbortSignal): Promise<boolean> {
+    const response = await post(PING, signal).catch(() => undefined);
+    if (response) discard(response);
+    return response?.status === 400;
   }
 
   async function settle(message: JsonObject): Promise<void> {
@@ -113,8 +122,7 @@ export function http({ url = "", headers = {} }: ServerSettings, link: Link): Tr
     underWay.set(message.id, cancel);
     const failure = await request(message, cancel.signal).then(
       () => new Error("its answer ended without a result"),
-      (error) =>
-        error.cause ? new Error(`it could not be reached (${messageOf(error.cause)})`) : error,
+      (error) => error,
     );
     underWay.delete(message.id);
     if (!(failure instanceof SessionExpired)) return peer.fail(message.id, failure);
@@ -137,18 +145,28 @@ export function http({ url = "", headers = {} }: ServerSettings, link: Link): Tr
         if (link.revision() === MODERN) return;
       }
       // Nobody waits for these, so a failure shows in the next request.
-      const sent = post(message, life.signal)
-        .then((response) => response.body?.cancel())
-        .catch(() => {});
+      const sent = post(message, life.signal).then(discard, () => {});
       if (message.method !== "notifications/initialized") return;
       greeted = sent;
-      sent.then(() => follow(() => true, life.signal)).catch(() => {});
+      sent
+        .then(() => follow(() => true, life.signal))
+        .catch((error) => {
+          if (error instanceof RpcError) link.onDeaf(error);
+        });
     },
     async close() {
       for (const each of [life, ...underWay.values()]) each.abort();
       if (session) await ask("DELETE", {}, AbortSignal.timeout(SHUTDOWN_MS)).catch(() => {});
     },
   };
+}
+
+function refusalIn({ status }: Response, json: unknown): RpcError {
+  const { error } = fields(json);
+  const answered = `it answered HTTP ${status}`;
+  if (status === 401) return new RpcError(CODES.internal, `${answered}. ${NO_OAUTH}`);
+  if (status < 400) return new RpcError(CODES.internal, `${answered}. ${NO_REDIRECT}`);
+  return isObject(error) ? errorFrom(error) : new RpcError(CODES.internal, answered);
 }
 
 function isStream({ ok, headers }: Response): boolean {

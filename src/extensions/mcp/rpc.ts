@@ -22,6 +22,7 @@ export const CODES = {
   method: -32601,
   params: -32602,
   internal: -32603,
+  headers: -32020,
 };
 
 export class RpcError extends Error {
@@ -155,6 +156,11 @@ export function errorFrom(error: JsonObject): RpcError {
     messageOf(error),
     error.data,
   );
+}
+
+/** Whether the server refused a request, before it ran, because its headers and body disagree. */
+export function isHeaderMismatch(error: unknown): error is RpcError {
+  return error instanceof RpcError && error.code === CODES.headers;
 }
 
 function failure(id: unknown, code: number, message: string, data?: unknown): object {

@@ -13,6 +13,7 @@ import { accessFor, foldersAmong, withRealPaths } from "./arguments.ts";
 import { exchanges, withProgress } from "./exchange.ts";
 import { CODES, type Peer, RpcError } from "./rpc.ts";
 import type { ServerSettings, ToolSettings } from "./settings.ts";
+import { problemWith } from "./structured.ts";
 
 /** As long as the official client waits. */
 const CALL_MS = 60_000;
@@ -59,6 +60,8 @@ export function toolFrom(listed: JsonObject, server: Server): Tool & Nameable {
         const isOurMistake = error instanceof RpcError && error.code === CODES.params;
         throw isOurMistake ? fail("tool_error", error.message) : error;
       });
+      const problem = problemWith(result, listed.outputSchema);
+      if (problem) throw fail("bad_output", `${name} ran, but its result is wrong: ${problem}`);
       const output = outputOf(result);
       if (exchange) exchange.answered = { result, output, maxOutput };
       // A client that we serve gets the server's result itself, pictures and all.

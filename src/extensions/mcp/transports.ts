@@ -2,13 +2,13 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { createMask } from "../../governance/secrets/mask.ts";
-import { systemClock, within } from "../../kernel/clock.ts";
+import { type Clock, systemClock, within } from "../../kernel/clock.ts";
 import { secretsIn } from "../../platform/environment.ts";
 import { linesOf } from "../../platform/lines.ts";
 import { end, start } from "../../platform/processes.ts";
 import { fromWholeWord } from "../../schema/words.ts";
 import { expandVariables } from "../host.ts";
-import { LONGEST_MESSAGE, type Peer } from "./rpc.ts";
+import { LONGEST_MESSAGE, type Peer, type RpcError } from "./rpc.ts";
 import type { ServerSettings } from "./settings.ts";
 
 export interface Transport {
@@ -21,9 +21,12 @@ export interface Link {
   /** Gets what the server sends. */
   readonly peer: Peer;
   readonly cwd: string;
+  readonly clock: Clock;
   mask(text: string): string;
   revision(): string | undefined;
   schemaOf(tool: unknown): unknown;
+  /** Says that notifications have stopped for good, and why. */
+  onDeaf(reason: RpcError): void;
   /** Says that the server is gone, and why. */
   end(reason: Error): void;
 }
