@@ -15,11 +15,13 @@ export interface Survey {
   readonly mounts: Mounts;
   /** What is protected though its folder can be written, each with its target if it is a symlink. */
   readonly guarded: Map<string, string | undefined>;
+  /** The guarded folders that could be written, but cannot be listed or entered. */
+  readonly shut: string[];
 }
 
 /** Walks the roots, and also `trees`, which a command may read under the same rules. */
 export function survey(map: PathMap, trees: readonly string[] = []): Survey {
-  const found: Survey = { mounts: new Map(), guarded: new Map() };
+  const found: Survey = { mounts: new Map(), guarded: new Map(), shut: [] };
   for (const path of [...trees, ...map.roots].filter(entryAt)) {
     const spot = map.at(path);
     found.mounts.set(path, spot.may);
@@ -34,7 +36,10 @@ function walk(map: PathMap, found: Survey, folder: string, spot: Spot, depth: nu
   const entries = entriesOf(folder);
   // A command could open such a folder again, and what is in it has not been judged.
   if (!entries) mounts.set(folder, "nothing");
-  if (!entries && spot.may === "write") guarded.set(folder, undefined);
+  if (!entries && spot.may === "write") {
+    guarded.set(folder, undefined);
+    found.shut.push(folder);
+  }
   for (const entry of entries ?? []) {
     const { name } = entry;
     const path = folder === "/" ? `/${name}` : `${folder}/${name}`;
@@ -97,10 +102,10 @@ function sockets(): string[] {
     .map((path) => fs.realpathSync(path));
 }
 
-/** Returns `undefined` for a folder that is there and cannot be listed. */
+/** Returns `undefined` for a folder that is there and cannot be listed. The dot makes it enter the folder too. */
 function entriesOf(folder: string): fs.Dirent[] | undefined {
   try {
-    return fs.readdirSync(folder, { withFileTypes: true });
+    return fs.readdirSync(`${folder}/.`, { withFileTypes: true });
   } catch (error) {
     return codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR" ? [] : undefined;
   }

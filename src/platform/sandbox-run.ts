@@ -9,7 +9,6 @@ import { type Execution, execute } from "./processes.ts";
 import { programIn, safePath } from "./programs.ts";
 import { ISOLATION, sandboxProblem } from "./sandbox.ts";
 import { watchForCreated } from "./sandbox-created.ts";
-import { isWithin } from "./sandbox-mounts.ts";
 import type { Sandbox } from "./sandbox-setting.ts";
 import { viewFrom } from "./sandbox-view.ts";
 
@@ -32,7 +31,7 @@ export interface Confinement extends Sandbox {
 
 export interface Confined {
   readonly exit: number | string;
-  /** The paths in the roots that the command could not read. */
+  /** The paths in the project that the command could not read. */
   readonly withheld: readonly string[];
   /** The protected paths that it created, and where they are now. */
   readonly taken: readonly string[];
@@ -52,13 +51,12 @@ export async function confine(
   proven.add(path);
 
   const { cwd, env } = execution;
+  const viewpoint = { command, map, own, readable, workspace: cwd, path: env.PATH };
   for (let tries = 1; ; tries++) {
-    const view = await viewFrom({ map, own, readable, workspace: cwd, path: env.PATH }).catch(
-      (error) => {
-        throw refusal(`The sandbox cannot be prepared: ${messageOf(error)}.`);
-      },
-    );
-    const { mounts } = view;
+    const view = await viewFrom(viewpoint).catch((error) => {
+      throw refusal(`The sandbox cannot be prepared: ${messageOf(error)}.`);
+    });
+    const { mounts, withheld } = view;
     if (mounts.size > MAX_MOUNTS) {
       const count = `${mounts.size} mounts, and the limit is ${MAX_MOUNTS}`;
       throw refusal(`The path rules need ${count}. Name folders in them, not single files.`);
@@ -90,9 +88,6 @@ export async function confine(
     } finally {
       taken = watch.end();
     }
-    const withheld = [...mounts.keys()].filter(
-      (each) => mounts.get(each) === "nothing" && isWithin(map.roots, each),
-    );
     if (exit === 0 || !complaint) return { exit, withheld, taken, aside };
     // Another program may have removed a file or a socket since the walk.
     const isStale = tries < MAX_TRIES && ![...mounts.keys()].every(existsSync);

@@ -1,7 +1,7 @@
 /** What a confined command sees, as arguments for bubblewrap. */
 import fs from "node:fs";
 import { homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { unlessThrown } from "../governance/errors.ts";
 import type { PathMap } from "../governance/paths/path-map.ts";
 import { PRIVATE } from "./atomic.ts";
@@ -21,7 +21,11 @@ import {
 /** These lead into `/run` on some systems, and programs need them. */
 const KEPT = ["/etc/resolv.conf", "/run/current-system"];
 
+/** Not `process.env`. */
+const NAMES_ENV_FILE = /(?<!\w)\.env/;
+
 export interface Viewpoint {
+  readonly command: string;
   readonly map: PathMap;
   readonly workspace: string;
   readonly readable: readonly string[];
@@ -33,12 +37,15 @@ export interface Viewpoint {
 export interface View extends Survey {
   readonly args: readonly string[];
   readonly env: NodeJS.ProcessEnv;
+  /** What is withheld in the roots, the rest of their repository and the `readable` folders. */
+  readonly withheld: readonly string[];
 }
 
 /** One mount. Its last word is where it goes. */
 type Layer = readonly string[];
 
-export async function viewFrom({ map, workspace, readable, own, path }: Viewpoint): Promise<View> {
+export async function viewFrom(viewpoint: Viewpoint): Promise<View> {
+  const { command, map, workspace, readable, own, path } = viewpoint;
   const { resolve } = localPlaces(workspace);
   const home = resolve(homedir());
   const repository = repositoryOf(workspace);
@@ -65,8 +72,10 @@ export async function viewFrom({ map, workspace, readable, own, path }: Viewpoin
   const found = survey(map, trees);
   hideOutside(map, found, isVisible);
   pinFolders(map, found);
-  const withheld = [...found.mounts].filter(([, may]) => may === "nothing").map(([each]) => each);
-  const [tmp, cache, shut] = [join(own, "tmp"), join(own, "cache"), shutPaths(own)];
+  const withheld = [...found.mounts.keys()].filter(
+    (each) => found.mounts.get(each) === "nothing" && isWithin([...map.roots, ...trees], each),
+  );
+  const [tmp, cache] = [join(own, "tmp"), join(own, "cache")];
   const lasting: Layer[] = [
     ["--bind", tmp, "/tmp"],
     ...(isPrivate ? [["--bind", cache, join(home, ".cache")]] : []),
@@ -92,13 +101,8 @@ export async function viewFrom({ map, workspace, readable, own, path }: Viewpoin
     ...outermost(aliases)
       .filter((each) => !isWithin(["/tmp", join(home, ".cache")], each))
       .map((each) => ["--symlink", resolve(each), each]),
-    ...mountLayers(found, shut),
-    ...(
-      await trueIndexes(
-        withheld.filter((each) => isWithin([...map.roots, ...trees], each)),
-        own,
-      )
-    )
+    ...mountLayers(found, shutPaths(own, command)),
+    ...(await trueIndexes(withheld, own))
       .filter(([, index]) => isVisible(index))
       .map((pair) => ["--ro-bind", ...pair]),
   ];
@@ -110,17 +114,17 @@ export async function viewFrom({ map, workspace, readable, own, path }: Viewpoin
   const seals = emptied.map(([, at = ""]) => ["--remount-ro", at]);
   const XDG_CACHE_HOME = isPrivate ? join(home, ".cache") : "/tmp/.cache";
   const env = { ...OWN_CACHES, XDG_CACHE_HOME, TMPDIR: "/tmp" };
-  return { ...found, args: [...layers, ...seals].flat(), env };
+  return { ...found, args: [...layers, ...seals].flat(), env, withheld };
 }
 
 /** What is withheld is covered with a file or a folder that nobody may open, so reading it is an error. */
-function mountLayers({ mounts }: Survey, shut: { file: string; folder: string }): Layer[] {
+function mountLayers({ mounts }: Survey, shut: Shut): Layer[] {
   const open = [...mounts].filter(([, may]) => may !== "nothing").map(([path]) => path);
   const withheld = [...mounts.keys()].filter((path) => mounts.get(path) === "nothing");
   const covers = withheld.flatMap((path): Layer[] => {
     const nearest = [...ancestorsOf(path)].find((folder) => mounts.has(folder));
     if (nearest && mounts.get(nearest) === "nothing") return [];
-    if (!entryAt(path)?.isDirectory()) return [["--ro-bind", shut.file, path]];
+    if (!entryAt(path)?.isDirectory()) return [["--ro-bind", shut.fileFor(path), path]];
     const holdsRoot = open.some((each) => isWithin([path], each));
     return [holdsRoot ? ["--tmpfs", path] : ["--ro-bind", shut.folder, path]];
   });
@@ -130,14 +134,25 @@ function mountLayers({ mounts }: Survey, shut: { file: string; folder: string })
   ];
 }
 
-function shutPaths(own: string): { file: string; folder: string } {
+interface Shut {
+  readonly folder: string;
+  fileFor(path: string): string;
+}
+
+/**
+ * Tools such as Vite load each env file that is a regular file, and crash if they cannot. They pass
+ * over a device, and opening one is still an error, because the mount allows no devices. A command
+ * that names an env file gets a regular one, so that `test -f .env` is true.
+ */
+function shutPaths(own: string, command: string): Shut {
   const [file, folder] = [join(own, "shut-file"), join(own, "shut-folder")];
   if (!entryAt(folder)) {
     fs.mkdirSync(own, { recursive: true, mode: PRIVATE.folder });
     if (!entryAt(file)) fs.writeFileSync(file, "", { mode: 0 });
     fs.mkdirSync(folder, { recursive: true, mode: 0 });
   }
-  return { file, folder };
+  const envFile = NAMES_ENV_FILE.test(command) ? file : "/dev/null";
+  return { folder, fileFor: (path) => (basename(path).startsWith(".env") ? envFile : file) };
 }
 
 /** Makes a lasting folder. An earlier command may have left a symlink where a mount is to go. */

@@ -11,6 +11,7 @@ import { sandboxProblem } from "../../src/platform/sandbox.ts";
 import { tighterSandbox } from "../../src/platform/sandbox-setting.ts";
 import { bridle } from "../support/cli.ts";
 import { scratch, useHome } from "../support/folder.ts";
+import { bridleAsOwner } from "../support/owner.ts";
 
 // The sandbox hides all of /tmp, and would pass some of these tests for that reason alone.
 process.env.TMPDIR = "/var/tmp";
@@ -179,6 +180,54 @@ test("a virtualenv named .env is no secret, and a command may name a real one", 
     ["exit_code", "denied"],
   );
   assert.equal((await harness.call("read_file", { path: ".env/bin/activate" })).output, "A=1");
+});
+
+test("a loader of env files passes over a withheld one, and reading it fails", real, async (t) => {
+  const { assertOnly, harness, get } = open(t, { "api/.env": "A=canary", "api/.env.test": "" });
+  await assertOnly(
+    ["test -e api/.env"],
+    ["test -f api/.env", "test -f api/.env.test", "cat api/.env", "echo > api/.env", "cp -r api b"],
+  );
+  assert.equal(get("b/.env"), undefined);
+  const command = "echo process.env; test -f api/.e?v || echo passed over";
+  assert.match((await harness.call("run_command", { command })).output, /passed over/);
+});
+
+const SHUTTING = `mkdir -p ro shut/in blind; touch ro/.envrc shut/in/.envrc blind/.envrc
+  chmod 555 ro; chmod 0 shut/in shut; chmod 444 blind`;
+
+test("a folder that a command shuts stays, but for its protected paths", real, async (t) => {
+  const folder = scratch(t, {
+    "../s.json": { sandbox: true },
+    "make.sh": `rm links/.envrc; chmod 555 links; ${SHUTTING}`,
+    "shut/work": "mine",
+    "links/.envrc": "-> ../make.sh",
+  });
+  const input = 'run_command {"command":"sh make.sh"}';
+  const { endings } = await bridleAsOwner(folder, ["--json", "--config", "../s.json"], { input });
+  const modes = ["ro", "shut", "shut/in", "blind", "links"].map((name) => {
+    const { mode } = fs.statSync(folder.path(name));
+    fs.chmodSync(folder.path(name), 0o700);
+    return mode & 0o777;
+  });
+  assert.deepEqual([endings(), modes], [["protected"], [0o555, 0, 0, 0o444, 0o555]]);
+  assert.equal(
+    fs.readdirSync(folder.dir, { recursive: true }).sort().join(),
+    "blind,links,links/.envrc,make.sh,ro,shut,shut/in,shut/work",
+  );
+});
+
+test("after a kill, a shut folder does not keep a protected path", real, async (t) => {
+  const script = `${SHUTTING}; touch begun; sleep 100`;
+  const folder = scratch(t, { "../s.json": { sandbox: true }, "make.sh": script });
+  const input = 'run_command {"command":"sh make.sh"}';
+  const running = bridleAsOwner(folder, ["--json", "--config", "../s.json"], { input });
+  await until(() => folder.get("begun") === "");
+  running.child.kill("SIGKILL");
+  const isClear = (name) =>
+    fs.existsSync(`${folder.path(name)}/.`) && !fs.existsSync(folder.path(`${name}/.envrc`));
+  await until(() => ["ro", "shut/in", "blind"].every(isClear));
+  fs.chmodSync(folder.path("shut"), 0o700);
 });
 
 test("a protected path that a command makes is moved away, at any depth", real, async (t) => {
@@ -358,3 +407,21 @@ test(
     }
   },
 );
+
+test("from a subfolder, the trust and the withheld files above it count", real, async (t) => {
+  const folder = scratch(t, {
+    ".bridle/settings.json": { sandbox: true },
+    ".mcp.json": { mcpServers: {} },
+    ".git/HEAD": "",
+    ".env": "A=canary",
+    "sub/try.sh": "cat ../.env",
+  });
+  const options = { input: 'run_command {"command": "sh try.sh"}', cwd: folder.path("sub") };
+  assert.equal((await bridle(folder, ["trust"])).code, 0);
+  const { all } = await bridle(folder, ["--json"], options);
+  assert.equal(all("approval_requested").length, 0);
+  assert.match(all("call_finished")[0].output, /withholds \.\.\/\.env\..*"sandbox\.readable"/);
+
+  folder.put(".bridle/settings.json", { sandbox: {} });
+  assert.equal((await bridle(folder, ["--json"], options)).all("approval_requested").length, 1);
+});

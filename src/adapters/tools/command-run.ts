@@ -105,5 +105,7 @@ function hintFor(output: string, sandbox: Sandbox, withheld: string): string {
   const missesNetwork = !sandbox.network && NETWORK_ERROR.test(output);
   if (!MOUNT_ERROR.test(output) && !missesHome && !missesNetwork) return "";
   const files = withheld && ` It withholds ${withheld}.`;
-  return ` ${describeSandbox(sandbox)}${files} If that is the cause, call again with "unconfined": true.`;
+  const wayOut = 'If that is the cause, call again with "unconfined": true.';
+  const setting = 'The user can make a hidden folder readable with the setting "sandbox.readable".';
+  return ` ${describeSandbox(sandbox)}${files} ${wayOut} ${setting}`;
 }

@@ -28,6 +28,8 @@ import { tightenOnly } from "./tightening.ts";
 import { type Trust, trustIn } from "./trust.ts";
 
 export const WORKSPACE_FILE = ".bridle/settings.json";
+/** The files of a folder that trust is given to. */
+const TRUSTED_FILES = [".mcp.json", WORKSPACE_FILE];
 
 export interface Config {
   readonly workspace: string;
@@ -38,7 +40,7 @@ export interface Config {
   readonly trust: Trust;
   /** What the workspace asks for and is not yet trusted with. */
   readonly waiting: readonly string[];
-  /** Whether a trusted layer turns the sandbox on. If not, being confined spares no question. */
+  /** Whether a trusted layer or folder turns the sandbox on. If not, being confined spares no question. */
   readonly isSandboxTrusted: boolean;
 }
 
@@ -53,7 +55,7 @@ export function loadConfig(flags: Flags, env: NodeJS.ProcessEnv = process.env): 
   const layers = existsSync(homeFile) ? [fileLayer(homeFile)] : [];
   const isProjects = (path: string): boolean =>
     isPresent(path) && !usersFiles.includes(places.resolve(path));
-  const own = [".mcp.json", WORKSPACE_FILE].filter(isProjects).map(fileLayer);
+  const own = TRUSTED_FILES.filter(isProjects).map(fileLayer);
   const trust = trustIn(home, workspace, own);
   const given = [
     ...(flags.config ? [fileLayer(flags.config)] : []),
@@ -79,7 +81,14 @@ export function loadConfig(flags: Flags, env: NodeJS.ProcessEnv = process.env): 
   if (!trust.isGiven && trust.hasPlugins) waiting.push("the plugins in .bridle/plugins");
   layers.push(...given);
   const values = merge(layers);
-  const isSandboxTrusted = Boolean(merge(trusted).sandbox);
+  const isTrustedAbove = (up: string): boolean => {
+    const files = TRUSTED_FILES.filter((source) => isProjects(join(up, source)));
+    const texts = files.map((source) => ({ source, text: readText(join(up, source)), values: {} }));
+    return trustIn(home, resolve(workspace, up), texts).isGiven;
+  };
+  const isSandboxTrusted =
+    Boolean(merge(trusted).sandbox) ||
+    layers.some(({ up, written }) => up && written?.sandbox && isTrustedAbove(up));
   const asker = layers.findLast((layer) => layer.values.sandbox && !layer.up);
   if (values.sandbox && !isSandboxTrusted && asker) {
     waiting.push(`confined commands without a question, from sandbox in ${asker.source}`);

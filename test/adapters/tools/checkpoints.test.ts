@@ -9,6 +9,7 @@ import { sandboxProblem } from "../../../src/platform/sandbox.ts";
 import { bridle } from "../../support/cli.ts";
 import { scratch, useHome } from "../../support/folder.ts";
 import { calls, setUp } from "../../support/harness.ts";
+import { bridleAsOwner } from "../../support/owner.ts";
 
 const real = { skip: process.env.REQUIRE_SANDBOX ? false : (sandboxProblem() ?? false) };
 
@@ -100,6 +101,37 @@ test("undo never deletes what no checkpoint holds, and names it", async (t) => {
   assert.match(output, /stay as they are.*a\.db, b\.db, rows\.txt/);
 });
 
+test("a new folder that is not empty is said to stay, and keeps its mode", async (t) => {
+  const { sh, path, session } = open(t, { ".gitignore": "*.db\n" });
+  await sh("mkdir out; touch a out/a.db; chmod 555 out");
+  const { status, output } = await session.undo();
+  assert.deepEqual([status, fs.statSync(path("out")).mode & 0o777], ["ok", 0o555]);
+  assert.match(
+    output,
+    /is undone in a\. These new folders stay, since they are not empty: out\/\./,
+  );
+  fs.chmodSync(path("out"), 0o755);
+});
+
+test("undo spells out a line break, and names a file whose name is not UTF-8", {
+  skip: process.platform !== "linux",
+}, async (t) => {
+  const { sh, session } = open(t, { "\ufffd": "" });
+  await sh("touch 'a\nb' \"$(printf 'bad\\377')\"");
+  assert.match((await session.undo()).output, /undone in a\\nb\. These stay .*: bad\\xff\./);
+});
+
+test("undo works in folders that are read-only or shut", async (t) => {
+  const folder = scratch(t, { "ro/a": "1", "shut/in/a": "1" });
+  fs.chmodSync(folder.path("ro"), 0o555);
+  const before = treeOf(folder.dir);
+  const command = "chmod u+w ro; mv ro/a ro/b; rm shut/in/a; chmod 555 ro; chmod 0 shut";
+  const input = [`run_command ${JSON.stringify({ command })}`, "/undo"];
+  const { endings } = await bridleAsOwner(folder, ["--json", "--mode", "auto"], { input });
+  assert.deepEqual([endings(), treeOf(folder.dir)], [["ok", "ok"], before]);
+  fs.chmodSync(folder.path("ro"), 0o755);
+});
+
 test("a withheld file is not copied into the store", async (t) => {
   const { sh, path } = open(t, { ".env": "A=canary", a: "plain" });
   await sh("true");
@@ -153,6 +185,11 @@ test("after a kill, undo puts back what is missing and overwrites nothing", asyn
   const { out } = await bridle(folder, args, { input: "/undo" });
   assert.deepEqual(["a", "b"].map(folder.get), ["1", "2\n"]);
   assert.match(out, /stay as they are, since Bridle was stopped while it ran: b/);
+});
+
+test("a command's undo has no preview, which a terminal would show as a change", (t) => {
+  const tools = builtinTools({ workspace: scratch(t).dir, backups: () => "unused" });
+  assert.equal(tools.find(({ undoFor }) => undoFor === "run_command").preview, undefined);
 });
 
 test("the terminal says which files a command changed, and how to write source", async (t) => {

@@ -3,6 +3,7 @@ import { basename, dirname } from "node:path";
 import type { Places, Reach } from "../../../governance/paths/index.ts";
 import type { Noting } from "../../../governance/undo/index.ts";
 import { messageOf, ToolFailure } from "../../../kernel/outcome.ts";
+import { revealed } from "../../../kernel/text.ts";
 import type { ToolContext } from "../../../kernel/tool.ts";
 import { sha256 } from "../../../platform/hash.ts";
 import { programIn, safePath } from "../../../platform/programs.ts";
@@ -94,18 +95,22 @@ export class Reversal {
     const mayWrite = (path: string): boolean =>
       map?.at(dirname(path)).into(basename(path)).may === "write" || map?.at(path).may === "write";
     const where = { places: this.#places, store: checkpoints.store, mayWrite };
-    const { done, left } = await putBack(recorded.changes, where);
+    const { done, kept, left } = await putBack(recorded.changes, where);
     const why = recorded.isPartial ? "Bridle was stopped while it ran" : "no checkpoint holds them";
     const lines = [
-      done.length > 0 && `${what} is undone in ${someOf(namesOf(done))}.`,
+      done.length > 0 && `${what} is undone in ${listOf(namesOf(done))}.`,
       recorded.changes.length === 0 && `${what} cannot be undone: it changed no recorded file.`,
-      recorded.changes.length > 0 && done.length + left.size === 0 && `${what} is already undone.`,
+      recorded.changes.length > 0 &&
+        done.length + kept.length + left.size === 0 &&
+        `${what} is already undone.`,
+      kept.length > 0 &&
+        `These new folders stay, since they are not empty: ${listOf(namesOf(kept))}.`,
       recorded.stays.length > 0 &&
-        `These stay as they are, since ${why}: ${someOf(recorded.stays)}.`,
+        `These stay as they are, since ${why}: ${listOf(recorded.stays)}.`,
       !isConfined && "What it did outside the workspace, or to a repository, stays.",
     ].filter((line) => line !== false);
     if (left.size === 0) return lines.join(" ");
-    const reasons = someOf([...left].map(([path, reason]) => `${path} (${reason})`));
+    const reasons = listOf([...left].map(([path, reason]) => `${path} (${reason})`));
     const advice = `${what} is not undone in ${reasons}. "undo skip" passes over the rest.`;
     throw new ToolFailure("changed", [...lines, advice].join(" "));
   }
@@ -119,4 +124,9 @@ export class Reversal {
     if (known.size > SESSIONS_REMEMBERED) known.delete(oldest);
     return own;
   }
+}
+
+/** A file's name may hold a line break, or a character that cannot be seen. */
+function listOf(names: readonly string[]): string {
+  return revealed(someOf(names)).replaceAll("\n", "\\n");
 }

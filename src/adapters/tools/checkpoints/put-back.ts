@@ -4,12 +4,15 @@ import fs from "node:fs";
 import { dirname, join } from "node:path";
 import type { Places } from "../../../governance/paths/index.ts";
 import { codeOf, describeFileError } from "../../../platform/errors.ts";
+import { OpenedFolders } from "../../../platform/opened-folders.ts";
 import type { Change } from "./difference.ts";
 import { type Entry, entryAt, isAlike, isFile, isFolder, kindOf } from "./snapshot.ts";
 import type { Store } from "./store.ts";
 
 export interface PutBack {
   readonly done: readonly Change[];
+  /** The new folders that stay, because they are not empty. */
+  readonly kept: readonly Change[];
   /** Why each of the other paths was left, unless it was already as before. */
   readonly left: ReadonlyMap<string, string>;
 }
@@ -23,36 +26,48 @@ export interface Surroundings {
 export async function putBack(changes: readonly Change[], where: Surroundings): Promise<PutBack> {
   const { places, store } = where;
   const left = new Map<string, string>();
+  const kept = new Set<string>();
+  const opened = new OpenedFolders();
   const due = await dueAmong(changes, where, left);
   function attempt({ path }: Change, act: (real: string) => void): void {
     const real = join(places.workspace, path);
     try {
       if (left.has(path)) return;
       if (!isDirect(real, places)) throw new Error("a symlink now leads to it");
+      opened.open(dirname(real));
       act(real);
     } catch (error) {
       left.set(path, describeFileError(error));
     }
   }
 
-  // The command may have shut a folder that has to be worked in.
-  const folders = due.filter(({ after }) => after && isFolder(after));
-  for (const change of folders)
-    attempt(change, (real) => fs.chmodSync(real, 0o700 | (change.after?.mode ?? 0)));
-  for (const change of due.filter(({ after }) => after).reverse()) {
-    attempt(change, (real) => clear(real, change));
+  try {
+    // The command may have shut a folder on the way to another.
+    for (const change of due) if (change.after) attempt(change, (real) => opened.open(real));
+    for (const change of due.filter(({ after }) => after).reverse()) {
+      attempt(change, (real) => {
+        if (clear(real, change) === "kept") kept.add(change.path);
+      });
+    }
+    const bytes = store.get(due.flatMap(({ before }) => (before && isFile(before) ? before : [])));
+    for (const change of due) {
+      const { before } = change;
+      const content = before && isFile(before) ? (await bytes.next()).value : undefined;
+      if (before) attempt(change, (real) => create(real, before, content));
+    }
+    for (const change of due.toReversed()) {
+      const { before } = change;
+      if (!before || !isFolder(before)) continue;
+      attempt(change, (real) => {
+        setAccess(real, before);
+        opened.forget(real);
+      });
+    }
+  } finally {
+    opened.close();
   }
-  const bytes = store.get(due.flatMap(({ before }) => (before && isFile(before) ? before : [])));
-  for (const change of due) {
-    const { before } = change;
-    const content = before && isFile(before) ? (await bytes.next()).value : undefined;
-    if (before) attempt(change, (real) => create(real, before, content));
-  }
-  for (const change of due.toReversed()) {
-    const { before } = change;
-    if (before && isFolder(before)) attempt(change, (real) => setAccess(real, before));
-  }
-  return { done: due.filter(({ path }) => !left.has(path)), left };
+  const done = due.filter(({ path }) => !left.has(path) && !kept.has(path));
+  return { done, kept: due.filter(({ path }) => kept.has(path)), left };
 }
 
 /** The changes that still stand as the command left them. */
@@ -83,14 +98,16 @@ function isDirect(real: string, places: Places): boolean {
 }
 
 /** Removes what the command left, unless the earlier thing can simply take its place. */
-function clear(real: string, { before, after }: Change): void {
-  if (!after || (before && kindOf(before) === kindOf(after))) return;
+function clear(real: string, { before, after }: Change): "cleared" | "kept" {
+  if (!after || (before && kindOf(before) === kindOf(after))) return "cleared";
   try {
     if (isFolder(after)) fs.rmdirSync(real);
     else fs.unlinkSync(real);
+    return "cleared";
   } catch (error) {
     // A new folder stays if it has files that are not recorded, or that someone has added.
     if (codeOf(error) !== "ENOTEMPTY" || before) throw error;
+    return "kept";
   }
 }
 

@@ -2,10 +2,10 @@
  * The workspace's files at one moment. It looks at each file's size and times, so only those that
  * have changed since the last look need to be read.
  */
+import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import { unlessThrown } from "../../../governance/errors.ts";
 import { type PathMap, type Spot, spotBelow } from "../../../governance/paths/path-map.ts";
-import { statOf } from "../../../platform/stat.ts";
 import { Ignores } from "../ignores.ts";
 
 export interface Entry extends Pick<fs.Stats, "mode" | "uid" | "gid" | "ino" | "size" | "ctimeMs"> {
@@ -18,7 +18,10 @@ export interface Entry extends Pick<fs.Stats, "mode" | "uid" | "gid" | "ino" | "
 export interface Snapshot {
   /** By absolute path. */
   readonly entries: ReadonlyMap<string, Entry>;
-  /** What is not recorded, because Git ignores it or the rules withhold it. No folder is entered. */
+  /**
+   * What is not recorded, because Git ignores it, the rules withhold it or its name is not UTF-8.
+   * No folder is entered.
+   */
   readonly skipped: ReadonlyMap<string, Entry>;
 }
 
@@ -44,6 +47,12 @@ export function look(workspace: string, { map, last, isAfter }: Look): Snapshot 
   let isSame = last !== undefined;
 
   function walk(folder: string, names: fs.Dirent[], ignores: Ignores, spot?: Spot): void {
+    for (const [path, bytes] of notUtf8In(folder, names)) {
+      const old = last?.skipped.get(path);
+      const entry = entryAt(bytes, old);
+      isSame &&= entry === old;
+      if (entry) skipped.set(path, entry);
+    }
     for (const { name } of names) {
       const path = `${folder}/${name}`;
       const old = last?.entries.get(path) ?? last?.skipped.get(path);
@@ -77,8 +86,8 @@ export function excessOf({ entries }: Snapshot): string | undefined {
 }
 
 /** Returns `old` if the path has not changed since. A change of content or mode moves `ctime`. */
-export function entryAt(path: string, old?: Entry): Entry | undefined {
-  const stats = statOf(path, fs.lstatSync);
+export function entryAt(path: string | Buffer, old?: Entry): Entry | undefined {
+  const stats = unlessThrown(() => fs.lstatSync(path, { throwIfNoEntry: false }));
   if (!stats) return undefined;
   const { mode, uid, gid, ino, size, ctimeMs } = stats;
   const isSame = old?.ino === ino && old.size === size && old.ctimeMs === ctimeMs;
@@ -104,6 +113,18 @@ function isReadable(path: string, entry: Entry): boolean {
   return (
     isFile(entry) && unlessThrown(() => fs.accessSync(path, fs.constants.R_OK) ?? true) === true
   );
+}
+
+/** No text can name such a path. Each comes as a text to show, with `\xff` for a byte, and as its bytes. */
+function notUtf8In(folder: string, names: readonly fs.Dirent[]): [string, Buffer][] {
+  if (!names.some(({ name }) => name.includes("\ufffd"))) return [];
+  const hex = (byte: string): string => `\\x${byte.charCodeAt(0).toString(16)}`;
+  return (unlessThrown(() => fs.readdirSync(`${folder}/`, "buffer")) ?? [])
+    .filter((name) => !isUtf8(name))
+    .map((name) => [
+      `${folder}/${name.toString("latin1").replace(/[\x80-\xff]/g, hex)}`,
+      Buffer.concat([Buffer.from(`${folder}/`), name]),
+    ]);
 }
 
 function namesIn(folder: string): fs.Dirent[] | undefined {
