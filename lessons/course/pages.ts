@@ -7,9 +7,11 @@
  *   <!-- source FILE -->             a whole source file
  *   <!-- change -->                  how this lesson's main.ts differs from the last, or from the
  *                                    interlude that it names
+ *   <!-- parts -->                   the same, for its list of parts alone
  *   <!-- transcript N ARGUMENTS -->  the block's "> " lines, typed into lesson N, or into an interlude
  *   <!-- session FOLDER FLAGS -->    the same, typed into Bridle on a terminal, in a copy of FOLDER
  *                                    ("-" for none). Write a new answer to a question as "> y".
+ *   <!-- kernel FOLDER FLAGS -->     the same, typed into the kernel's own REPL
  *   <!-- file NAME -->               a file for the "output" blocks below it
  *   <!-- output COMMAND -->          what a program or "bridle …" prints, among those files
  *   <!-- settings -->                settings, which must be valid
@@ -36,7 +38,9 @@ export const PAGES_AT_ONCE = 4;
 export function allPages(): string[] {
   const names = readdirSync(join(ROOT, "lessons"), { recursive: true, encoding: "utf8" });
   const pages = names.filter(
-    (name) => /README\.md$|^reference\/.*\.md$/.test(name) && !name.startsWith("work/"),
+    (name) =>
+      /README\.md$|^(reference|kernel|glossary).*\.md$|the-kernel\.md$/.test(name) &&
+      !name.startsWith("work/"),
   );
   return [join(ROOT, "README.md"), ...pages.sort().map((name) => join(ROOT, "lessons", name))];
 }
@@ -75,12 +79,13 @@ async function contentOf(
   if (kind === "excerpt") return rest.map((name) => excerpt(first, name)).join("\n\n");
   if (kind === "source") return readFileSync(join(ROOT, first), "utf8").trimEnd();
   const interlude = first.startsWith("interlude-") && join(ROOT, "lessons", first, "main.ts");
-  if (kind === "change" && before && lesson)
-    return change({ main: interlude || before.main }, lesson);
+  if ((kind === "change" || kind === "parts") && before && lesson)
+    return change({ main: interlude || before.main }, lesson, kind);
   if (kind === "transcript" && interlude) return transcribe([interlude], inputsOf(old));
   if (kind === "transcript" && numbered && !canShow(numbered)) return old.trimEnd();
   if (kind === "transcript" && numbered) return transcribe([numbered.main, ...rest], inputsOf(old));
-  if (kind === "session") return transcribeSession(first, rest, old);
+  if (kind === "session") return transcribeSession("src/main.ts", first, rest, old);
+  if (kind === "kernel") return transcribeSession("src/kernel/main.ts", first, rest, old);
   if (kind === "help") return usage();
   if (kind === "merged") return [first, ...rest].map(merged).join("\n\n");
   throw new Error(`${page}: "${kind} ${first}" is no kind of block.`);

@@ -16,6 +16,7 @@ const TYPED = /^(?:>(?: |$)|.*\[y\]es.*?:(?: |$))(.*)/gm;
 
 /** Types the lines that `block` shows as typed, in a copy of `folder`. The banner is left out. */
 export function transcribeSession(
+  program: string,
   folder: string,
   args: readonly string[],
   block: string,
@@ -25,7 +26,7 @@ export function transcribeSession(
     if (folder === "-") mkdirSync(cwd);
     else cpSync(join(ROOT, folder), cwd, { recursive: true });
     const asTerminal = ["--import", new URL("as-terminal.mjs", import.meta.url).href];
-    const main = await programOf(join(ROOT, "src/main.ts"));
+    const main = await programOf(join(ROOT, program));
     const options = { cwd, env: { ...env, TERM: "xterm" }, timeout: LIMIT_MS };
     const child = spawn(process.execPath, [...asTerminal, ...main, ...args], options);
 

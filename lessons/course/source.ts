@@ -51,12 +51,20 @@ export function solution({ file, add }: Lesson, folder: string): string {
   return movedTo(folder, file, text);
 }
 
-/** How a lesson's harness differs from the one before, imports and headings aside. */
-export function change(before: Pick<Lesson, "main">, after: Lesson): string {
+/** What to leave out of a lesson's program: its heading and imports, or all but its list of parts. */
+const HIDDEN = {
+  change: /^\/\*\*.*?\*\/\n|^import .*?;\n/gms,
+  parts: /^.*?(?=const parts = )|(?<=\n\];).*/gs,
+};
+
+/** How a lesson's harness differs from the one before. */
+export function change(
+  before: Pick<Lesson, "main">,
+  after: Lesson,
+  kind: keyof typeof HIDDEN,
+): string {
   const wiring = ({ main }: Pick<Lesson, "main">): string =>
-    read(main)
-      .replace(/^\/\*\*.*?\*\/\n|^import .*?;\n/gms, "")
-      .trim();
+    read(main).replace(HIDDEN[kind], "").trim();
   return diff("main.ts", wiring(before), wiring(after))
     .replace(/^@@.*/gm, "@@")
     .replace(/^@@\n/, "")

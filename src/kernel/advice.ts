@@ -1,4 +1,6 @@
-/** Turns the validator's issues into advice: what is wrong, and what was probably meant. */
+/**
+ * Turns the validator's issues into advice: what is wrong, and what was probably meant. Lesson 3.
+ */
 
 import { type Issue, valueAt } from "../schema/check.ts";
 import { didYouMean, suggest } from "./suggest.ts";

@@ -1,4 +1,4 @@
-/** Two tools that touch nothing, to try the harness with. */
+/** Two tools that touch nothing, to try the harness with. Lesson 1. */
 import type { Tool } from "./tool.ts";
 
 const HARMLESS = { risk: "L1", idempotent: true, timeoutMs: 1_000 } as const;

@@ -4,6 +4,8 @@
  *
  *   closed ── 3 failures ──▶ open ── 60 s ──▶ half-open ── 3 successes ──▶ closed
  *                             ▲── one failure ──┘
+ *
+ * Lesson 9.
  */
 import type { Clock } from "./clock.ts";
 

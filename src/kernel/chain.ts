@@ -1,7 +1,7 @@
 /**
  * The permission chain. In one function full of conditions, their order would decide which rule
  * wins. Here each rule is a link that only gives its verdict, and one place weighs the verdicts:
- * a deny outranks an ask, and an ask outranks an allow.
+ * a deny outranks an ask, and an ask outranks an allow. Lesson 5.
  */
 import { type Answer, messageOf, type Verdict } from "./outcome.ts";
 

@@ -1,6 +1,6 @@
 /**
  * Time and randomness as an argument, and the ways to wait. A test of a one-minute cooldown should
- * not take a minute, so nothing in the core reads the global clock.
+ * not take a minute, so nothing in the core reads the global clock. Lesson 8.
  */
 
 export interface Clock {

@@ -1,7 +1,7 @@
 /**
  * Checks tools, settings and options against what the installed parts declare. Plain JavaScript has
  * met no type checker, so `risk: "low"`, a misspelt `denyTool` or the field of a missing part would
- * each switch a guard off without a sign. All of them throw at the start.
+ * each switch a guard off without a sign. All of them throw at the start. Lesson 5.
  */
 import { compileSchema } from "../schema/compile.ts";
 import { COUNT, only, POSITIVE, SWITCH } from "../schema/shapes.ts";

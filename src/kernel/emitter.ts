@@ -1,6 +1,6 @@
 /**
  * Tells whoever is interested what happened, so that the kernel need not know about screens or
- * logs. If a listener throws, the run goes on and the other listeners are still called.
+ * logs. If a listener throws, the run goes on and the other listeners are still called. Lesson 2.
  */
 
 type Listener<E> = (event: E) => unknown;

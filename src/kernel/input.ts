@@ -1,6 +1,7 @@
 /**
  * Says what kind of line a person typed. It only splits: whether the name is a tool and whether
  * the arguments are JSON are questions for later, which a model's calls have to answer too.
+ * Lesson 1.
  */
 
 export type Line =

@@ -1,6 +1,6 @@
 /**
  * Assembly. With no parts this is already a whole harness: a registry, a pipeline, and sessions to
- * record what happens. The product is this same function with a longer list.
+ * record what happens. The product is this same function with a longer list. Lesson 5.
  */
 import { type Compiled, compileTool, Gate } from "./call/gate.ts";
 import { pipeline } from "./call/pipeline.ts";

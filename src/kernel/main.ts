@@ -1,6 +1,6 @@
 /**
  * The kernel's REPL: `npx tsx src/kernel/main.ts`. It runs the kernel with no parts, so it needs
- * only this folder and `schema/`. It is the one file of the kernel that uses Node.
+ * only this folder and `schema/`. It is the one file of the kernel that uses Node. Lesson 1.
  */
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";

@@ -1,4 +1,7 @@
-/** Pictures, in a prompt or a result. A provider refuses a whole request for one bad picture. */
+/**
+ * Pictures, in a prompt or a result. A provider refuses a whole request for one bad picture.
+ * Lesson 2.
+ */
 import type { Media } from "./outcome.ts";
 
 /** What every provider takes. The length is of the base64 text. */

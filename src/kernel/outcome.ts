@@ -1,6 +1,7 @@
 /**
  * How a call ended, as a value. An exception would end the run; an outcome goes back to the model,
  * which can do better next time. The status answers the question that matters most: did it run?
+ * Lesson 2.
  */
 
 /** The refusals of a call that is wrong in itself, whatever the rules. */

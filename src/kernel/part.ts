@@ -1,7 +1,7 @@
 /**
  * What a part is. The kernel fixes the stages of a call and of a turn, and a part puts its hooks
  * into them. Within a stage, the order of the list of parts decides. A part declares each word that
- * it brings, so that a guard which no installed part enforces is refused and not ignored.
+ * it brings, so that a guard which no installed part enforces is refused and not ignored. Lesson 5.
  */
 import type { Bounded } from "../schema/bounded.ts";
 import type { Schema } from "../schema/check.ts";

@@ -1,6 +1,7 @@
 /**
  * Holds the tools by name. A `Map`, because in a plain object "constructor" would be a tool; and a
  * duplicate throws, because a silent replacement would run code that nobody meant to call.
+ * Lesson 1.
  */
 import type { Tool } from "./tool.ts";
 

@@ -1,6 +1,6 @@
 /**
  * Finds the name that was probably meant, so that a near miss costs one more try and not five.
- * It only ever suggests: `delete_user` is a near miss of `delete_users`.
+ * It only ever suggests: `delete_user` is a near miss of `delete_users`. Lesson 4.
  */
 
 /** Below this similarity a guess misleads more often than it helps. */

@@ -1,4 +1,7 @@
-/** Makes a text fit to show: no longer than its reader can take, and with nothing hidden in it. */
+/**
+ * Makes a text fit to show: no longer than its reader can take, and with nothing hidden in it.
+ * Lesson 12.
+ */
 
 /** Keeps the start and the end: a log says at the top what it is, and at the bottom how it went. */
 export function cut(text: string, most: number): string {

@@ -1,6 +1,7 @@
 /**
  * A tool is a plain object: what a model needs to call it, what the harness needs to govern it,
  * and `run`. It declares facts about itself and enforces nothing. A part adds its own fields.
+ * Lesson 1.
  */
 import type { Schema } from "../schema/check.ts";
 import type { JsonObject } from "../schema/values.ts";

@@ -51,3 +51,16 @@ test("the list only grows, and keeps the product's order", () => {
 test("the last lesson's list is the product's", () => {
   assert.deepEqual(lists.at(-1), product);
 });
+
+test("each page shows the line that adds each of its new parts", () => {
+  const namesIn = ({ main }) =>
+    /^const parts = \[(.*?)\];/ms.exec(readFileSync(main, "utf8"))[1].match(/\w+/g);
+  for (const [index, lesson] of lessons.slice(1).entries()) {
+    const before = namesIn(lessons[index]);
+    const page = readFileSync(lesson.page, "utf8");
+    assert.match(page, /<!-- (change|parts) -->/, lesson.name);
+    for (const name of namesIn(lesson).filter((each) => !before.includes(each))) {
+      assert.match(page, new RegExp(`^\\+(const parts = .*| +)\\b${name}\\b`, "m"), lesson.name);
+    }
+  }
+});

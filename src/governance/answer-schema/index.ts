@@ -1,4 +1,7 @@
-/** Checks a final answer as the gate checks a call: a program will read it, so it must fit a schema. */
+/**
+ * Checks a final answer as the gate checks a call: a program will read it, so it must fit a schema.
+ * Lesson 14.
+ */
 
 import { advise } from "../../kernel/advice.ts";
 import type { Objection } from "../../kernel/loop/stops.ts";

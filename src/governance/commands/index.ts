@@ -1,6 +1,6 @@
 /**
  * Shell commands. A tool declares its command line, and this part reads it as a shell would: the
- * command rules judge each program in it, and the path rules each path.
+ * command rules judge each program in it, and the path rules each path. Lesson 7.
  */
 import type { Call } from "../../kernel/call/call.ts";
 import type { Part } from "../../kernel/part.ts";

@@ -1,6 +1,7 @@
 /**
  * A model can read only so much, and every token costs. This part cuts large results, compacts a
  * history before it overflows, counts what each turn spends, and stops a run at its budget.
+ * Lesson 12.
  */
 import { stopFor } from "../../kernel/loop/loop.ts";
 import { ModelError } from "../../kernel/loop/model.ts";

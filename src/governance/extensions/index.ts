@@ -1,6 +1,7 @@
 /**
  * The public way to add to a harness. MCP, hooks, skills, memory, sub-agents and retrieval are each
  * an `Extension`. One is outside code, so it gets copies and views where a part gets the real thing.
+ * Lesson 15.
  */
 import { systemClock, within } from "../../kernel/clock.ts";
 import type { ModelInput } from "../../kernel/loop/model.ts";

@@ -1,6 +1,6 @@
 /**
  * Lets another tool answer for one that is down. The fallback is a call of its own and takes the
- * whole pipeline, so it has no more rights than any other call.
+ * whole pipeline, so it has no more rights than any other call. Lesson 9.
  */
 import { type Call, givenInput, lifeOf, propose } from "../../kernel/call/call.ts";
 import { judgeAgain } from "../../kernel/call/judge.ts";

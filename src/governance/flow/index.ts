@@ -1,6 +1,7 @@
 /**
  * What was read must not steer what is done. This part assumes that a model obeys whatever it reads,
  * and so it does not look for suspicious phrases. It tracks where text came from, and where calls go.
+ * Lesson 20.
  */
 import type { Part } from "../../kernel/part.ts";
 import { LIST, SWITCH } from "../../schema/shapes.ts";

@@ -1,4 +1,7 @@
-/** A server that fails to recognise a call sends it as text, which then looks like an answer. */
+/**
+ * A server that fails to recognise a call sends it as text, which then looks like an answer.
+ * Lesson 11.
+ */
 import type { Review } from "../../kernel/loop/stops.ts";
 import type { Kernel, Part } from "../../kernel/part.ts";
 import { textOf } from "../../kernel/record/messages.ts";

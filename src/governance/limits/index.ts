@@ -1,4 +1,7 @@
-/** Protects what is behind a tool: from too many calls at once, and from too many in a time. */
+/**
+ * Protects what is behind a tool: from too many calls at once, and from too many in a time.
+ * Lesson 8.
+ */
 import type { Part } from "../../kernel/part.ts";
 import { COUNT, POSITIVE } from "../../schema/shapes.ts";
 import { concurrencyLimit } from "./concurrency.ts";

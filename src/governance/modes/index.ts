@@ -1,4 +1,7 @@
-/** The link `mode`: which calls need a question, by risk, so that nobody has to list every tool. */
+/**
+ * The link `mode`: which calls need a question, by risk, so that nobody has to list every tool.
+ * Lesson 6.
+ */
 import { subjectOf } from "../../kernel/call/approval.ts";
 import { riskOfCall } from "../../kernel/call/links.ts";
 import type { Link } from "../../kernel/chain.ts";

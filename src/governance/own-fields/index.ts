@@ -1,7 +1,7 @@
 /**
  * Lets a tool or an options object carry fields of its own. The kernel alone refuses every word that
  * it does not know. This part knows the words of all the others, installed or not. So it can tell a
- * harmless field from a misspelt guard, and from the guard of a part that is missing.
+ * harmless field from a misspelt guard, and from the guard of a part that is missing. Lesson 13.
  */
 import { declared } from "../../kernel/declarations.ts";
 import type { Part } from "../../kernel/part.ts";

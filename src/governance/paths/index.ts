@@ -1,6 +1,7 @@
 /**
  * The links `sensitive_paths` and `path_rules`, which judge each path that a call would touch. They
  * are two entries in the list of parts, because the first must speak before any other link.
+ * Lesson 7.
  */
 import type { Link } from "../../kernel/chain.ts";
 import type { Hearing, Part } from "../../kernel/part.ts";

@@ -1,6 +1,7 @@
 /**
  * Mends the mistakes that have only one possible meaning, and lists each repair. A refusal costs a
  * turn, but a wrong guess runs a call that nobody proposed: cut-off JSON is never completed.
+ * Lesson 4.
  */
 import type { Reader } from "../../kernel/call/gate.ts";
 import type { Part } from "../../kernel/part.ts";

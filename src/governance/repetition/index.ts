@@ -1,6 +1,6 @@
 /**
  * Notices a model that is stuck in a loop. Polling repeats calls too, so a repeat counts only if
- * its result is also the same and nothing new happened in between.
+ * its result is also the same and nothing new happened in between. Lesson 10.
  */
 
 import type { Proposal } from "../../kernel/call/call.ts";

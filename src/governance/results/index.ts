@@ -1,4 +1,7 @@
-/** A tool can return without an error and still be wrong. This checks its result and its effect. */
+/**
+ * A tool can return without an error and still be wrong. This checks its result and its effect.
+ * Lesson 14.
+ */
 import { advise } from "../../kernel/advice.ts";
 import { type Call, inputOf } from "../../kernel/call/call.ts";
 import { timeoutOf } from "../../kernel/call/timeout.ts";

@@ -1,6 +1,6 @@
 /**
  * Tries a call again when it broke. A payment that timed out may have gone through, so this is
- * only for a tool that says it is idempotent, whatever its `retries` says.
+ * only for a tool that says it is idempotent, whatever its `retries` says. Lesson 8.
  */
 import type { Call } from "../../kernel/call/call.ts";
 import type { Step } from "../../kernel/call/step.ts";

@@ -1,4 +1,6 @@
-/** The link `role`: which tools and risks are ruled out for an agent, whatever the mode. */
+/**
+ * The link `role`: which tools and risks are ruled out for an agent, whatever the mode. Lesson 6.
+ */
 import { riskOfCall } from "../../kernel/call/links.ts";
 import { checkSettings, RISK } from "../../kernel/declarations.ts";
 import type { Hooks, Kernel, Part, Settings } from "../../kernel/part.ts";

@@ -1,6 +1,7 @@
 /**
  * The setting `permissions`, and what the parts that judge by it have in common. It judges nothing
  * itself. Each of those parts declares its own lists, so a list that nobody enforces is refused.
+ * Lesson 5.
  */
 import { checkSettings } from "../../kernel/declarations.ts";
 import type { Kernel, Part } from "../../kernel/part.ts";

@@ -1,6 +1,7 @@
 /**
  * The link `sandbox`. A confined command can do less harm, so it needs fewer questions. It may leave
  * the sandbox only if a person, or the sandbox's own list, says so. `platform/` does the confining.
+ * Lesson 21.
  */
 import { riskOfCall } from "../../kernel/call/links.ts";
 import type { Link } from "../../kernel/chain.ts";

@@ -1,6 +1,6 @@
 /**
  * Keeps secrets out of what a model reads and a log holds. A marker takes a secret's place, so this
- * part also stops a call that would write the marker back over the real thing.
+ * part also stops a call that would write the marker back over the real thing. Lesson 12.
  */
 import type { Call } from "../../kernel/call/call.ts";
 import type { Step } from "../../kernel/call/step.ts";

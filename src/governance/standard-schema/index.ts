@@ -1,7 +1,7 @@
 /**
  * Tools whose schemas come from Zod, Valibot or ArkType. Such a tool is registered with the JSON
  * Schema of its input, which a model is shown and the gate checks. The library's own check, with its
- * defaults and transforms, then runs as a step.
+ * defaults and transforms, then runs as a step. Lesson 14.
  */
 import type { Call } from "../../kernel/call/call.ts";
 import { blaming, messageOf, type Outcome } from "../../kernel/outcome.ts";

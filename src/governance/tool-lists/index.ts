@@ -1,4 +1,6 @@
-/** The links `denied_tools` and `allowed_tools`, which judge a call by its tool's name. */
+/**
+ * The links `denied_tools` and `allowed_tools`, which judge a call by its tool's name. Lesson 5.
+ */
 import type { Link } from "../../kernel/chain.ts";
 import type { Hearing, Part } from "../../kernel/part.ts";
 import { LIST } from "../../schema/shapes.ts";

@@ -1,6 +1,6 @@
 /**
  * Undo is not a second mechanism. A tool declares the call that reverses what it did, and that
- * call takes the pipeline like any other, under today's rules.
+ * call takes the pipeline like any other, under today's rules. Lesson 13.
  */
 import { type Proposal, propose } from "../../kernel/call/call.ts";
 import type { Step } from "../../kernel/call/step.ts";

@@ -3,7 +3,7 @@
  * call to the chain again, whether the answer comes at once or days later.
  *
  * If nobody can answer now, the call waits. That is an outcome and not a pending promise, so it
- * outlasts the process.
+ * outlasts the process. Lesson 6.
  */
 import { canonical, type JsonObject } from "../../schema/values.ts";
 import type { Noted } from "../chain.ts";

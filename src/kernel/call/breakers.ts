@@ -1,7 +1,7 @@
 /**
  * Gives each tool breakers, so that a tool that is down gets a rest from calls and retries. One
  * customer's bad input must not switch a tool off for the others. So each principal has a breaker of
- * their own, and the one that they all share counts each of them once.
+ * their own, and the one that they all share counts each of them once. Lesson 9.
  */
 import { canonical } from "../../schema/values.ts";
 import { Breaker, type BreakerOptions, FAILURES, type Health } from "../breaker.ts";

@@ -1,6 +1,6 @@
 /**
  * A call before the gate, and after it. What was judged must be what runs, so code from outside the
- * harness never gets a call's `input` itself, only a copy.
+ * harness never gets a call's `input` itself, only a copy. Lesson 4.
  */
 import { copyOf, type JsonObject } from "../../schema/values.ts";
 import type { Noted } from "../chain.ts";

@@ -1,6 +1,7 @@
 /**
  * Turns a proposal into a call, or says what is wrong with it: first its structure, then whether
  * the tool exists, then the arguments. Whatever comes after the gate can trust `tool` and `input`.
+ * Lesson 4.
  */
 import { type Bounded, boundFor } from "../../schema/bounded.ts";
 import type { Issue, Schema } from "../../schema/check.ts";

@@ -2,6 +2,7 @@
  * Puts a call to the permission chain, and lets it on only if nothing denies it and every question
  * has been answered. Another call may spend the same money while this one waits. So a verdict holds
  * only for as long as no other code can have run, and after any wait the call is judged again.
+ * Lesson 5.
  */
 import { type Heard, judge, type Noted, strictest } from "../chain.ts";
 import { interrupted, type Outcome, sentence, type Verdict } from "../outcome.ts";

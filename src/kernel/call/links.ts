@@ -1,4 +1,7 @@
-/** The two links that every chain ends with: the tool's own policy, and the risk of the call. */
+/**
+ * The two links that every chain ends with: the tool's own policy, and the risk of the call.
+ * Lesson 5.
+ */
 import { isAnswer, type Link, type Noted } from "../chain.ts";
 import { within } from "../clock.ts";
 import { type Answer, messageOf, type Verdict } from "../outcome.ts";

@@ -1,6 +1,6 @@
 /**
  * The stages. A call goes down this list, and its outcome comes back up. The kernel's own steps
- * keep the guarantees, whatever the parts' steps between them do.
+ * keep the guarantees, whatever the parts' steps between them do. Lesson 5.
  */
 import type { Kernel } from "../part.ts";
 import { approval } from "./approval.ts";

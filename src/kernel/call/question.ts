@@ -1,6 +1,6 @@
 /**
  * What a person is shown about a call. One yes approves all of the call, so nothing is left out
- * without a sign: an invisible character leaves its code, and a cut a remark.
+ * without a sign: an invisible character leaves its code, and a cut a remark. Lesson 6.
  */
 import type { Noted } from "../chain.ts";
 import { within } from "../clock.ts";

@@ -1,6 +1,7 @@
 /**
  * Puts each call and its ending on the record, refused calls too. A model needs exactly one result
  * for each call, so every ending goes through `finish`, whichever step or event caused it.
+ * Lesson 5.
  */
 import { broke, CHECK_FIRST, isTemporary, messageOf, type Outcome } from "../outcome.ts";
 import type { Kernel } from "../part.ts";

@@ -1,6 +1,6 @@
 /**
  * The only place that calls a tool's `run`. Whatever the tool does (returns, fails, throws, or
- * ignores its signal), what comes out is an outcome. This never rejects.
+ * ignores its signal), what comes out is an outcome. This never rejects. Lesson 2.
  */
 import type { JsonObject } from "../../schema/values.ts";
 import { systemClock } from "../clock.ts";

@@ -1,4 +1,7 @@
-/** The end of the pipeline: runs the tool on a copy of the judged input, and tells it where it is. */
+/**
+ * The end of the pipeline: runs the tool on a copy of the judged input, and tells it where it is.
+ * Lesson 2.
+ */
 import { leftOut, mediaProblem, picture } from "../media.ts";
 import { interrupted, type Media } from "../outcome.ts";
 import type { Kernel } from "../part.ts";

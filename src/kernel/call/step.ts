@@ -4,6 +4,7 @@
  *
  * A step may answer in the tool's place, pass the call on, or do something with the outcome on
  * its way back. Steps nest like brackets: the first to see the call is the last to see the outcome.
+ * Lesson 5.
  */
 import type { Outcome } from "../outcome.ts";
 

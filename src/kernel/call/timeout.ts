@@ -1,7 +1,7 @@
 /**
  * Gives an attempt its deadline. A tool may ignore its signal, so the harness also stops waiting
  * when the time is up. Most tools never look at the signal, and making one costs as much as the
- * rest of a call. So it is made when it is first asked for.
+ * rest of a call. So it is made when it is first asked for. Lesson 8.
  */
 import { type Clock, onAbort, TimeUp, type Waited, within } from "../clock.ts";
 import { type Call, inputOf } from "./call.ts";

@@ -1,6 +1,6 @@
 /**
  * A call that leaves the pipeline with no ending would be open for ever. So a call may wait only if
- * it has a question that a person can find, also from another process.
+ * it has a question that a person can find, also from another process. Lesson 6.
  */
 import { isTemporary, messageOf, refused } from "../outcome.ts";
 import { rejectionOf } from "./approval.ts";

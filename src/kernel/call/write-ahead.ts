@@ -1,6 +1,6 @@
 /**
  * Records "started" before a tool runs, and waits until that is safely stored. So after a crash, a
- * call without this record can be run, and one with it is not run twice.
+ * call without this record can be run, and one with it is not run twice. Lesson 13.
  */
 import { broke, interrupted, messageOf, refused } from "../outcome.ts";
 import { isResumable } from "../record/life.ts";

@@ -1,4 +1,4 @@
-/** One request to the model: build the input, stream the turn, and record it. */
+/** One request to the model: build the input, stream the turn, and record it. Lesson 10. */
 import { until } from "../clock.ts";
 import type { Kernel, Running, Turned } from "../part.ts";
 import type { Delta, FinishedTurn } from "../record/events.ts";

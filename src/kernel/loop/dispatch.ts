@@ -1,6 +1,7 @@
 /**
  * Decides the order of one turn's calls. Reads may overlap, since none can affect another. Any
  * other call runs alone, in the model's order: "write the file, then run it" must mean just that.
+ * Lesson 10.
  */
 import { lifeOf, type Proposal, reopen } from "../call/call.ts";
 import { finish } from "../call/report.ts";

@@ -2,7 +2,7 @@
  * The agent loop: ask the model, govern what it proposes, show it the outcomes, ask again.
  *
  * It keeps no state of its own. Where a run stands is read from the session, so the same loop
- * starts a run, carries one on after an approval, and picks one up after a crash.
+ * starts a run, carries one on after an approval, and picks one up after a crash. Lesson 10.
  */
 import { finish } from "../call/report.ts";
 import { untilSoonAfter } from "../clock.ts";

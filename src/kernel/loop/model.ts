@@ -1,4 +1,4 @@
-/** All that the loop asks of a model: given messages and tools, stream one turn. */
+/** All that the loop asks of a model: given messages and tools, stream one turn. Lesson 11. */
 
 import type { Delta } from "../record/events.ts";
 import type { Block, Finish, Message, Usage } from "../record/messages.ts";

@@ -1,6 +1,7 @@
 /**
  * A model that plays back turns written in advance. It reads nothing and shows nothing about real
  * models; it lets a harness be tested, taught and demonstrated with no key and the same result.
+ * Lesson 10.
  */
 
 import { only } from "../../schema/shapes.ts";

@@ -1,6 +1,6 @@
 /**
  * A model does not know when to give up, and some turns only look like answers. A stop ends a run,
- * and a review sends a turn back. Parts add both. These are the kernel's own.
+ * and a review sends a turn back. Parts add both. These are the kernel's own. Lesson 10.
  */
 
 import { TimeUp, until } from "../clock.ts";

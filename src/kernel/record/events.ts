@@ -1,6 +1,6 @@
 /**
  * Everything that can happen in a session. The screen, the audit log and the saved session all read
- * this one stream, so they cannot disagree. A part adds its own events to `Events`.
+ * this one stream, so they cannot disagree. A part adds its own events to `Events`. Lesson 13.
  */
 import type { JsonObject } from "../../schema/values.ts";
 import type { Media, Outcome, Verdict } from "../outcome.ts";

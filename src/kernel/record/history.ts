@@ -1,7 +1,7 @@
 /**
  * The messages that a model is sent, built from events. Providers refuse a conversation in which
  * a call lacks its result or a message is empty, so here such a conversation cannot be built:
- * results wait until their turn has them all, and then go in together.
+ * results wait until their turn has them all, and then go in together. Lesson 10.
  */
 import type { Media } from "../outcome.ts";
 import type { Event, EventOf, FinishedTurn } from "./events.ts";

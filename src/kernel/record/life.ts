@@ -5,6 +5,8 @@
  *   queued ──▶ proposed ──▶ waiting ⇄ approved ──▶ started
  *                  │           └────▶ rejected        ▲
  *                  └──────────────────────────────────┘
+ *
+ * Lesson 6.
  */
 import type { Event, EventOf, Proposer, Question } from "./events.ts";
 

@@ -1,4 +1,7 @@
-/** A conversation, in a shape that belongs to no provider. Wire formats translate to and from it. */
+/**
+ * A conversation, in a shape that belongs to no provider. Wire formats translate to and from it.
+ * Lesson 10.
+ */
 import { type Media, messageOf } from "../outcome.ts";
 
 export type Message =

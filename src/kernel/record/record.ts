@@ -1,6 +1,6 @@
 /**
  * One session's record: who is asking, what has happened, and `emit` to add what happens next.
- * Each event goes to the state first, and then to the log.
+ * Each event goes to the state first, and then to the log. Lesson 13.
  */
 import type { Clock } from "../clock.ts";
 import { Emitter } from "../emitter.ts";

@@ -1,7 +1,7 @@
 /**
  * A session's state is a fold over its events, and `apply` is the only thing that changes it. A
  * live session applies each event as it happens and a resumed one applies the journal, so there is
- * no "restore" code that could get it differently.
+ * no "restore" code that could get it differently. Lesson 13.
  */
 import type { Event, EventOf, FinishedTurn, SessionStarted } from "./events.ts";
 import { History } from "./history.ts";
