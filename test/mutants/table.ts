@@ -327,6 +327,13 @@ export const MUTANTS = [
 
   ...simulated("Breakers count starts", [
     {
+      name: "one principal's errors open a breaker for all",
+      seed: 2046,
+      file: "kernel/call/breakers.ts",
+      text: "if (who === undefined) return { list: [shared], failing };",
+      replacement: "return { list: [shared], failing: new Set() };",
+    },
+    {
       name: "queued calls reach a tool whose breaker has opened",
       seed: 1933,
       file: "kernel/call/pipeline.ts",
@@ -685,6 +692,13 @@ export const MUTANTS = [
   ]),
 
   ...simulated("A session is its principal's", [
+    {
+      name: "a stranger who knows the principal's facts gets into an owner's session",
+      seed: 17,
+      file: "session/owner.ts",
+      text: "owner === undefined ? isSame(principal) : opener.owner === owner",
+      replacement: "isSame(principal) || (owner !== undefined && opener.owner === owner)",
+    },
     {
       name: "a sub-agent's principal is not checked while the journal is read",
       seed: 44,

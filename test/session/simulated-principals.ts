@@ -46,6 +46,7 @@ async function intrude(life, { who = "another", asChild }) {
   try {
     if (asChild) harness.session("main");
     const options = { ...(asChild ? SESSIONS.child : SESSIONS.main), ...STRANGERS[who] };
+    if (who === "double") options.principal = { ...options.principal, visit: life.number };
     const session = harness.session(asChild ? "spy" : "main", options);
     if (session.pending().length > 0) life.note("intruded");
     await session.explain("a", inputOf("spy"));
