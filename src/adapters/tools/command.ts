@@ -87,6 +87,7 @@ function undoCommand(reversal: Reversal): Tool {
     ...CHANGING,
     timeoutMs: DEFAULT_MS,
     undoFor: "run_command",
+    preview: ({ command }) => `Put back the files that this command changed: ${command}`,
     run: (input, context) => reversal.takeBack(input, context),
   });
 }

@@ -18,7 +18,8 @@ export function watched(tool: Tool, byCall: Map<string, Work>, mask: Mask): Tool
   return {
     ...tool,
     async run(input, context) {
-      const diff = await tool.preview?.(input);
+      // An undo says in its result what it has put back.
+      const diff = tool.undoFor ? undefined : await tool.preview?.(input);
       if (diff) byCall.set(context.callId, { diff: mask(diff) });
       const soFar: ToolContext["soFar"] = (output) => {
         context.soFar(output);

@@ -187,11 +187,6 @@ test("after a kill, undo puts back what is missing and overwrites nothing", asyn
   assert.match(out, /stay as they are, since Bridle was stopped while it ran: b/);
 });
 
-test("a command's undo has no preview, which a terminal would show as a change", (t) => {
-  const tools = builtinTools({ workspace: scratch(t).dir, backups: () => "unused" });
-  assert.equal(tools.find(({ undoFor }) => undoFor === "run_command").preview, undefined);
-});
-
 test("the terminal says which files a command changed, and how to write source", async (t) => {
   const input = ['run_command {"command":"touch a b"}', 'run_command {"command":"source a"}'];
   const { out, err } = await bridle(scratch(t), ["--mode", "auto"], { input });
