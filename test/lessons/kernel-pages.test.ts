@@ -18,13 +18,9 @@ const KERNEL = below("src/kernel", ".ts");
 /** `FILE NAME` for each excerpt whose name stands in the prose since the block before it. */
 function explainedOn(page) {
   const pieces = read(page).split(/<!-- excerpt (.*) -->\n```ts\n[\s\S]*?^```$/m);
-  let prose = "";
   return pieces.flatMap((piece, index) => {
-    if (index % 2 === 0) {
-      // Two blocks in a row share the prose above them.
-      prose = piece.trim() || prose;
-      return [];
-    }
+    if (index % 2 === 0) return [];
+    const prose = pieces[index - 1];
     const [file, ...names] = piece.split(" ");
     return names.filter((name) => prose.includes(`\`${name}\``)).map((name) => `${file} ${name}`);
   });
