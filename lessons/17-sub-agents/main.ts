@@ -62,7 +62,7 @@ const warehouse = {
 } as const;
 const finance = {
   matcher: "issue_refund",
-  hooks: [{ type: "command", command: "node frozen.mjs" }],
+  hooks: [{ type: "command", command: "node", args: ["frozen.mjs"] }],
 } as const;
 const added = [
   await mcp({ warehouse }, host),

@@ -67,7 +67,7 @@ const warehouse = {
 } as const;
 const finance = {
   matcher: "issue_refund",
-  hooks: [{ type: "command", command: "node frozen.mjs" }],
+  hooks: [{ type: "command", command: "node", args: ["frozen.mjs"] }],
 } as const;
 const policies = knowledge({ folders: [`${KIT}/rules`], eachPrompt: true });
 const added = [
