@@ -7,6 +7,7 @@ import { messageOf } from "../../src/kernel/outcome.ts";
 import { didYouMean } from "../../src/kernel/suggest.ts";
 import { type Lesson, loadLessons } from "./lessons.ts";
 import { change, excerpt } from "./source.ts";
+import { refuseWithoutWsl } from "./windows.ts";
 import {
   check,
   filesOf,
@@ -26,6 +27,7 @@ const COMMANDS: Record<string, [help: string, run: (lesson: Lesson, rest: string
   start: [
     "make your copy of the exercise",
     (lesson) => {
+      refuseWithoutWsl(lesson);
       const path = shown(workFile(lesson));
       if (whyOutdated(lesson) && existsSync(workFile(lesson))) setAside(lesson);
       for (const earlier of filesOf(lesson).filter((file) => file !== workFile(lesson))) {
@@ -68,6 +70,7 @@ const COMMANDS: Record<string, [help: string, run: (lesson: Lesson, rest: string
   run: [
     "start the lesson's REPL, with your copy if you have one",
     (lesson, rest) => {
+      refuseWithoutWsl(lesson);
       refuseOutdated(lesson);
       const { args, env } = swapping(lesson);
       if (env.LESSON_SWAP) {
@@ -98,6 +101,7 @@ function refuseOutdated(lesson: Lesson): void {
 }
 
 function checkLesson(lesson: Lesson, isWatching: boolean): void {
+  refuseWithoutWsl(lesson);
   refuseOutdated(lesson);
   const path = workFile(lesson);
   if (!existsSync(path)) throw new Error(`Start it first: npm run lesson start ${lesson.number}`);

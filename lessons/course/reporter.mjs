@@ -1,6 +1,7 @@
 // A test reporter for learners: the first case that fails, its input, and why, without a stack trace.
 import { readFileSync } from "node:fs";
-import { basename, relative } from "node:path";
+import { basename, dirname, relative } from "node:path";
+import { fileURLToPath } from "node:url";
 import { inspect } from "node:util";
 
 const TEST_FILE = process.env.LESSON_TEST;
@@ -31,12 +32,23 @@ function explain(error) {
   const shown = (value) =>
     inspect(value, { depth: 5, breakLength: 90 }).replaceAll("\n", "\n            ");
   const isComparison = /^(deepStrictEqual|strictEqual|match)$/.test(error.operator);
-  if (!isComparison) return [`  ${error.message ?? error}`];
+  if (error.code !== "ERR_ASSERTION") return [`  It threw ${error}`, ...placeOf(error)];
+  if (!isComparison) return [`  ${error.message}`];
   return [
     ...(error.generatedMessage ? [] : [`  input:    ${error.message.split("\n")[0]}`]),
     `  expected: ${shown(error.expected)}`,
     `  but got:  ${shown(error.actual)}`,
   ];
+}
+
+/** The line of the learner's file that threw, if one did. */
+function placeOf(error) {
+  if (!process.env.LESSON_SWAP) return [];
+  const mine = fileURLToPath(JSON.parse(process.env.LESSON_SWAP).mine);
+  const [, frame] = String(error.stack)
+    .replaceAll("\\", "/")
+    .split(`${basename(dirname(mine))}/${basename(mine)}:`);
+  return frame ? [`  at ${relative(process.cwd(), mine)}:${Number.parseInt(frame, 10)}`] : [];
 }
 
 /** The case's own code, which holds its input. An arrow marks the line that failed, if it is known. */

@@ -42,7 +42,7 @@ test("no starter has its solution in it", async () => {
 test("a starter fails and shows only the case that failed, and the solution passes", () => {
   run("lesson start 9");
   const report = run("lesson check 9", 1);
-  assert.match(report, /Not yet: .*→/s);
+  assert.match(report, /Not yet: .*at lessons\/work\/09-breaker\/breaker\.ts:\d+.*→/s);
   assert.doesNotMatch(report, /test\("/);
   const mine = "lessons/work/09-breaker/breaker.ts";
   const solved = read("src/kernel/breaker.ts").replaceAll('"./', '"../../../src/kernel/');
