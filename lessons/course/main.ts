@@ -1,16 +1,18 @@
 /** `npm run lesson`: the course's own command line. */
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync, watchFile } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { relative } from "node:path";
 import { table } from "../../src/cli/terminal/style.ts";
 import { messageOf } from "../../src/kernel/outcome.ts";
 import { didYouMean } from "../../src/kernel/suggest.ts";
 import { type Lesson, loadLessons } from "./lessons.ts";
+import { oneMoreHint, onSave } from "./progress.ts";
 import { change, excerpt } from "./source.ts";
 import { refuseWithoutWsl } from "./windows.ts";
 import {
   check,
   filesOf,
+  keyOf,
   progressOf,
   record,
   setAside,
@@ -52,13 +54,7 @@ const COMMANDS: Record<string, [help: string, run: (lesson: Lesson, rest: string
   watch: ["check again each time you save", (lesson) => checkLesson(lesson, true)],
   hint: [
     "show one more hint",
-    (lesson) => {
-      const hints = Math.min((progressOf(lesson).hints ?? 0) + 1, lesson.hints.length);
-      record(lesson, { hints });
-      for (const [index, hint] of lesson.hints.slice(0, hints).entries()) {
-        console.log(`Hint ${index + 1} of ${lesson.hints.length}: ${hint}`);
-      }
-    },
+    (lesson) => console.log(oneMoreHint(keyOf(lesson), lesson.hints)),
   ],
   solution: [
     "show the real code",
@@ -116,7 +112,7 @@ function checkLesson(lesson: Lesson, isWatching: boolean): void {
     if (isWatching) console.log(`\nWatching ${shown(path)}. Ctrl-C stops.\n`);
     process.exitCode = passed ? 0 : 1;
   }
-  if (isWatching) watchFile(path, { interval: 300 }, () => existsSync(path) && once());
+  if (isWatching) onSave(path, once);
   once();
 }
 

@@ -3,11 +3,10 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { writeAtomic } from "../../src/platform/atomic.ts";
-import { readJsonFile } from "../../src/platform/json-file.ts";
 import { ROOT, WORK } from "../kit/folders.ts";
 import type { Lesson } from "./lessons.ts";
 import { misfit } from "./outdated.ts";
+import { type Progress, progressAt, recordAt } from "./progress.ts";
 import { starter, UNWRITTEN } from "./source.ts";
 
 /** A check takes a second or two. One that takes this long is in a loop. */
@@ -102,32 +101,15 @@ export function swapping(lesson: Lesson, work = WORK): { args: string[]; env: No
   };
 }
 
-export interface Progress {
-  readonly passed?: boolean;
-  /** How many have been shown. */
-  readonly hints?: number;
+/** The lesson's name without its number, so that progress survives a renumbering. */
+export function keyOf({ name }: Lesson): string {
+  return name.slice(3);
 }
 
-const PROGRESS = join(WORK, "progress.json");
-
-/** By the lesson's name without its number, so that it survives a renumbering. */
-function allProgress(): Record<string, Progress> {
-  if (!fs.existsSync(PROGRESS)) return {};
-  const schema = {
-    required: ["lessons"],
-    properties: { version: { const: 1 }, lessons: { type: "object" } },
-  };
-  return readJsonFile<{ lessons?: Record<string, Progress> }>(PROGRESS, schema).lessons ?? {};
-}
-
-export function progressOf({ name }: Lesson): Progress {
-  return allProgress()[name.slice(3)] ?? {};
+export function progressOf(lesson: Lesson): Progress {
+  return progressAt(keyOf(lesson));
 }
 
 export function record(lesson: Lesson, change: Progress): void {
-  const lessons = {
-    ...allProgress(),
-    [lesson.name.slice(3)]: { ...progressOf(lesson), ...change },
-  };
-  writeAtomic(PROGRESS, `${JSON.stringify({ version: 1, lessons }, null, 2)}\n`);
+  recordAt(keyOf(lesson), change);
 }
