@@ -29,7 +29,7 @@ const COMMANDS: Record<string, [help: string, run: (lesson: Lesson, rest: string
   start: [
     "make your copy of the exercise",
     (lesson) => {
-      refuseWithoutWsl(lesson);
+      refuseWithoutWsl(lesson, "exercise");
       const path = shown(workFile(lesson));
       if (whyOutdated(lesson) && existsSync(workFile(lesson))) setAside(lesson);
       for (const earlier of filesOf(lesson).filter((file) => file !== workFile(lesson))) {
@@ -66,7 +66,7 @@ const COMMANDS: Record<string, [help: string, run: (lesson: Lesson, rest: string
   run: [
     "start the lesson's REPL, with your copy if you have one",
     (lesson, rest) => {
-      refuseWithoutWsl(lesson);
+      refuseWithoutWsl(lesson, "program");
       refuseOutdated(lesson);
       const { args, env } = swapping(lesson);
       if (env.LESSON_SWAP) {
@@ -97,7 +97,7 @@ function refuseOutdated(lesson: Lesson): void {
 }
 
 function checkLesson(lesson: Lesson, isWatching: boolean): void {
-  refuseWithoutWsl(lesson);
+  refuseWithoutWsl(lesson, "exercise");
   refuseOutdated(lesson);
   const path = workFile(lesson);
   if (!existsSync(path)) throw new Error(`Start it first: npm run lesson start ${lesson.number}`);
