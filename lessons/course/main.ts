@@ -52,10 +52,7 @@ const COMMANDS: Record<string, [help: string, run: (lesson: Lesson, rest: string
     (lesson, rest) => checkLesson(lesson, rest.includes("--watch")),
   ],
   watch: ["check again each time you save", (lesson) => checkLesson(lesson, true)],
-  hint: [
-    "show one more hint",
-    (lesson) => console.log(oneMoreHint(keyOf(lesson), lesson.hints)),
-  ],
+  hint: ["show one more hint", (lesson) => console.log(oneMoreHint(keyOf(lesson), lesson.hints))],
   solution: [
     "show the real code",
     ({ file, write, add }) =>

@@ -8,6 +8,8 @@ const NEEDS: Readonly<Record<string, { readonly what: string; readonly uses: rea
   "07-scope": { what: "symlinks and Linux paths", uses: ["exercise", "program"] },
   "15-mcp": { what: "the path rules", uses: ["program"] },
   "16-hooks-and-skills": { what: "the path rules", uses: ["program"] },
+  "18-retrieval": { what: "the path rules", uses: ["program"] },
+  "19-evaluation": { what: "the path rules", uses: ["program"] },
   "21-sandbox": { what: "a Linux shell and its sandbox", uses: ["exercise", "program"] },
 };
 
