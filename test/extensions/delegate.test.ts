@@ -95,3 +95,17 @@ test("a replay holds a sub-agent's helper to the roles of both", async () => {
   const verdicts = (await replay(events, harness)).map(({ was, now }) => `${was} ${now.verdict}`);
   assert.deepEqual(verdicts, ["allow allow", "allow allow", "deny deny"]);
 });
+
+test("an interrupt of the parent reaches the sub-agent's tool", async () => {
+  const stop = new AbortController();
+  let isToolInterrupted = false;
+  function run(_, { signal }) {
+    stop.abort();
+    isToolInterrupted = signal.aborted;
+  }
+  const script = [delegate(), calls(["look"]), found, done];
+  const extensions = [subAgents(["developer"])];
+  const { harness } = setUp({ tools: [tool("look", { run })], script, extensions });
+  await harness.run("go", { signal: stop.signal });
+  assert.deepEqual({ isToolInterrupted }, { isToolInterrupted: true });
+});

@@ -71,3 +71,20 @@ test("PostToolUse does not fire for a call that has not run", async () => {
   await setUp({ tools: [tool("t", { risk: "L3" })], steps: [hookStep(fire)] }).harness.call("t");
   assert.deepEqual(fired, ["PreToolUse"]);
 });
+
+test("PostToolUse is told of the input that ran, after a rewrite", async () => {
+  const inputs = {};
+  async function fire(event, { input }) {
+    inputs[event] = input;
+    return [{ updatedInput: { n: 2 } }];
+  }
+  await setUp({ tools: [tool("t")], steps: [hookStep(fire)] }).harness.call("t", { n: 1 });
+  assert.deepEqual(inputs, { PreToolUse: { n: 1 }, PostToolUse: { n: 2 } });
+});
+
+test("what a hook says before the call reaches the model too", async () => {
+  assert.match(
+    (await withReplies([{ additionalContext: "prices changed" }])).output,
+    /prices changed/,
+  );
+});

@@ -5,9 +5,17 @@ import { Breaker } from "../../src/kernel/breaker.ts";
 function setUp(...history) {
   const clock = { time: 0, now: () => clock.time };
   const breaker = new Breaker(clock);
-  const feed = (...healths) => healths.map((health) => breaker.admit()(health));
+  function admitted() {
+    const record = breaker.admit();
+    assert.ok(
+      record,
+      `At ${clock.time} ms an attempt must be admitted, but the breaker is ${breaker.state} and refuses it.`,
+    );
+    return record;
+  }
+  const feed = (...healths) => healths.map((health) => admitted()(health));
   feed(...history);
-  return { clock, breaker, feed };
+  return { clock, breaker, feed, admitted };
 }
 const THREE = ["failure", "failure", "failure"];
 
@@ -20,11 +28,13 @@ test("three failures in a row open it, and a success starts the count again", ()
 });
 
 test("it stays open for 60 seconds, then admits one probe at a time", () => {
-  const { clock, breaker } = setUp(...THREE);
+  const { clock, breaker, admitted } = setUp(...THREE);
   clock.time = 59_999;
+  assert.equal(breaker.state, "open", "59,999 ms after it opened");
   assert.equal(breaker.admit(), undefined);
   clock.time = 60_000;
-  const record = breaker.admit();
+  assert.equal(breaker.state, "half-open", "exactly 60,000 ms after it opened");
+  const record = admitted();
   assert.equal(breaker.admit(), undefined);
   record("neither");
   assert.ok(breaker.admit(), 'after a probe that ends in "neither", the next must be admitted');
@@ -70,11 +80,12 @@ test('"neither" changes no count, closed or half-open', () => {
 test("the counts and the cooldown are those that it was given", () => {
   const clock = { time: 0, now: () => clock.time };
   const breaker = new Breaker(clock, { failures: 1, cooldownMs: 10, successes: 2 });
-  breaker.admit()("failure");
+  breaker.admit()?.("failure");
   assert.equal(breaker.state, "open");
   clock.time = 10;
-  breaker.admit()("success");
   assert.equal(breaker.state, "half-open");
-  breaker.admit()("success");
+  breaker.admit()?.("success");
+  assert.equal(breaker.state, "half-open");
+  breaker.admit()?.("success");
   assert.equal(breaker.state, "closed");
 });

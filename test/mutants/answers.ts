@@ -1,6 +1,7 @@
 /**
  * `npm run check -- answers [LESSON…]`. A check that passes a wrong answer teaches that answer. So
  * each wrong answer in the table gets the learner's own check, which must fail and show the input.
+ * A TypeError from inside the test explains nothing, so it does not count.
  */
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -48,6 +49,7 @@ async function tryAnswer(lesson, { name, text, replacement, file = lesson.file }
   const { report } = await checked(exercise, answer);
   const failure = /^Not yet: (.*)/m.exec(report)?.[1];
   if (!failure) return complain(`SURVIVED  ${label}: ${report}`);
+  if (/^ {2}It threw TypeError/m.test(report)) return complain(`UNCLEAR   ${label}:\n${report}`);
   if (!/^ {2}(input|the case)\b/m.test(report)) return complain(`NO INPUT  ${label}:\n${report}`);
   caught++;
   console.log(`caught    ${label}: ${failure}`);

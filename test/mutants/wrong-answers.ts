@@ -27,6 +27,11 @@ export const WRONG_ANSWERS = {
       "if (!Object.hasOwn(value, name) || value[name] === 0)",
     ),
     wrong("inherited names count", "!Object.hasOwn(value, name)", "!(name in value)"),
+    wrong(
+      "only the first missing name is reported",
+      'report(enter(visit, name), "required"',
+      'return report(enter(visit, name), "required"',
+    ),
   ],
   4: [
     wrong("half a swap", " && a[i - 2] === b[j - 1]", ""),
@@ -52,6 +57,16 @@ export const WRONG_ANSWERS = {
       "true",
     ),
     wrong("changed arguments may be rewritten", " && !call.repairs.includes(REWRITTEN)", ""),
+    wrong(
+      "a no is asked about again",
+      "rejectionOf(call) ?? (await next(call))",
+      "await next(call)",
+    ),
+    wrong(
+      "the order of keys matters",
+      "canonical(approval.question.input) === canonical(call.input)",
+      "JSON.stringify(approval.question.input) === JSON.stringify(call.input)",
+    ),
   ],
   7: [
     wrong(
@@ -69,6 +84,7 @@ export const WRONG_ANSWERS = {
       'if (target.startsWith("/")) current = "/";',
       "",
     ),
+    wrong("an absolute path is read as relative", 'path.startsWith("/") ? "/" : from', "from"),
   ],
   8: [
     wrong(
@@ -93,6 +109,8 @@ export const WRONG_ANSWERS = {
       "state.probing = false;",
       'state.probing = false; if (health === "neither") state.successes = 0;',
     ),
+    wrong("the cooldown lasts a moment too long", "now() >= this", "now() > this"),
+    wrong("one failure too many is needed", "failures >= this", "failures > this"),
   ],
   10: [
     wrong(
@@ -107,6 +125,11 @@ export const WRONG_ANSWERS = {
     ),
     wrong("the turn that waited is skipped", "let ending = await actOnTurn(run)", "let ending"),
     wrong("a deadline is never cancelled", ".finally(cancel)", "", "src/session/activity.ts"),
+    wrong(
+      "an interrupt is reported as the model's error",
+      "interruption(signal) ?? failure",
+      "failure",
+    ),
   ],
   11: [
     wrong("a CRLF that is cut is two lines", 'chunk.endsWith("\\r")', "false"),
@@ -155,11 +178,18 @@ export const WRONG_ANSWERS = {
     ),
     wrong("two equal rewrites deny", "new Set(rewrites.map(canonical)).size", "rewrites.length"),
     wrong("PostToolUse fires for a call that waits", ' || outcome.status === "waiting"', ""),
+    wrong(
+      "PostToolUse gets the input from before the rewrite",
+      'fire("PostToolUse", passed',
+      'fire("PostToolUse", call',
+    ),
+    wrong("the replies from before the call are dropped", "[...before, ...after]", "after"),
   ],
   17: [
     wrong("the role is left out", "{ parent, role }", "{ parent }"),
     wrong("the depth is not recorded", "depths.set(name, depth);", ""),
     wrong("any ending is an answer", 'if (reason === "done") return text;', "return text;"),
+    wrong("the sub-agent gets no signal", "child.run(task, { signal })", "child.run(task)"),
   ],
   18: [
     wrong("a MUST rule has no extra weight", "score * 2", "score"),
@@ -168,6 +198,7 @@ export const WRONG_ANSWERS = {
       "(weighted[0]?.score ?? 0)",
       "Math.max(0, ...matches.map(({ score }) => score))",
     ),
+    wrong("a score at the floor is dropped", "score >= floor", "score > floor"),
   ],
   19: [
     wrong("the gain is padded", "(won - lost) / trials.length", "centre"),
@@ -187,6 +218,17 @@ export const WRONG_ANSWERS = {
       'strangers.length === 0) return { verdict: "allow", reason: "known" }',
     ),
     wrong("it asks before anything was read", "source === undefined || ", ""),
+    wrong(
+      "only the first set's destinations count",
+      "sets.flatMap((set) => set.destinations ?? [])",
+      "sets[0]?.destinations ?? []",
+    ),
+    wrong(
+      "only the last set's destinations count",
+      "sets.flatMap((set) => set.destinations ?? [])",
+      "sets.at(-1)?.destinations ?? []",
+    ),
+    wrong("the role's rules are left out", "rulesOf(kernel, under)", "rulesOf(kernel)"),
   ],
   21: [
     wrong("a confined command is asked about", " || sandbox.confined", ""),
@@ -200,5 +242,6 @@ export const WRONG_ANSWERS = {
       '{ verdict: "ask", reason: "the command would run outside the sandbox" }',
       "undefined",
     ),
+    wrong("a sandbox that is off throws", "!sandbox || ", ""),
   ],
 };

@@ -34,3 +34,7 @@ test("a .. in a symlink's target is followed on the disk too", (t) => {
   const files = { one: "-> two/../y", two: "-> deep/down", "deep/down/x": "" };
   assert.equal(resolved(t, files, "one"), "/deep/y");
 });
+
+test("an absolute path starts at the root, and not in the workspace", (t) => {
+  assert.equal(localPlaces(scratch(t).dir).resolve("/no-such-folder/x"), "/no-such-folder/x");
+});

@@ -54,3 +54,10 @@ test("a falsy value is a value: it counts as given, and it is checked", () => {
     assert.equal(messages({ properties: { a: { type: "array" } } }, { a }).length, 1, input);
   }
 });
+
+test("every missing property is reported, not only the first", () => {
+  assert.deepEqual(messages({ required: ["a", "b"] }, {}), [
+    '"a" is required.',
+    '"b" is required.',
+  ]);
+});

@@ -36,3 +36,7 @@ test("the budget cuts advice first, and a MUST rule only by name", () => {
 test("the best score is the best after the doubling", () => {
   assert.deepEqual(ranked("MUST 100", "MAY 20"), ["MUST 100"]);
 });
+
+test("a match with exactly the weakest share of the best score stays", () => {
+  assert.deepEqual(ranked("SHOULD 100", "MAY 15", "MAY 14"), ["SHOULD 100", "MAY 15"]);
+});

@@ -8,7 +8,10 @@ async function verdictOn(t, input, sandbox, mode = "auto") {
   const workspace = scratch(t).dir;
   const tools = builtinTools({ workspace, sandbox });
   const session = createHarness({ workspace, tools, settings: { mode } }).session();
-  return (await session.explain("run_command", input)).verdict;
+  const { verdict, reason } = await session.explain("run_command", input);
+  // No rule here denies, so a deny means that the link threw.
+  assert.ok(verdict !== "deny", `The call was denied: ${reason}`);
+  return verdict;
 }
 
 test("the link has no opinion of a confined command, or if the sandbox is off", async (t) => {

@@ -112,3 +112,22 @@ test("arguments that the person wrote are approved, unless a step then replaces 
     assert.equal(status, expected, `steps: [${steps.map(({ name }) => name)}]`);
   }
 });
+
+test("a no is final: the person is not asked a second time", async () => {
+  const send = risky();
+  let questions = 0;
+  const ask = async () => ({ approved: ++questions > 1 });
+  const { code } = await setUp({ tools: [send], ask }).harness.call("send");
+  assert.deepEqual({ questions, code, ran: send.ran }, { questions: 1, code: "rejected", ran: [] });
+});
+
+test("an approval holds for the same input with its keys in another order", async () => {
+  const inputs = [
+    { a: 1, b: 2 },
+    { b: 2, a: 1 },
+  ];
+  const steps = [(call, next) => next({ ...call, input: inputs.shift() })];
+  const { harness } = setUp({ tools: [risky()], steps });
+  const { callId } = await harness.call("send");
+  assert.equal((await harness.session().approve(callId)).status, "ok");
+});

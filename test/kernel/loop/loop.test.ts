@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { createKernel } from "../../../src/kernel/kernel.ts";
+import { beginRun, runLoop } from "../../../src/kernel/loop/loop.ts";
+import { scriptedModel } from "../../../src/kernel/loop/scripted.ts";
 import { manualClock } from "../../support/clock.ts";
 import { assertWellFormed, boom, calls, never, setUp, tool } from "../../support/harness.ts";
 
@@ -162,4 +165,14 @@ test("an answer must fit the output schema, and comes out as plain JSON", async 
     [(await hopeless.harness.run("go")).reason, hopeless.requests.length],
     ["invalid_output", 3],
   );
+});
+
+test("an error that follows an interrupt ends the run as aborted", async () => {
+  const stop = new AbortController();
+  const failing = { name: "failing", start: () => ({ turn: async () => stop.abort() ?? boom() }) };
+  const model = scriptedModel([done]);
+  const kernel = createKernel({ model }, [failing]);
+  const session = kernel.open("s");
+  beginRun(session, { prompt: "go" });
+  assert.equal((await runLoop({ kernel, session, model, signal: stop.signal })).reason, "aborted");
 });
