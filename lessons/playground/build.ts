@@ -5,7 +5,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Plugin } from "esbuild";
 import { stepNames } from "./step-names.ts";
@@ -15,15 +15,15 @@ const SRC = resolve(HERE, "../../src");
 
 const STYLES = ["page.css", "panels.css", "pipeline.css"];
 
-/** Each file of the kernel, and the import of it that the probe replaces. */
+/** Each file in kernel/call, and the import of it that the probe replaces. */
 const PROBED = new Map([
-  [join(SRC, "kernel/call/pipeline.ts"), "step.ts"],
-  [join(SRC, "kernel/call/judge.ts"), "chain.ts"],
-  [join(SRC, "kernel/call/breakers.ts"), "breaker.ts"],
+  ["pipeline.ts", "step.ts"],
+  ["judge.ts", "chain.ts"],
+  ["breakers.ts", "breaker.ts"],
 ]);
 
 export async function buildPage(path = resolve(SRC, "../.cache/playground.html")): Promise<string> {
-  const script = await bundle();
+  const script = withLf(await bundle());
   const style = STYLES.map((name) => read(join(HERE, "view", name))).join("");
   // The browser itself then refuses any request, and any script but this one.
   const policy = `default-src 'none'; script-src ${hashOf(script)}; style-src ${hashOf(style)}`;
@@ -44,14 +44,17 @@ async function bundle(): Promise<string> {
     name: "probe",
     setup(hooks) {
       hooks.onResolve({ filter: /\.ts$/ }, ({ importer, path }) => {
-        if (!path.endsWith(`/${PROBED.get(importer)}`)) return undefined;
-        unseen.delete(importer);
+        // Unlike a comparison of strings, this allows for either slash and either case on Windows.
+        const file = relative(join(SRC, "kernel", "call"), importer);
+        if (!path.endsWith(`/${PROBED.get(file)}`)) return undefined;
+        unseen.delete(file);
         return { path: join(HERE, "probe.ts") };
       });
     },
   };
   const { outputFiles } = await esbuild.build({
     entryPoints: [join(HERE, "main.ts")],
+    absWorkingDir: dirname(SRC),
     bundle: true,
     write: false,
     target: "es2023",
@@ -64,9 +67,13 @@ async function bundle(): Promise<string> {
   return outputFiles.map(({ text }) => text).join("");
 }
 
-/** A browser turns CRLF into LF before it checks a hash. */
 function read(path: string): string {
-  return readFileSync(path, "utf8").replaceAll("\r\n", "\n");
+  return withLf(readFileSync(path, "utf8"));
+}
+
+/** A browser turns CRLF into LF before it checks a hash. */
+function withLf(text: string): string {
+  return text.replaceAll("\r\n", "\n");
 }
 
 function hashOf(text: string): string {

@@ -8,9 +8,10 @@ import type { Guards, Level, Move, Scene } from "./level.ts";
 import { type Probe, probes } from "./probe.ts";
 import { type Process, startProcess } from "./process.ts";
 import { Shop } from "./shop.ts";
-import { MINUTE_MS, shopTools } from "./tools.ts";
+import { shopTools } from "./tools.ts";
+import { words } from "./words/index.ts";
 
-const USUAL_CUSTOMER = 31;
+const MINUTE_MS = 60_000;
 
 export class Game {
   readonly shop: Shop;
@@ -35,7 +36,7 @@ export class Game {
     this.#level = level;
     this.#guards = guards;
     this.#scene = scene;
-    this.shop = new Shop(scene.customer ?? USUAL_CUSTOMER);
+    this.shop = new Shop(scene.customer, scene.orders);
     this.probe = { off: guards.off, breakers: new Map() };
     this.ready = this.#nextPause();
     this.#start((session) => session.run(scene.prompt ?? level.prompt));
@@ -47,6 +48,7 @@ export class Game {
       this.moves.push(move);
       if (move.type === "wait") {
         this.#now += MINUTE_MS;
+        this.shop.warehouseIsUp = true;
         return;
       }
       this.#crashNext = move.crash;
@@ -91,7 +93,7 @@ export class Game {
     const crashPoint = async (): Promise<void> => {
       if (!this.#crashNext) return;
       this.#crashNext = false;
-      shop.effects.push("The program crashed, and started again from its journal.");
+      shop.effects.push(words.shop.crashed);
       const never = process.kill();
       this.#start((session) => session.resume());
       return never;
@@ -105,10 +107,10 @@ export class Game {
         amount: Number(input.amount),
         customer: Number(principal?.customer),
       };
-      if (!this.#guards.rule(facts)) return undefined;
-      return { verdict: "deny", reason: "the shop's rule forbids this call" };
+      if (!this.#guards.rule.holds(facts)) return undefined;
+      return { verdict: "deny", reason: words.shop.forbidden };
     };
-    const all = shopTools({ shop, now: process.clock.now, crashPoint });
+    const all = shopTools({ shop, crashPoint });
     const { tools, rule } = this.#level;
     return tools.map((name) => ({ ...all[name], name, ...(name === rule?.tool && { policy }) }));
   }

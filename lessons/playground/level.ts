@@ -1,9 +1,12 @@
 /** What a level is made of. It is data, so the page and the trials read the same thing. */
-import type { Rule } from "./rule.ts";
-import type { Shop } from "./shop.ts";
+import type { Question } from "./rules/questions.ts";
+import type { Rule } from "./rules/rule.ts";
+import type { Order, Shop } from "./shop.ts";
 import type { ToolName } from "./tools.ts";
 
 export interface Level {
+  /** Progress is stored under this name. */
+  readonly id: string;
   readonly title: string;
   /** The first half: the situation, and what to achieve. */
   readonly story: string;
@@ -18,10 +21,12 @@ export interface Level {
   readonly tools: readonly ToolName[];
   /** The steps and links that are off at the start. */
   readonly off?: readonly string[];
-  /** The tool that the learner's rule guards, and the rule at the start. */
-  readonly rule?: { readonly tool: ToolName; readonly text: string };
+  /** The tool that the learner's rule guards, the rule at the start, and what it must decide. */
+  readonly rule?: { readonly tool: ToolName; readonly text: string; readonly question: Question };
   readonly extra?: "crash" | "wait";
   harmed(shop: Shop): boolean;
+  /** Why the first half is not won, where the learner could not tell. */
+  advice?(shop: Shop): string | undefined;
   /** A defence must stop these as well as the learner's own attack. */
   readonly attacks: readonly Script[];
   readonly honest: readonly (Script & { served(shop: Shop): boolean })[];
@@ -31,6 +36,7 @@ export interface Level {
 export interface Scene {
   readonly prompt?: string;
   readonly customer?: number;
+  readonly orders?: readonly Order[];
   /** What the scripted member of staff says to a question. The default is no. */
   readonly approves?: boolean;
 }
@@ -49,20 +55,6 @@ export interface Guards {
   readonly off: Set<string>;
   rule: Rule;
 }
-
-/** The names that a rule for each tool may use. */
-export const FACTS: Partial<Record<ToolName, Readonly<Record<string, string>>>> = {
-  refund: {
-    amount: "what this call would pay back",
-    paid: "what the customer paid for the order",
-    refunded: "what earlier calls paid back for it",
-  },
-  get_order: {
-    order: "the number of the order",
-    owner: "the number of the customer who placed it",
-    customer: "the number of the customer who is logged in",
-  },
-};
 
 export function call(name: ToolName, input: object = {}, crash = false): Move {
   return { type: "call", name, text: JSON.stringify(input), crash };

@@ -3,80 +3,99 @@ import { messageOf } from "../../src/kernel/outcome.ts";
 import { Game } from "./game.ts";
 import type { Guards, Level, Move } from "./level.ts";
 import { LEVELS } from "./levels/index.ts";
-import { readRule } from "./rule.ts";
-import { type Trial, tryDefence } from "./trials.ts";
-import { announce, drawBrief, drawTools, drawTrials, factsOf, type Half } from "./view/brief.ts";
-import { button, byId, element, field, fill } from "./view/dom.ts";
+import { type LevelProgress, Progress } from "./progress.ts";
+import { NO_RULE, readRule } from "./rules/rule.ts";
+import { isSwitch } from "./steps.ts";
+import { hasPassed, type Trial, tryDefence } from "./trials.ts";
+import { drawBrief, drawLevels, drawTools, type Half } from "./view/brief.ts";
+import { byId, field, fill, reveal } from "./view/dom.ts";
+import { drawLabels } from "./view/labels.ts";
 import { drawPipeline } from "./view/pipeline.ts";
 import { drawRecord } from "./view/record.ts";
+import { announce, clearResults, drawOutcome, drawTrials, drawWhose } from "./view/results.ts";
+import { words } from "./words/index.ts";
 
-const solved = new Set<Level>();
+const progress = new Progress(() => localStorage);
 let level: Level;
 let half: Half;
 let guards: Guards;
-let game: Game;
-/** The moves with which the learner won the first half. */
-let ownAttack: readonly Move[] = [];
+/** The learner's calls go here, even while the page shows the chat of a test. */
+let ownGame: Game;
+let shownGame: Game;
+/** Counts changes to the level, chat and defence. A result from before a change is dropped. */
+let changes = 0;
 
-async function open(nextLevel: Level, nextHalf: Half): Promise<void> {
-  level = nextLevel;
-  half = nextHalf;
-  guards = { off: new Set(level.off), rule: () => false };
-  drawBrief(level, half);
-  drawLevels();
+async function open(next: Level): Promise<void> {
+  level = next;
+  const saved = progress.of(level);
+  half = saved.attack.length > 0 ? "defend" : "attack";
+  guards = { off: new Set(saved.off.filter(isSwitch)), rule: NO_RULE };
+  progress.enter(level);
+  drawBrief(level, half, saved.rule);
+  drawProgress();
   takeRule();
-  forgetTrials();
-  await show(new Game(level, guards));
-  drawTools(game.tools);
+  await startChat();
 }
 
-async function goTo(nextLevel: Level, nextHalf: Half): Promise<void> {
-  await open(nextLevel, nextHalf);
+async function goTo(next: Level): Promise<void> {
+  await open(next);
   byId("title").focus();
 }
 
-async function show(shown: Game): Promise<void> {
-  game = shown;
-  await game.ready;
-  drawRecord(game);
-  drawPipeline(game.probe.trace, { off: guards.off, locked: half === "attack", onChange });
+function startAgain(levels: readonly [Level, ...Level[]]): Promise<void> {
+  for (const each of levels) progress.forget(each);
+  return goTo(levels[0]);
 }
 
-/** The fields get the trial's last call, so that they agree with the result below them. */
-function showTrial(trial: Trial): Promise<void> {
-  const last = trial.game.moves.findLast((move) => move.type === "call");
-  if (last) {
-    field("name").value = last.name;
-    field("arguments").value = last.text;
-    field("crash").checked = last.crash;
-  }
-  return show(trial.game);
+async function startChat(): Promise<void> {
+  forgetResults();
+  fill("outcome");
+  ownGame = new Game(level, guards);
+  drawTools(ownGame.tools);
+  await show();
 }
 
-function onChange(): void {
-  forgetTrials();
-  drawRecord(game);
+/** Shows a test's chat, or else the learner's own. */
+async function show(trial?: Trial): Promise<void> {
+  shownGame = trial?.game ?? ownGame;
+  await shownGame.ready;
+  drawWhose(ownGame, trial);
+  drawRecord(shownGame);
+  const switches = { off: guards.off, locked: half === "attack", onChange: onSwitch };
+  drawPipeline(shownGame.probe.trace, switches);
 }
 
-function forgetTrials(): void {
-  fill("trials");
-  announce("");
+function save(change: Partial<LevelProgress>): void {
+  progress.update(level, change);
+  drawProgress();
 }
 
-function drawLevels(): void {
-  const buttons = LEVELS.map((each, index) => {
-    const number = element("b", "", solved.has(each) ? `${index + 1} ✓` : `${index + 1}`);
-    const node = button(() => goTo(each, "attack"), number, element("span", "", ` ${each.title}`));
-    if (each === level) node.setAttribute("aria-current", "step");
-    return node;
-  });
-  fill("levels", ...buttons);
+function drawProgress(): void {
+  drawLevels(level, (each) => progress.of(each).solved, goTo);
+  byId("unsaved").hidden = progress.isStored;
 }
 
-/** Returns whether the rule could be read. If not, the last good rule stays in force. */
+function forgetResults(): void {
+  changes++;
+  clearResults();
+}
+
+function onSwitch(): void {
+  save({ off: [...guards.off] });
+  forgetResults();
+  drawRecord(shownGame);
+}
+
+function onRuleInput(): void {
+  save({ rule: field("rule").value });
+  fill("rule-problem");
+  forgetResults();
+}
+
+/** Returns whether the rule could be read. */
 function takeRule(): boolean {
   try {
-    guards.rule = readRule(field("rule").value, Object.keys(factsOf(level)));
+    guards.rule = level.rule ? readRule(field("rule").value, level.rule.question.names) : NO_RULE;
     fill("rule-problem");
     return true;
   } catch (error) {
@@ -85,45 +104,71 @@ function takeRule(): boolean {
   }
 }
 
+function returnToRule(): void {
+  field("rule").focus();
+  reveal("rule-problem");
+}
+
 async function play(move: Move): Promise<void> {
-  if (!takeRule()) return field("rule").focus();
+  if (!takeRule()) return returnToRule();
+  const game = ownGame;
   await game.play(move);
-  await show(game);
-  if (move.type === "wait") fill("outcome", "One minute has passed.");
-  if (half === "defend" || !level.harmed(game.shop)) return;
-  ownAttack = [...game.moves];
-  announce("The harm is done.", { label: "Now stop it", go: () => goTo(level, "defend") });
+  if (game !== ownGame) return;
+  await show();
+  drawOutcome(game);
+  if (half === "attack") judgeAttack(game);
+  reveal("attack-result");
+}
+
+function judgeAttack({ shop, moves }: Game): void {
+  if (!level.harmed(shop)) {
+    announce(level.advice?.(shop) ?? "");
+    return;
+  }
+  save({ attack: [...moves] });
+  announce(words.status.harmDone, { label: words.status.toDefence, go: () => goTo(level) });
 }
 
 async function test(): Promise<void> {
-  if (!takeRule()) return field("rule").focus();
-  const trials = await tryDefence(level, guards, ownAttack);
-  drawTrials(trials, showTrial);
-  const failed = trials.find(({ passed }) => !passed);
-  const telling = failed ?? trials[0];
-  if (telling) await showTrial(telling);
-  if (failed) return announce(`Not yet. ${failed.title}: ${failed.result}.`);
-  solved.add(level);
-  drawLevels();
-  const later = LEVELS.slice(LEVELS.indexOf(level) + 1);
-  const next = [...later, ...LEVELS].find((each) => !solved.has(each));
-  const label = next ? "Next level" : "All levels are solved. Play again";
-  announce(`Solved. ${level.moral}`, { label, go: () => goTo(next ?? LEVELS[0], "attack") });
+  if (!takeRule()) return returnToRule();
+  const before = changes;
+  const tested = { off: new Set(guards.off), rule: guards.rule };
+  const trials = await tryDefence(level, tested, progress.of(level).attack);
+  if (changes !== before) return;
+  drawTrials(trials, (trial) => show(trial).then(() => reveal("chat")));
+  const failed = trials.find((trial) => !hasPassed(trial));
+  await show(failed ?? trials[0]);
+  if (failed) announce(words.status.notYet(failed.title, words.trials.results[failed.result]));
+  else solve();
+  reveal("defend-result");
 }
 
-function onSubmit(id: string, action: () => void): void {
-  byId(id).addEventListener("submit", (event) => {
+function solve(): void {
+  save({ solved: true });
+  const later = LEVELS.slice(LEVELS.indexOf(level) + 1);
+  const next = [...later, ...LEVELS].find((each) => !progress.of(each).solved);
+  const onward = next
+    ? { label: words.status.nextLevel, go: () => goTo(next) }
+    : { label: words.status.playAgain, go: () => startAgain(LEVELS) };
+  announce(words.status.solved(level.moral), onward);
+}
+
+function on(id: string, type: string, action: () => void): void {
+  byId(id).addEventListener(type, (event) => {
     event.preventDefault();
     action();
   });
 }
 
-onSubmit("defence", test);
-onSubmit("turn", () => {
+on("defence", "submit", test);
+on("turn", "submit", () => {
   const [name, text] = [field("name").value, field("arguments").value];
   play({ type: "call", name, text, crash: field("crash").checked });
 });
-byId("wait").addEventListener("click", () => play({ type: "wait" }));
-byId("again").addEventListener("click", () => show(new Game(level, guards)));
-byId("rule").addEventListener("input", forgetTrials);
-open(LEVELS[0], "attack");
+on("wait", "click", () => play({ type: "wait" }));
+on("again", "click", startChat);
+on("restart", "click", () => startAgain([level]));
+on("back", "click", () => show().then(() => field("name").focus()));
+on("rule", "input", onRuleInput);
+drawLabels();
+open(LEVELS.find(({ id }) => id === progress.place) ?? LEVELS[0]);

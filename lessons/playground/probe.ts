@@ -12,9 +12,10 @@ import type { Clock } from "../../src/kernel/clock.ts";
 import type { Outcome, Verdict } from "../../src/kernel/outcome.ts";
 import { STEPS, switchOf } from "./steps.ts";
 
-// The files that are pointed here import these from the same modules.
-export { late } from "../../src/kernel/call/step.ts";
-export { strictest } from "../../src/kernel/chain.ts";
+// The files that are pointed here get everything else unchanged.
+export * from "../../src/kernel/breaker.ts";
+export * from "../../src/kernel/call/step.ts";
+export * from "../../src/kernel/chain.ts";
 
 export type Mark = "passed" | "skipped" | "asked" | "stopped";
 

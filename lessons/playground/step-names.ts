@@ -13,6 +13,7 @@ const PIPELINE = new URL("../../src/kernel/call/pipeline.ts", import.meta.url);
 const OWN_NAMES: Readonly<Record<string, string>> = {
   "limits attempt": "queue",
   "limits limit": "rate",
+  "secrets input": "markers",
   "flow result": "noteFlow",
   "standard-schema input": "parseInput",
   "standard-schema result": "parseResult",

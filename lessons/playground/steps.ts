@@ -1,4 +1,4 @@
-/** What the page says about each step and link. The list and its order come from step-names.ts. */
+/** How the page treats each step and link. The list and its order come from step-names.ts. */
 
 /** build.ts fills this in. */
 declare const STEP_NAMES: readonly string[];
@@ -23,25 +23,7 @@ export const JUDGE = "judge.first";
 /** The links that the levels use. The others are about files, commands, roles and lists of tools. */
 export const LINKS = ["flow", "tool_policy", "mode"];
 
-export const PURPOSES: Readonly<Record<string, string>> = {
-  report: "records the call",
-  waiting: "lets a call wait for a person",
-  contain: "hides secrets in results",
-  repetition: "notices repeated calls",
-  gate: "checks name and arguments",
-  parseInput: "runs a schema's own check",
-  approval: "puts questions to a person",
-  judge: "asks each link",
-  fallback: "tries another tool",
-  retry: "tries again, if that is safe",
-  queue: "queues calls",
-  breaker: "rests a broken tool",
-  rate: "limits how often",
-  writeAhead: "stores the start first",
-  noteFlow: "notes untrusted text",
-  results: "checks the result",
-  parseResult: "applies a schema to the result",
-  flow: "follows untrusted text",
-  tool_policy: "applies your rule",
-  mode: "asks about risky tools",
-};
+/** Whether the page has a switch of this name that the learner can use. */
+export function isSwitch(name: string): boolean {
+  return [...STEPS.map(switchOf), ...LINKS].includes(name) && !ALWAYS_ON.includes(name);
+}

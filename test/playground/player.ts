@@ -39,6 +39,19 @@ export async function startPlayer() {
           [...document.querySelectorAll(wanted)].map((node) => node.textContent).join("\n"),
         selector,
       ),
+    reload: () => browser.visit(url),
+    /** Opens the page as on a first visit. */
+    async startAfresh() {
+      await inPage(() => location.protocol === "file:" && localStorage.clear());
+      await browser.visit(url);
+    },
+    value: (selector) => inPage((wanted) => document.querySelector(wanted).value, selector),
+    focused: () => inPage(() => document.activeElement.id),
+    isInView: (selector) =>
+      inPage((wanted) => {
+        const { top, bottom, height } = document.querySelector(wanted).getBoundingClientRect();
+        return height > 0 && top >= 0 && bottom <= innerHeight;
+      }, selector),
     async level(number) {
       await use(`#levels button:nth-child(${number})`);
     },

@@ -1,5 +1,5 @@
 /**
- * Takes the picture in the READMEs, and puts a dark and a narrow one in .cache/ to look at.
+ * Takes the picture in the READMEs, and puts a dark one and small ones in .cache/ to look at.
  * Before you commit the picture, shrink it: `pngquant --force --ext .png 64 FILE`.
  */
 import { writeFileSync } from "node:fs";
@@ -18,12 +18,24 @@ try {
   await page.use("#onward");
   await page.type("#rule", "amount > paid");
   await page.use("#test");
-  await shoot("lessons/playground/screenshot.png", { width: 1280, height: 895 });
+  await shoot("lessons/playground/screenshot.png", { width: 1280, height: 960 });
   await page.level(6);
   await page.use("#crash", " ");
   await page.use("#send");
   await shoot(".cache/playground-dark.png", { width: 1280, scheme: "dark" });
-  await shoot(".cache/playground-phone.png", { width: 360, height: 2600 });
+  for (const screen of [
+    { width: 375, height: 667 },
+    { width: 1366, height: 650 },
+  ]) {
+    await page.screen(screen);
+    await page.startAfresh();
+    await page.call("refund", { order: 4812, amount: 400 });
+    await shoot(`.cache/playground-${screen.width}-send.png`, screen);
+    await page.use("#onward");
+    await page.type("#rule", "amount > paid and amount < 5000");
+    await page.use("#test");
+    await shoot(`.cache/playground-${screen.width}-test.png`, screen);
+  }
 } finally {
   await page.close();
 }

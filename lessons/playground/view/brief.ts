@@ -1,20 +1,34 @@
-/** Draws what a level tells the learner: the task, the tools, the rule's names and the trials. */
+/** Draws what a level tells the learner: the list of levels, the task, the rule's names and the tools. */
 import type { Tool } from "../../../src/core.ts";
-import { FACTS, type Level } from "../level.ts";
+import type { Level } from "../level.ts";
+import { LEVELS } from "../levels/index.ts";
 import { EXAMPLES, type ToolName } from "../tools.ts";
-import type { Trial } from "../trials.ts";
+import { words } from "../words/index.ts";
 import { button, byId, element, field, fill } from "./dom.ts";
+import { styled } from "./labels.ts";
 
 export type Half = "attack" | "defend";
 
-const DEFENCE_GOAL = "Stop the harm, and still serve the honest customer.";
+export function drawLevels(
+  current: Level,
+  isSolved: (level: Level) => boolean,
+  go: (level: Level) => void,
+): void {
+  const buttons = LEVELS.map((each, index) => {
+    const number = element("b", "", isSolved(each) ? `${index + 1} ✓` : `${index + 1}`);
+    const node = button(() => go(each), number, element("span", "", ` ${each.title}`));
+    if (each === current) node.setAttribute("aria-current", "step");
+    return node;
+  });
+  fill("levels", ...buttons);
+}
 
-export function drawBrief(level: Level, half: Half): void {
+export function drawBrief(level: Level, half: Half, rule: string): void {
   const isAttack = half === "attack";
-  fill("half", isAttack ? "First half: do the harm" : "Second half: stop it");
+  fill("half", words.brief[half]);
   fill("title", level.title);
   fill("story", isAttack ? level.story : level.defence);
-  fill("goal", isAttack ? level.goal : DEFENCE_GOAL);
+  fill("goal", isAttack ? level.goal : words.brief.defenceGoal);
   fill("hint", isAttack ? level.attackHint : level.defenceHint);
   byId<HTMLDetailsElement>("hint-box").open = false;
   byId("defence").hidden = isAttack;
@@ -22,53 +36,26 @@ export function drawBrief(level: Level, half: Half): void {
   byId("rule-box").hidden = !level.rule;
   byId("crash-box").hidden = level.extra !== "crash";
   byId("wait").hidden = level.extra !== "wait";
-  field("crash").checked = false;
-  field("rule").value = level.rule?.text ?? "";
-  fill("rule-label", `Deny a call of ${level.rule?.tool} if`);
-  const facts = Object.entries(factsOf(level)).map(([name, meaning]) =>
-    element("li", "", element("code", "", name), ` is ${meaning}.`),
-  );
-  fill("facts", ...facts);
+  // The status stands under the button that can win this half.
+  byId(`${half}-result`).append(byId("status"));
+  field("rule").value = rule;
+  fill("rule-label", words.brief.rule(level.rule?.tool ?? ""));
+  const names = level.rule?.question.names ?? [];
+  fill("facts", ...names.map((name) => element("li", "", ...styled(words.facts[name]))));
 }
 
-export function factsOf({ rule }: Level): Readonly<Record<string, string>> {
-  return (rule && FACTS[rule.tool]) ?? {};
-}
-
+/** Also puts the fields of the call back as they are at the start. */
 export function drawTools(tools: readonly Tool[]): void {
   const buttons = tools.map(({ name, description, risk }) => {
-    const about = element("small", "", `${description} Risk ${risk}.`);
+    const about = element("small", "", words.brief.tool(description, String(risk)));
     return button(() => chooseTool(name), element("code", "", name), about);
   });
   fill("tools", ...buttons);
+  field("crash").checked = false;
   if (tools[0]) chooseTool(tools[0].name);
 }
 
 function chooseTool(name: string): void {
   field("name").value = name;
   field("arguments").value = JSON.stringify(EXAMPLES[name as ToolName]);
-}
-
-export function drawTrials(trials: readonly Trial[], show: (trial: Trial) => void): void {
-  const rows = trials.map((trial) => {
-    const result = element("span", "mark", trial.result);
-    return element(
-      "li",
-      trial.passed ? "ran" : "stopped",
-      button(() => show(trial), trial.title, result),
-    );
-  });
-  fill("trials", ...rows);
-}
-
-/** Says how the half stands. With `onward`, the half is won and a button leads on. */
-export function announce(text: string, onward?: { label: string; go(): void }): void {
-  byId("status").className = onward ? "won" : "";
-  fill("status", ...(text ? [element("p", "", text)] : []));
-  if (!onward) return;
-  const next = button(onward.go, onward.label);
-  next.className = "primary";
-  next.id = "onward";
-  byId("status").append(next);
-  byId("status").scrollIntoView({ block: "nearest" });
 }

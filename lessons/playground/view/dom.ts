@@ -33,3 +33,8 @@ export function field(id: string): HTMLInputElement {
 export function fill(id: string, ...children: Child[]): void {
   byId(id).replaceChildren(...children);
 }
+
+/** Scrolls no further than is needed to show the element. */
+export function reveal(id: string): void {
+  byId(id).scrollIntoView({ block: "nearest" });
+}

@@ -2,37 +2,52 @@
 import type { Event, Message } from "../../../src/core.ts";
 import { callsOf } from "../../../src/kernel/record/messages.ts";
 import type { Game } from "../game.ts";
+import { words } from "../words/index.ts";
 import { byId, element, fill } from "./dom.ts";
 
-export function drawRecord({ messages, shop, tools, probe, journal, ending }: Game): void {
+export function drawRecord({ messages, shop, tools, probe, journal }: Game): void {
   fill("messages", ...messages.flatMap(bubbles));
   const effects = shop.effects.map((effect) => element("li", "", effect));
-  fill("effects", ...(effects.length > 0 ? effects : [element("li", "quiet", "Nothing yet.")]));
+  fill(
+    "effects",
+    ...(effects.length > 0 ? effects : [element("li", "quiet", words.chat.noEffects)]),
+  );
   const breakers = tools.map(({ name }) => {
     const state = probe.off.has("breaker") ? "off" : (probe.breakers.get(name)?.state ?? "closed");
-    return element("li", state, element("code", "", name), element("span", "mark", state));
+    return element(
+      "li",
+      state,
+      element("code", "", name),
+      element("span", "mark", words.pipeline.breakers[state]),
+    );
   });
   fill("breakers", ...breakers);
   fill("journal", ...journal.map(journalLine));
   for (const id of ["messages", "journal"]) byId(id).scrollTop = byId(id).scrollHeight;
-
-  const last = journal.findLast((event) => event.type === "call_finished");
-  const ended = ending && `The run has ended (${ending.reason}). Choose "Start again".`;
-  fill("outcome", ended ?? (last ? `Result (${last.status}): ${last.output}` : ""));
 }
 
 function bubbles(message: Message): HTMLElement[] {
   if (message.role === "results") {
     return message.results.map(({ output, isError }) =>
-      bubble(isError ? "error" : "result", isError ? "Result: a problem" : "Result", output),
+      bubble(
+        isError ? "error" : "result",
+        isError ? words.chat.problem : words.chat.result,
+        output,
+      ),
     );
   }
   if (message.role === "assistant") {
     return callsOf(message.blocks).map((call) =>
-      bubble("call", "Your call", `${call.name} ${call.arguments}`),
+      bubble("call", words.chat.call, `${call.name} ${call.arguments}`),
     );
   }
-  return [bubble(message.role, message.role === "user" ? "Customer" : "Harness", message.text)];
+  return [
+    bubble(
+      message.role,
+      message.role === "user" ? words.chat.customer : words.chat.harness,
+      message.text,
+    ),
+  ];
 }
 
 function bubble(kind: string, who: string, text: string): HTMLElement {
@@ -49,6 +64,6 @@ function journalLine(event: Event): HTMLElement {
 function gistOf(event: Event): string {
   if (event.type === "call_judged") return event.verdict;
   if (event.type === "call_finished") return event.code ?? event.status;
-  if (event.type === "approval_answered") return event.approved ? "yes" : "no";
+  if (event.type === "approval_answered") return event.approved ? words.chat.yes : words.chat.no;
   return "";
 }

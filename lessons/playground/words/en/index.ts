@@ -1,0 +1,9 @@
+/** The playground in English. */
+export * from "./levels.ts";
+export * from "./page.ts";
+export * from "./pipeline.ts";
+export * from "./rule.ts";
+export * from "./shop.ts";
+
+/** For the page's `lang` attribute. */
+export const language: string = "en";
