@@ -228,7 +228,7 @@ export const WRONG_ANSWERS = {
       "sets.flatMap((set) => set.destinations ?? [])",
       "sets.at(-1)?.destinations ?? []",
     ),
-    wrong("the role's rules are left out", "rulesOf(kernel, under)", "rulesOf(kernel)"),
+    wrong("the rules of every role count", "rulesOf(kernel, under)", "rulesOf(kernel)"),
   ],
   21: [
     wrong("a confined command is asked about", " || sandbox.confined", ""),

@@ -56,6 +56,11 @@ test("the destinations of every set of rules count, those of the role too", asyn
   }
 });
 
+test("the destinations of a role that the session does not have do not count", async () => {
+  const roles = { clerk: { permissions: { destinations: ["*@elsewhere.example"] } } };
+  assert.equal((await after("review", "mail", { to: [EVE] }, { roles })).verdict, "ask");
+});
+
 test("one known destination does not cover a stranger beside it", async () => {
   assert.equal((await after("review", "mail", { to: [ANN, EVE] })).verdict, "ask");
 });
