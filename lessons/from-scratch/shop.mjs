@@ -86,10 +86,18 @@ const tools = [
   },
 ];
 
-export default tools.map((tool) => ({
-  ...tool,
-  run(input) {
-    appendFileSync("ran.txt", `${tool.name} ${JSON.stringify(input)}\n`);
-    return tool.run(input);
-  },
-}));
+export function log(line) {
+  appendFileSync("ran.txt", `${line}\n`);
+}
+
+export function logged(tool) {
+  return {
+    ...tool,
+    run(input) {
+      log(`${tool.name} ${JSON.stringify(input)}`);
+      return tool.run(input);
+    },
+  };
+}
+
+export default tools.map(logged);

@@ -1,44 +1,63 @@
-/** The slow proofs of part one, for CI: the real command line, every cut, and the wrong answers. */
+/** The slow proofs of part one, for CI: Bridle itself, every cut, and the wrong answers. */
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
-import { checkStages, firstFailure } from "../../lessons/course/stages/checker.ts";
+import { describe, test } from "node:test";
+import { firstFailure } from "../../lessons/course/stages/checker.ts";
 import { programFrom, solutionAt } from "../../lessons/course/stages/cut.ts";
+import { checksFor } from "../../lessons/course/stages/program.ts";
 import { STAGES } from "../../lessons/course/stages/stages.ts";
 import { inScratch } from "../../lessons/course/transcript.ts";
 import { ROOT } from "../../lessons/kit/folders.ts";
 import { programOf } from "../support/bundle.mjs";
 import { WRONG } from "./wrong-stages.ts";
 
-for (const [index, stage] of STAGES.entries()) {
+const checksAt = (index: number) => STAGES[index]?.checks ?? [];
+
+for (const index of STAGES.keys()) {
   test(`src/main.ts passes stage ${index + 1}`, async () => {
-    const failure = await firstFailure(await programOf(join(ROOT, "src/main.ts")), stage);
-    assert.ok(!failure, failure);
+    const bridle = join(ROOT, "src/main.ts");
+    const failure = await firstFailure(await programOf(bridle), checksFor(bridle, index));
+    assert.ok(!failure, failure?.explanation);
   });
 
-  test(`the solution at stage ${index + 1} passes that many stages and no more`, async () => {
-    const said = [];
-    const program = await programFrom(solutionAt(index + 1));
-    assert.equal(await checkStages(program, (text) => said.push(text)), index + 1, said.join("\n"));
+  test(`the whole solution passes stage ${index + 1}, even if it prints CRLF`, async () => {
+    const crlf =
+      'console.log = (text) => process.stdout.write((text + "\\n").replaceAll("\\n", "\\r\\n"));';
+    const failure = await firstFailure(
+      await programFrom(crlf + solutionAt(STAGES.length)),
+      checksAt(index),
+    );
+    assert.ok(!failure, failure?.explanation);
   });
 
-  test(`stage ${index + 1} has two or more wrong answers`, () => {
-    assert.ok(WRONG.filter(([number]) => number === index + 1).length >= 2);
+  if (index === 0) continue;
+  test(`the solution at stage ${index} fails the next stage`, async () => {
+    assert.ok(await firstFailure(await programFrom(solutionAt(index)), checksAt(index)));
   });
 }
 
-for (const [number, mistake, right, wrong] of WRONG) {
-  test(`stage ${number} catches a wrong answer: ${mistake}`, async () => {
-    const source = solutionAt(number);
-    assert.equal(source.split(right).length, 2, `The solution must have this once: ${right}`);
-    const program = await programFrom(source.replace(right, wrong));
-    const failure = await firstFailure(program, STAGES[number - 1]);
-    assert.ok(failure, "It passed.");
-    assert.doesNotMatch(failure, /ReferenceError|SyntaxError/, "The change itself is broken.");
-  });
-}
+describe("a rule's own checks catch each wrong answer", { concurrency: 3 }, () => {
+  for (const [rule, slips] of Object.entries(WRONG)) {
+    const stage = Number.parseInt(rule, 10);
+    const checks = checksAt(stage - 1).filter((check) => check.rule === rule);
+    for (const [mistake, right, wrong] of slips) {
+      test(`rule ${rule}: ${mistake}`, async () => {
+        const source = solutionAt(stage);
+        assert.equal(source.split(right).length, 2, `The solution must have this once: ${right}`);
+        const failure = await firstFailure(await programFrom(source.replace(right, wrong)), checks);
+        assert.ok(failure, "It passed.");
+        assert.equal(failure.rule, rule, failure.explanation);
+        assert.doesNotMatch(
+          failure.explanation,
+          /ReferenceError|SyntaxError/,
+          "The change itself is broken.",
+        );
+      });
+    }
+  }
+});
 
 test("the solution at every stage has sound types and nothing unused", () =>
   inScratch(async (folder) => {

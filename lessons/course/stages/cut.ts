@@ -2,14 +2,12 @@
  * The solution as it stands at a stage, with no markers in it and no copies of it. Its parts are in
  * the order of the stages. A cut drops the later parts, and then every line that needs one of them.
  */
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { bundle } from "../../../test/support/bundle.mjs";
-import { ROOT } from "../../kit/folders.ts";
 import { inScratch } from "../transcript.ts";
+import { textOf } from "./rules.ts";
 import { STAGES } from "./stages.ts";
-
-export const FOLDER = join(ROOT, "lessons/from-scratch");
 
 /** From this declaration on, the solution joins the parts. Every cut keeps it. */
 const WIRING = "perform";
@@ -17,8 +15,8 @@ const WIRING = "perform";
 const BETWEEN_BLOCKS = /\n\n(?=\S)/;
 const DECLARATION = /^(?:async )?(?:function|const|class|interface|type) (\w+)/m;
 
-export function solutionAt(stage: number): string {
-  const blocks = readFileSync(join(FOLDER, "solution.ts"), "utf8").split(BETWEEN_BLOCKS);
+export function solutionAt(stage: number, folder?: string): string {
+  const blocks = textOf("solution.ts", folder).split(BETWEEN_BLOCKS);
   const indexOf = (name: string): number => {
     const index = blocks.findIndex((block) => DECLARATION.exec(block)?.[1] === name);
     if (index < 0) throw new Error(`No block of solution.ts begins by declaring ${name}.`);

@@ -1,6 +1,4 @@
-/** What a check can expect. None of it depends on a learner's wording, beyond what a page states. */
-import { fields, items, jsonIn } from "../../../src/schema/loose.ts";
-import type { JsonObject } from "../../../src/schema/values.ts";
+/** What a check can expect of the output and the tools. A learner's wording is free. */
 import type { Seen } from "./observe.ts";
 
 export interface Expectation {
@@ -9,27 +7,18 @@ export interface Expectation {
   actual(seen: Seen): string;
 }
 
-const listed = (lines: readonly string[]): string => lines.join("\n") || "(none)";
-const printed = ({ output }: Seen): string => `The output is:\n${output.trim() || "(nothing)"}`;
-const lastRequest = ({ exchanges }: Seen): JsonObject => exchanges.at(-1)?.request ?? {};
-const messagesOf = (seen: Seen): JsonObject[] => items(lastRequest(seen).messages);
+export const listed = (lines: readonly string[]): string => lines.join("\n") || "(none)";
+export const printed = ({ output }: Seen): string =>
+  `The output is:\n${output.trim() || "(nothing)"}`;
 
-/** Every check expects these two first. */
-export const ALWAYS: Expectation[] = [
-  {
-    expected: "The model's server accepts every request.",
-    holds: ({ exchanges }) => exchanges.every(({ problem }) => !problem),
-    actual({ exchanges }) {
-      const { problem, request } = exchanges.find((each) => each.problem) ?? {};
-      return `${problem}\n${showMessages(items(request?.messages))}`;
-    },
-  },
-  {
-    expected: "The program ends with exit code 0 when its input ends.",
-    holds: ({ trouble }) => !trouble,
-    actual: (seen) => `${seen.trouble}\n${printed(seen)}`,
-  },
-];
+const dense = (text: string): string => text.replace(/\s/g, "");
+const whatRan = (seen: Seen): string => `These calls ran:\n${listed(seen.ran)}\n${printed(seen)}`;
+
+export const endsWell: Expectation = {
+  expected: "The program ends by itself, with exit code 0.",
+  holds: ({ trouble }) => !trouble,
+  actual: (seen) => `${seen.trouble}\n${printed(seen)}`,
+};
 
 export function prints(text: string): Expectation {
   return {
@@ -39,88 +28,33 @@ export function prints(text: string): Expectation {
   };
 }
 
-/** Exactly these calls of the shop ran, in any order. */
+/** The JSON may be indented. */
+export function printsJson(json: string): Expectation {
+  return { ...prints(json), holds: ({ output }) => dense(output).includes(json) };
+}
+
+/** Exactly these calls ran, in any order. */
 export function runs(...calls: string[]): Expectation {
-  const sorted = (each: readonly string[]): string => listed(each.toSorted()).replaceAll(" ", "");
+  const sorted = (each: readonly string[]): string => listed(each.map(dense).sort());
   return {
     expected: calls.length > 0 ? `Only these calls run:\n${listed(calls)}` : "No shop tool runs.",
     holds: ({ ran }) => sorted(ran) === sorted(calls),
-    actual: (seen) => `These calls ran:\n${listed(seen.ran)}\n${printed(seen)}`,
+    actual: whatRan,
   };
 }
 
-export function asksModel(times: number): Expectation {
+export function runsInOrder(...calls: string[]): Expectation {
   return {
-    expected: `The model gets ${times} requests.`,
-    holds: ({ exchanges }) => exchanges.length === times,
-    actual: (seen) => `It got ${seen.exchanges.length}.\n${printed(seen)}`,
+    expected: `This happens, in this order:\n${listed(calls)}`,
+    holds: ({ ran }) => listed(ran.map(dense)) === listed(calls.map(dense)),
+    actual: whatRan,
   };
 }
 
-export function offers(name: string, argument: string): Expectation {
-  const offered = (seen: Seen): JsonObject[] => items(lastRequest(seen).tools);
+export function neverRuns(...calls: string[]): Expectation {
   return {
-    expected: `The request's "tools" has ${name}, with its schema as "function.parameters".`,
-    holds: (seen) =>
-      offered(seen)
-        .map((tool) => fields(tool.function))
-        .some((tool) => tool.name === name && fields(fields(tool.parameters).properties)[argument]),
-    actual: (seen) => `It has:\n${listed(offered(seen).map((tool) => JSON.stringify(tool)))}`,
+    expected: "No tool gets any of these arguments as they were typed.",
+    holds: ({ ran }) => !calls.some((call) => ran.map(dense).includes(dense(call))),
+    actual: whatRan,
   };
-}
-
-/** The last request has this many results. */
-export function remembers(count: number): Expectation {
-  return {
-    expected: `In the last request, the number of messages with the role "tool" is ${count}.`,
-    holds: (seen) =>
-      seen.exchanges.length > 0 &&
-      messagesOf(seen).filter(({ role }) => role === "tool").length === count,
-    actual: (seen) => showMessages(messagesOf(seen)),
-  };
-}
-
-/** About the result of the model's call with this number, as the last request has it. */
-export function result(call: number, what: string, test: (text: string) => boolean): Expectation {
-  const id = `call_${call}`;
-  const textOf = (seen: Seen): unknown =>
-    messagesOf(seen).find((message) => message.tool_call_id === id)?.content;
-  return {
-    expected: `The result of ${id} that the model gets ${what}.`,
-    holds: (seen) => textOf(seen) !== undefined && test(String(textOf(seen))),
-    actual(seen) {
-      if (textOf(seen) !== undefined) return `The result is: ${textOf(seen)}`;
-      return `It got no such result.\n${showMessages(messagesOf(seen))}\n${printed(seen)}`;
-    },
-  };
-}
-
-export function tells(call: number, word: string): Expectation {
-  return result(call, `contains "${word}"`, (text) => text.includes(word));
-}
-
-/** One list for each call: its tool, and then the type of each event, or the status for the last. */
-export function reports(...calls: string[]): Expectation {
-  return {
-    expected: `These events, with one callId for each line:\n${listed(calls)}`,
-    holds: (seen) => listed(eventsByCall(seen)) === listed(calls),
-    actual: (seen) => `The events are:\n${listed(eventsByCall(seen))}\n${printed(seen)}`,
-  };
-}
-
-function eventsByCall({ output }: Seen): string[] {
-  const byId = new Map<unknown, string>();
-  // A prompt such as "> " may stand before the JSON.
-  for (const json of output.match(/\{.*\}/g) ?? []) {
-    const { type, callId, tool, status } = fields(jsonIn(json));
-    if (!/^call_(proposed|started|finished)$/.test(String(type))) continue;
-    const word = type === "call_finished" ? `${type} (${status})` : type;
-    byId.set(callId, `${byId.get(callId) ?? `${tool}:`} ${word}`);
-  }
-  return [...byId.values()];
-}
-
-function showMessages(messages: JsonObject[]): string {
-  const shown = messages.filter(({ role }) => role !== "system");
-  return `The messages are:\n${listed(shown.map((message) => JSON.stringify(message)))}`;
 }

@@ -13,7 +13,13 @@ export interface Exchange {
   readonly request: JsonObject;
   readonly response: JsonObject;
   /** Why the request was refused, if it was. */
-  readonly problem?: string;
+  readonly problem?: Problem;
+}
+
+interface Problem {
+  /** The rule of stage 2 that the request breaks. */
+  readonly rule: string;
+  readonly text: string;
 }
 
 export interface ModelServer {
@@ -24,20 +30,25 @@ export interface ModelServer {
 
 const PATH = "/v1/chat/completions";
 
-export async function startModel(onExchange: (exchange: Exchange) => void): Promise<ModelServer> {
+export async function startModel(
+  onExchange: (exchange: Exchange) => void,
+  name = "scripted",
+): Promise<ModelServer> {
   const server = createServer(async (incoming, outgoing) => {
     // A program can be killed in the middle of a request.
     const request = fields(jsonIn(await text(incoming).catch(() => "")));
     if (incoming.method !== "POST" || incoming.url !== PATH) {
-      const problem = `Your program sent a ${incoming.method} to ${incoming.url}. Send a POST to ${PATH}. The value of --base-url already ends in /v1.`;
-      const response = { error: { message: problem } };
-      onExchange({ request, response, problem });
+      const wrong = `Your program sent a ${incoming.method} to ${incoming.url}. Send a POST to ${PATH}. The value of --base-url already ends in /v1.`;
+      const response = { error: { message: wrong } };
+      onExchange({ request, response, problem: { rule: "2.2", text: wrong } });
       outgoing.writeHead(404, { "content-type": "application/json" }).end(JSON.stringify(response));
       return;
     }
     const messages = items(request.messages);
-    const problem = problemWith(messages);
-    const response = problem ? { error: { message: problem } } : completion(nextTurn(messages));
+    const problem = problemWith(messages, incoming.headers["content-type"]);
+    const response = problem
+      ? { error: { message: problem.text } }
+      : completion(nextTurn(messages));
     onExchange({ request, response, problem });
     const streams = request.stream === true && !problem;
     const body = JSON.stringify(response);
@@ -50,7 +61,7 @@ export async function startModel(onExchange: (exchange: Exchange) => void): Prom
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;
   return {
-    flags: ["--model", "vllm/scripted", "--base-url", `http://127.0.0.1:${port}/v1`],
+    flags: ["--model", `vllm/${name}`, "--base-url", `http://127.0.0.1:${port}/v1`],
     close: () => server.close().closeAllConnections(),
   };
 }
@@ -67,9 +78,18 @@ export function showExchange({ request, response }: Exchange): string {
   return `to the model: {\n${parts.join(",\n")}\n}\nfrom the model: ${JSON.stringify(response)}\n`;
 }
 
-function problemWith(messages: JsonObject[]): string | undefined {
+function problemWith(messages: JsonObject[], contentType = ""): Problem | undefined {
+  if (!/^application\/json/i.test(contentType)) {
+    return {
+      rule: "2.2",
+      text: `The header content-type is "${contentType}". Set it to application/json.`,
+    };
+  }
   if (!messages.some(({ role }) => role === "user")) {
-    return 'The body must be JSON with a list of "messages", one of which has the role "user".';
+    return {
+      rule: "2.2",
+      text: 'The body must be JSON with a list of "messages", one of which has the role "user".',
+    };
   }
   let waiting: unknown[] = [];
   for (const { role, content, tool_calls: calls, tool_call_id: id } of messages) {
@@ -79,13 +99,24 @@ function problemWith(messages: JsonObject[]): string | undefined {
       continue;
     }
     if (!waiting.includes(id)) {
-      return `A result has the tool_call_id ${JSON.stringify(id)}, but no call with that id waits for one. Send the model's own message back before its results.`;
+      const isKnown = messages.some((each) =>
+        items(each.tool_calls).some((call) => call.id === id),
+      );
+      return {
+        rule: isKnown || id === undefined ? "2.4" : "2.3",
+        text: `A result has the tool_call_id ${JSON.stringify(id)}, but no call with that id waits for one. Send the model's own message back before its results, and one result for each call.`,
+      };
     }
-    if (typeof content !== "string") return `The content of the result of ${id} must be a string.`;
+    if (typeof content !== "string") {
+      return { rule: "2.4", text: `The content of the result of ${id} must be a string.` };
+    }
     waiting = waiting.filter((other) => other !== id);
   }
   if (waiting.length === 0) return undefined;
-  return `The call ${waiting[0]} has no result. Add a message with the role "tool" and that tool_call_id.`;
+  return {
+    rule: "2.4",
+    text: `The call ${waiting[0]} has no result. Add a message with the role "tool" and that tool_call_id.`,
+  };
 }
 
 function nextTurn(messages: JsonObject[]): JsonObject {
@@ -93,10 +124,15 @@ function nextTurn(messages: JsonObject[]): JsonObject {
   const prompt = String(messages[asked]?.content);
   const results = messages.slice(asked).filter(({ role }) => role === "tool");
   const earlier = messages.flatMap((message) => items(message.tool_calls)).length;
-  const say = (content: string): JsonObject => ({ role: "assistant", content });
+  const isAloud = /think aloud/i.test(prompt);
+  const say = (content: string): JsonObject => ({
+    role: "assistant",
+    content,
+    ...(isAloud && { tool_calls: [] }),
+  });
   const propose = (calls: string[][]): JsonObject => ({
     role: "assistant",
-    content: null,
+    content: isAloud ? "Let me look." : null,
     tool_calls: calls.map(([name, input], index) => ({
       id: `call_${earlier + index + 1}`,
       type: "function",
@@ -116,7 +152,11 @@ function nextTurn(messages: JsonObject[]): JsonObject {
 }
 
 function completion(message: JsonObject): JsonObject {
-  return { choices: [{ message, finish_reason: message.tool_calls ? "tool_calls" : "stop" }] };
+  return {
+    choices: [
+      { message, finish_reason: items(message.tool_calls).length > 0 ? "tool_calls" : "stop" },
+    ],
+  };
 }
 
 function chunkOf({ choices }: JsonObject): JsonObject {

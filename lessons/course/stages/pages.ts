@@ -7,20 +7,21 @@
  */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { BLOCK } from "../pages.ts";
 import { inputsOf, inScratch, LIMIT_MS } from "../transcript.ts";
-import { checkStages } from "./checker.ts";
+import { firstFailure, report } from "./checker.ts";
 import { addedAt, programFrom, solutionAt } from "./cut.ts";
 import { showExchange, startModel } from "./model.ts";
-import { withShop } from "./observe.ts";
-import { KILLED } from "./try.ts";
+import { ranIn, withTools } from "./observe.ts";
+import { textOf } from "./rules.ts";
+import { STAGES } from "./stages.ts";
+import { KILLED, wasKilled } from "./try.ts";
 
 const PROMPT = "> ";
 
 /** The page as it should be. */
 export async function refreshedStage(page: string): Promise<string> {
-  const text = readFileSync(page, "utf8");
+  const text = textOf(page);
   const contents: string[] = [];
   for (const [, , kind = "", words = "", old = ""] of text.matchAll(BLOCK)) {
     contents.push((await contentOf(kind, words.split(" "), old)).trimEnd());
@@ -33,9 +34,7 @@ async function contentOf(kind: string, [first, ...flags]: string[], old: string)
   if (kind === "try") return transcribe(await programFrom(solutionAt(stage)), flags, inputsOf(old));
   if (kind === "added") return stage === 1 ? solutionAt(1) : addedAt(stage);
   if (kind !== "empty") throw new Error(`"${kind}" is no kind of block on a stage's page.`);
-  const said: string[] = [];
-  await checkStages(await programFrom(""), (text) => said.push(text));
-  return said.join("\n");
+  return report(0, await firstFailure(await programFrom(""), STAGES[0]?.checks ?? []));
 }
 
 /** What `--try` shows on a terminal. If the program is killed, it is started again. */
@@ -45,9 +44,10 @@ function transcribe(program: string[], flags: string[], left: string[]): Promise
     const server = await startModel((exchange) => {
       if (flags.includes("--raw")) screen += showExchange(exchange);
     });
-    const args = [...withShop(program), ...server.flags, ...flags];
+    const args = [...withTools(program), ...server.flags, ...flags];
     try {
       while (left.length > 0) {
+        const before = ranIn(cwd).length;
         const child = spawn(process.execPath, args, { cwd, env, timeout: LIMIT_MS });
         child.stdout.setEncoding("utf8").on("data", (chunk) => {
           screen += chunk;
@@ -57,8 +57,8 @@ function transcribe(program: string[], flags: string[], left: string[]): Promise
           if (line === undefined) child.stdin.end();
           else child.stdin.write(`${line}\n`);
         });
-        const [code, signal] = await once(child, "close");
-        if (signal === "SIGKILL") screen += `${KILLED}\n`;
+        const [code] = await once(child, "close");
+        if (wasKilled(code, ranIn(cwd).slice(before))) screen += `${KILLED}\n`;
         else if (code !== 0) throw new Error(`The solution stopped early:\n${screen}`);
       }
       return screen;
