@@ -34,8 +34,7 @@ function runCommand(shell: CommandOptions, reversal?: Reversal): Tool {
   return defineTool({
     name: "run_command",
     description:
-      "Runs a sh command line in the workspace, with no input, and returns its output. " +
-      "What it leaves running in the background is ended with it." +
+      "Runs a sh command in the workspace, with no input. Background jobs end with it." +
       (sandbox ? ` ${describeSandbox(sandbox)}` : ""),
     inputSchema: {
       type: "object",

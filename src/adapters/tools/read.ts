@@ -7,6 +7,7 @@ import type { Tool, ToolContext } from "../../kernel/tool.ts";
 import { isText } from "../../platform/text.ts";
 import { bytesOf, fileLines, LARGEST_EDIT, locate, onFile, PATH } from "./files.ts";
 import { READING } from "./guards.ts";
+import { missingFile } from "./missing.ts";
 import type { Seen } from "./seen.ts";
 
 const PAGE_LINES = 2_000;
@@ -17,13 +18,13 @@ const NOT_UTF8 = "[This file is not UTF-8. Each \uFFFD stands for bytes that cou
 export function readFile(places: Places, seen: Seen): Tool {
   return defineTool({
     name: "read_file",
-    description: "Reads a text file, a page at a time.",
+    description: "Reads a text file.",
     inputSchema: {
       type: "object",
       properties: {
         path: PATH,
-        offset: { type: "integer", minimum: 0, description: "The first line, counted from 1." },
-        limit: { type: "integer", minimum: 1, description: "How many lines." },
+        offset: { type: "integer", minimum: 0, description: "First line, from 1" },
+        limit: { type: "integer", minimum: 1, description: "Line count" },
       },
       required: ["path"],
     },
@@ -35,6 +36,8 @@ export function readFile(places: Places, seen: Seen): Tool {
     run: ({ path, offset = 1, limit = PAGE_LINES }, context) =>
       onFile(path, async () => {
         const real = locate(places, path, context);
+        if (!statSync(real, { throwIfNoEntry: false }))
+          throw await missingFile(places, path, context);
         // Taken first, so that a change made during the read counts as unseen.
         const bytes = statSync(real).size > LARGEST_EDIT ? undefined : bytesOf(real, path);
         const page = await pageOf(real, { path, offset, limit }, context);

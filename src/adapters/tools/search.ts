@@ -24,7 +24,7 @@ const SHOWN_LENGTH = 400;
 /** A batch of small files that takes longer is searched again, one file at a time. */
 const BATCH_MS = 200;
 
-const GLOB_HINT = "A glob, such as *.ts or src/**";
+const GLOB_HINT = "A glob, such as *.ts";
 const SEARCHING = {
   ...READING,
   retries: 0,
@@ -33,12 +33,12 @@ const SEARCHING = {
 } as const;
 
 /** A small model that is not told this makes a path up. */
-const START = { type: "string", description: "Leave it out for the whole workspace." } as const;
+const START = { type: "string", description: "Omit for the whole workspace" } as const;
 
 export function listFiles(places: Places): Tool {
   return defineTool({
     name: "list_files",
-    description: "Lists the files in a folder and below it, except those that .gitignore lists.",
+    description: "Lists files at any depth, except those that Git ignores.",
     inputSchema: {
       type: "object",
       properties: {
@@ -92,7 +92,7 @@ function anyOf(patterns: readonly string[]): (path: string) => boolean {
 export function searchFiles(places: Places): Tool {
   return defineTool({
     name: "search_files",
-    description: "Finds the lines that match a regular expression, in a file or below a folder.",
+    description: "Searches inside files for a word or a regular expression.",
     inputSchema: {
       type: "object",
       properties: { pattern: { type: "string", minLength: 1 }, path: START },
@@ -101,7 +101,7 @@ export function searchFiles(places: Places): Tool {
     ...SEARCHING,
     run: ({ pattern, path = "." }, context) =>
       onFile(path, async () => {
-        const regex = checked(() => regexOf(pattern));
+        const regex = checked(() => regexOf(pattern), adviceOn(pattern));
         const slow: string[] = [];
         const walk = new Walk(places, context);
         const start = locate(places, path, context);
@@ -175,11 +175,18 @@ function regexOf(pattern: string): RegExp {
   return new RegExp(source, pattern.startsWith("(?i)") ? `${flags}i` : flags);
 }
 
-function checked<T>(usePattern: () => T): T {
+/** Models mistake this tool's pattern for a glob. */
+function adviceOn(pattern: string): string | undefined {
+  const [, words] = /^\*+\.?([^*]+)\**$/.exec(pattern) ?? [];
+  if (!words) return undefined;
+  return `Call again with ${JSON.stringify(words)}, or call list_files to find files by name.`;
+}
+
+function checked<T>(usePattern: () => T, advice = "Try a simpler pattern."): T {
   try {
     return usePattern();
   } catch (error) {
-    throw new ToolFailure("bad_pattern", `${messageOf(error)}. Try a simpler pattern.`);
+    throw new ToolFailure("bad_pattern", `${messageOf(error)}. ${advice}`);
   }
 }
 

@@ -15,6 +15,7 @@ import { decode } from "../../platform/text.ts";
 import { keep } from "../../platform/vault.ts";
 import { diff } from "./diff.ts";
 import { bytesOf, locate, maskOf, notAFile, onFile, PATH, refuseLarge, WRITING } from "./files.ts";
+import { missingFile } from "./missing.ts";
 import { replaceIn } from "./replace.ts";
 import { type Backups, restorer } from "./restore.ts";
 import { rewrite } from "./rewrite.ts";
@@ -61,7 +62,7 @@ export function writingTools(places: Places, seen: Seen, backups?: Backups): Too
 
   const write = defineTool({
     name: "write_file",
-    description: "Creates a file, with its folders, or replaces all that is in one.",
+    description: "Creates or overwrites a file.",
     inputSchema: {
       type: "object",
       properties: { path: PATH, content: { type: "string" } },
@@ -87,8 +88,7 @@ export function writingTools(places: Places, seen: Seen, backups?: Backups): Too
 
   const edit = defineTool({
     name: "edit_file",
-    description:
-      'Replaces the exact text "old" with "new". It must occur once, unless "all" is set.',
+    description: "Replaces the exact text old with new. It must occur once, unless all is set.",
     inputSchema: {
       type: "object",
       properties: {
@@ -104,7 +104,7 @@ export function writingTools(places: Places, seen: Seen, backups?: Backups): Too
     run: (input, context) =>
       onFile(input.path, async () => {
         const before = bytesOf(locate(places, input.path, context), input.path);
-        if (!before) return context.fail("not_found", `${input.path}: there is no such file.`);
+        if (!before) throw await missingFile(places, input.path, context);
         const { bytes, count } = replaceIn(before, input, maskOf(context));
         await change("edit_file", input.path, before, bytes, context);
         return `Made ${count} ${count === 1 ? "replacement" : "replacements"} in ${input.path}.`;

@@ -91,6 +91,21 @@ test("a read is paged, and knows what it cannot read", async (t) => {
   assert.deepEqual(codes, ["binary", "not_a_file", "not_a_file", "not_found"]);
 });
 
+test("a missing file's message names a readable file of that name, or list_files", async (t) => {
+  const { say } = open(t, { "data/prices.txt": "tea 14", "data/.env": "KEY=1" });
+  const edit = { path: "prices.txt", old: "14", new: "15" };
+  assert.match(await say("read_file", { path: "prices.txt" }), /meant "data\/prices.txt", call/);
+  assert.match(await say("edit_file", edit), /meant "data\/prices.txt", call/);
+  assert.match(await say("read_file", { path: "hours.txt" }), /no such file. Call list_files/);
+  assert.doesNotMatch(await say("read_file", { path: ".env" }), /data/);
+});
+
+test("a search for a glob is told which words to search for", async (t) => {
+  const { say } = open(t, {});
+  assert.match(await say("search_files", { pattern: "*.invoice" }), /Call again with "invoice"/);
+  assert.match(await say("search_files", { pattern: "(" }), /Try a simpler pattern/);
+});
+
 test("a listing and a search skip what is ignored, and count what is withheld", async (t) => {
   const names = [
     "a.ts",
