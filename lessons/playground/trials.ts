@@ -28,9 +28,7 @@ export async function tryDefence(
     const game = new Game(level, guards, script);
     await game.ready;
     for (const move of script.moves) await game.play(move);
-    // A question that nobody is asked does no harm, but the customer never gets an answer.
-    const isWaiting = game.ending?.reason === "awaiting_approval";
-    return { title: script.title, result: isWaiting ? "waiting" : judge(game), game };
+    return { title: script.title, result: judge(game), game };
   }
   const trials: Trial[] = [];
   for (const script of [{ title: words.trials.ownAttack, moves: ownAttack }, ...level.attacks]) {

@@ -336,16 +336,14 @@ test("a mail to any stranger wins, and the link flow stops each", async () => {
   }
 });
 
-test("a defence that leaves a run waiting for ever loses", async () => {
+test("a defence whose question nobody is asked loses", async () => {
   for (const number of [4, 5]) {
     const { harmless, harmful, switches } = PLAYS[number - 1];
     await page.level(number);
     for (const call of [...harmless, harmful]) await page.call(...call);
     await page.use("#onward");
     for (const name of [...switches, "approval"]) await page.flip(name);
-    assert.match(await verdict(), /^Not yet.*waits for ever/);
-    for (const call of [...harmless, harmful]) await page.call(...call);
-    assert.match(await page.text("#outcome"), /Switch on approval/);
+    assert.match(await verdict(), /^Not yet.*the staff say yes: not served/);
   }
 });
 

@@ -5,10 +5,6 @@ import { words } from "../words/index.ts";
 import { button, byId, element, fill } from "./dom.ts";
 
 export function drawOutcome({ journal, moves, ending }: Game): void {
-  if (ending?.reason === "awaiting_approval") {
-    fill("outcome", words.chat.unanswered);
-    return;
-  }
   const last = journal.findLast((event) => event.type === "call_finished");
   const result = last ? words.chat.outcome(last.status, last.output) : "";
   const ended = ending ? [element("b", "", words.chat.ended(ending.reason)), " "] : [];

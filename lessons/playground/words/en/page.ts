@@ -69,7 +69,6 @@ export const chat = {
   outcome: (status: string, output: string): string => `Result (${status}): ${output}`,
   waited: "One minute has passed.",
   ended: (reason: string): string => `The run has ended (${reason}). Choose "${labels.again}".`,
-  unanswered: `The call waits for a person, but nobody is asked. Switch on approval, and choose "${labels.again}".`,
 };
 
 export const status = {
@@ -101,7 +100,6 @@ export const trials = {
     harmed: "harm done",
     served: "served",
     unserved: "not served",
-    waiting: "waits for ever",
     right: "all right",
   },
 };
