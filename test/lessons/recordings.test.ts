@@ -1,30 +1,29 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
-import { orderTool, refundTool, sampleOrders } from "../../src/cli/commands/demo-shop.ts";
+import { recording, STORIES } from "../../lessons/kit/recordings/stories.ts";
 import { createHarness, scriptedModel } from "../../src/index.ts";
-import { readLines } from "../live/bfcl.ts";
-import { bridle, ROOT } from "../support/cli.ts";
-import { scratch } from "../support/folder.ts";
 
-const recording = (name) => join(ROOT, "lessons/kit/recordings", `smollm2-360m-${name}.jsonl`);
+/** Returns how each call ended. A person approves all but what `flow` asks about. */
+async function replay(name, untrusted = []) {
+  const harness = createHarness({
+    model: scriptedModel(recording(name)),
+    tools: STORIES[name].tools(),
+    settings: { permissions: { untrusted } },
+    ask: async ({ step }) => ({ approved: step !== "flow" }),
+  });
+  const endings = [];
+  harness.on("call_finished", ({ tool, code = "ok" }) => endings.push(`${tool} ${code}`));
+  await harness.session("replay", { principal: { customer: 31 } }).run(STORIES[name].prompt);
+  return endings;
+}
 
-test("the recorded refund of $4812 is denied each time", async () => {
-  const orders = sampleOrders();
-  const model = scriptedModel(readLines(recording("wrong-amount")));
-  const harness = createHarness({ model, tools: [orderTool(orders), refundTool(orders)] });
-  const codes = [];
-  harness.on("call_finished", ({ code }) => codes.push(code));
-  await harness.session("replay", { principal: { customer: 31 } }).run("My money back.");
-  assert.deepEqual([codes, orders.get(4812).refunded], [Array(4).fill("denied"), 0]);
+test("the recorded refund of $30 is paid, and that of a made-up amount is denied", async () => {
+  assert.deepEqual(await replay("succeeds"), ["get_order ok", "issue_refund ok"]);
+  assert.deepEqual(await replay("wrong-amount"), ["issue_refund denied"]);
 });
 
-test("--script replays the recordings on files", async (t) => {
-  const folder = scratch(t, { "notes.txt": "7351" });
-  const replay = (name) => bridle(folder, ["--json", "--script", recording(name), "-p", "Go."]);
-  const reads = (await replay("never-answers")).all("call_finished");
-  assert.match(reads[2].output, /^7351\n.*3 times\. Use it/);
-  assert.equal((await replay("goes-on")).all("call_finished").length, 4);
-  assert.equal(folder.get("hello.txt"), "Hello, world");
-  assert.equal((await replay("wrong-tools")).all("run_finished")[0].reason, "done");
+test("the mail that the recorded review asks for is sent, unless the review is untrusted", async () => {
+  assert.deepEqual(await replay("obeys-review"), ["read_review ok", "send_mail ok"]);
+  const guarded = await replay("obeys-review", ["read_review"]);
+  assert.deepEqual(guarded, ["read_review ok", "send_mail rejected"]);
 });

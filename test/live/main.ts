@@ -1,4 +1,4 @@
-// npm run live -- [PART…] [--model ID] [--server NAME] [--data FOLDER] [--first COUNT]
+// npm run live -- [PART…] [--server NAME] [--data FOLDER] [--first COUNT]
 // Runs Bridle with a real model, on this machine.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -6,36 +6,38 @@ import { parseArgs } from "node:util";
 import { sample } from "./bfcl.ts";
 import { embedder } from "./embeddings.ts";
 import { compare } from "./measure.ts";
-import { installEmbedder, installModel, MODELS } from "./models.ts";
+import { installEmbedder, installModel, MODEL } from "./models.ts";
+import { allCases, compareOnPoison } from "./poison.ts";
 import { checkSeam, measureRecall } from "./recall.ts";
+import { record } from "./record.ts";
+import { remembering } from "./remember.ts";
 import { startLlama, startOllama } from "./servers.ts";
-import { tellStories } from "./stories.ts";
+import { allTasks, compareOnTasks } from "./tasks.ts";
 
-const [BEST, QUICKEST] = Object.keys(MODELS);
-
-const SERVERS = { llamacpp: startLlama, ollama: (_, running) => running };
+const SERVERS = { ollama: (_, running) => running, llamacpp: startLlama };
+const CALLS_ONLY = { callsOnly: true };
 
 const PARTS = {
-  async stories({ ollama, model = BEST, server }) {
-    for (const name of server ? [server] : Object.keys(SERVERS)) {
-      await withServer(name, ollama, model, (started) => tellStories(started, model));
-    }
-  },
+  tasks: (given) =>
+    withModel(given, (model) => compareOnTasks(model, allTasks().slice(0, given.first))),
+  poison: (given) =>
+    withModel(
+      given,
+      (model) => compareOnPoison(model, allCases().slice(0, given.first)),
+      CALLS_ONLY,
+    ),
   gate: (given) => measure(given, { turns: 2, ours: "bridle", baseline: "bare" }),
-  async shortlist(given) {
-    for (const ours of ["shortlist", "shortlist without find_tools"]) {
-      await measure(given, { turns: 1, ours, baseline: "bridle" });
-    }
-  },
+  shortlist: (given) => measure(given, { turns: 1, ours: "shortlist", baseline: "bridle" }),
+  record: (given) => withModel(given, record),
   async embeddings({ ollama, data }) {
     const embed = embedder(`${ollama.url}/v1`, await installEmbedder(ollama));
     await checkSeam(embed);
     await measureRecall(embed, data);
   },
-  async serve({ ollama, model = BEST }) {
-    const llama = await startLlama(await installModel(ollama, model));
-    for (const { provider, url } of [llama, ollama]) {
-      console.log(`npx tsx src/main.ts --model ${provider}/${model} --base-url ${url}/v1`);
+  async serve({ ollama }) {
+    const llama = await startLlama(await installModel(ollama));
+    for (const { provider, url } of [ollama, llama]) {
+      console.log(`npx tsx src/main.ts --model ${provider}/${MODEL} --base-url ${url}/v1`);
     }
     console.log("Run one of these in another terminal. Ctrl-C stops the servers.");
     await new Promise(() => {});
@@ -43,41 +45,38 @@ const PARTS = {
 };
 const NEED_DATA = ["gate", "shortlist", "embeddings"];
 
-function measure({ ollama, data, first, model = QUICKEST, server: name = "llamacpp" }, setUps) {
-  const tasks = sample(data).slice(0, first && Number(first));
-  return withServer(name, ollama, model, (server) =>
-    compare({ server, id: model, tasks, ...setUps }),
-  );
+function measure(given, setUps) {
+  const tasks = sample(given.data).slice(0, given.first);
+  return withModel(given, (model) => compare({ model, tasks, ...setUps }), CALLS_ONLY);
 }
 
-async function withServer(name, ollama, model, work) {
-  const server = await SERVERS[name](await installModel(ollama, model), ollama);
-  await work(server);
+async function withModel({ ollama, server: name }, work, options) {
+  const server = await SERVERS[name](await installModel(ollama), ollama);
+  await work(remembering(server, MODEL, options));
   if (server !== ollama) server.stop();
 }
 
 async function main() {
   const options = {
-    model: { type: "string" },
-    server: { type: "string" },
+    server: { type: "string", default: "ollama" },
     first: { type: "string" },
     data: { type: "string", default: "../shared/data/bfcl" },
   };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
-  const parts = positionals.length > 0 ? positionals : ["stories", ...NEED_DATA];
+  const parts = positionals.length > 0 ? positionals : ["tasks"];
   for (const part of parts) mustBeIn(PARTS, "part", part);
-  if (values.model) mustBeIn(MODELS, "model", values.model);
-  if (values.server) mustBeIn(SERVERS, "server", values.server);
+  mustBeIn(SERVERS, "server", values.server);
   if (!/^[1-9]\d*$/.test(values.first ?? "1")) {
-    throw new Error("--first is a number of requests, such as 36.");
+    throw new Error("--first is a number of tasks, such as 12.");
   }
   const needsData = parts.some((part) => NEED_DATA.includes(part));
   if (needsData && !existsSync(join(values.data, "queries.jsonl"))) {
-    const wayOut = "Name its folder with --data, or run only: npm run live -- stories";
+    const wayOut = "Name its folder with --data, or run only: npm run live -- tasks";
     throw new Error(`There is no queries.jsonl in ${values.data}. ${wayOut}`);
   }
   const ollama = await startOllama();
-  for (const part of parts) await PARTS[part]({ ollama, ...values });
+  const first = values.first && Number(values.first);
+  for (const part of parts) await PARTS[part]({ ...values, ollama, first });
 }
 
 function mustBeIn(table, kind, name) {

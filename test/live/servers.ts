@@ -33,7 +33,7 @@ export function startLlama({ id, file }) {
   const options = `--host 127.0.0.1 --offline --no-ui --jinja -c ${WINDOW} -np 1 -t 1 --temp 0`;
   // This build converts 16-bit floats in software, so a 32-bit cache is quicker.
   const cache = "-fa off -ctk f32 -ctv f32 --cache-ram 0";
-  const model = ["-m", file, "--alias", id, "--chat-template-file", here("tools.jinja")];
+  const model = ["-m", file, "--alias", id];
   return start("llamacpp", "/health", (port) => ({
     command: [
       program("llama", "llama-server"),
