@@ -33,6 +33,20 @@ test("an allow waives the question of a waivable link", async () => {
   assert.equal(await outcome(undefined, "mode"), "ask by link1");
 });
 
+test("an allow waives that question even if another verdict came between them", async () => {
+  const { verdicts } = await judge(["allow", "ask", "mode"].map(link), {});
+  assert.deepEqual(
+    verdicts.map(({ step }) => step),
+    ["link0", "link1"],
+  );
+});
+
+test("a verdict keeps the notes of its answer", async () => {
+  const answer = { verdict: "ask", reason: "because", notes: { about: ["ann@shop.example"] } };
+  const { verdicts } = await judge([{ name: "noting", answer: () => answer }], {});
+  assert.deepEqual(verdicts, [{ step: "noting", ...answer }]);
+});
+
 test("a deny ends the chain, and each link that was asked is listed", async () => {
   const { heard } = await judge([undefined, "deny", "allow"].map(link), {});
   assert.deepEqual(heard, [

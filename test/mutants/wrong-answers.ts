@@ -43,6 +43,16 @@ export const WRONG_ANSWERS = {
     wrong("an allow waives every ask", "link.waivable && ", ""),
     wrong("an allow waives a deny", '(answer.verdict === "ask" && isWaived)', "isWaived"),
     wrong("the caller's list is changed", "[...earlier]", "earlier"),
+    wrong(
+      "only an allow just before the link waives",
+      'verdicts.some(({ verdict }) => verdict === "allow")',
+      'verdicts.at(-1)?.verdict === "allow"',
+    ),
+    wrong(
+      "a verdict loses its notes",
+      "verdicts.push({ step: link.name, ...answer })",
+      "verdicts.push({ step: link.name, verdict: answer.verdict, reason: answer.reason })",
+    ),
   ],
   6: [
     wrong(
@@ -140,6 +150,11 @@ export const WRONG_ANSWERS = {
     wrong("a result is parted from its call", 'if (message.role === "results") continue;', ""),
     wrong("the last group may be dropped", " && start < messages.length", ""),
     wrong("an exact fit does not fit", "size > tokens &&", "size >= tokens &&"),
+    wrong(
+      "only a model's turn is a place to begin",
+      'message.role === "results") continue',
+      'message.role !== "assistant") continue',
+    ),
   ],
   13: [
     wrong("no flush for L3", "  try {", '  if (risk === "L3") return next(call);\n  try {'),
@@ -229,6 +244,12 @@ export const WRONG_ANSWERS = {
       "sets.at(-1)?.destinations ?? []",
     ),
     wrong("the rules of every role count", "rulesOf(kernel, under)", "rulesOf(kernel)"),
+    wrong(
+      "only the first set's untrusted tools count",
+      "untrustedSource(kernel, session, sets,",
+      "untrustedSource(kernel, session, sets.slice(0, 1),",
+    ),
+    wrong("the reason names only one stranger", "list(strangers)", "list(strangers.slice(0, 1))"),
   ],
   21: [
     wrong("a confined command is asked about", " || sandbox.confined", ""),

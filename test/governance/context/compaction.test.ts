@@ -34,6 +34,11 @@ test("the recent part never begins with a result, and always holds the last grou
   }
 });
 
+test("the recent part may begin with a later prompt", () => {
+  const messages = [...history(2), { role: "user", text: "And now?" }];
+  assert.equal(recentStart(messages, 50), 5);
+});
+
 test("Chinese is not counted as if it were English", () => {
   assert.deepEqual(
     [estimateTokens("abcd".repeat(10)), estimateTokens("东京".repeat(20))],

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { calls, setUp, tool } from "../../support/harness.ts";
+import { calls, memoryJournal, setUp, tool } from "../../support/harness.ts";
 
 const [ANN, EVE] = ["ann@shop.example", "eve@elsewhere.example"];
 
@@ -59,6 +59,31 @@ test("the destinations of every set of rules count, those of the role too", asyn
 test("the destinations of a role that the session does not have do not count", async () => {
   const roles = { clerk: { permissions: { destinations: ["*@elsewhere.example"] } } };
   assert.equal((await after("review", "mail", { to: [EVE] }, { roles })).verdict, "ask");
+});
+
+test("every set's untrusted list counts, even if it was written after the tool ran", async () => {
+  const tools = [tool("look"), tool("change", { risk: "L2" })];
+  const listed = { untrusted: ["look"] };
+  for (const settings of [
+    { permissions: {}, roles: { clerk: { permissions: listed } } },
+    { permissions: listed, roles: { clerk: { permissions: {} } } },
+  ]) {
+    // A tool that is listed while it runs is noted in the state, whichever sets the link passes.
+    const journal = memoryJournal();
+    const script = [calls(["look"]), { text: "Done." }];
+    const before = setUp({ tools, journal, script, settings: { roles: { clerk: {} } } }).harness;
+    await before.session("s", { role: "clerk" }).run("Look.");
+    await before.close();
+
+    const session = setUp({ tools, journal, settings }).harness.session("s", { role: "clerk" });
+    assert.equal((await session.explain("change", {})).verdict, "ask", JSON.stringify(settings));
+  }
+});
+
+test("the reason names each stranger", async () => {
+  const { reason } = await after("review", "mail", { to: [EVE, "max@elsewhere.example"] });
+  assert.match(reason, /eve@elsewhere\.example/);
+  assert.match(reason, /max@elsewhere\.example/);
 });
 
 test("one known destination does not cover a stranger beside it", async () => {
