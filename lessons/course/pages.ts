@@ -18,13 +18,12 @@
  *   <!-- help -->                    the output of --help
  */
 
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { usage } from "../../src/cli/commands/help.ts";
 import { sandboxProblem } from "../../src/platform/sandbox.ts";
 import { ROOT } from "../kit/folders.ts";
 import { checkSettingsExample, outputOf } from "./examples.ts";
-import { filesIn, isPage } from "./files.ts";
 import type { Lesson } from "./lessons.ts";
 import { merged } from "./merged.ts";
 import { transcribeSession } from "./session.ts";
@@ -36,11 +35,14 @@ export const BLOCK = /^(<!-- (\w+) ?([^\n]*?) -->\n```\w*\n)(.*?)^```$/gms;
 /** A page spends much of its time waiting, for a timeout or for the demo's pace. */
 export const PAGES_AT_ONCE = 4;
 
-/** The English pages, except the stages of part one, which `stages/pages.ts` keeps. */
 export function allPages(): string[] {
-  const isOurs = (file: string): boolean => !/^lessons\/(zh\/|from-scratch\/[1-8])/.test(file);
-  const pages = ["README.md", ...filesIn("lessons").filter(isPage).filter(isOurs)];
-  return pages.map((file) => join(ROOT, file));
+  const names = readdirSync(join(ROOT, "lessons"), { recursive: true, encoding: "utf8" });
+  const pages = names.filter(
+    (name) =>
+      /README\.md$|^(reference|kernel|glossary).*\.md$|the-kernel\.md$/.test(name) &&
+      !name.startsWith("work/"),
+  );
+  return [join(ROOT, "README.md"), ...pages.sort().map((name) => join(ROOT, "lessons", name))];
 }
 
 /** The page as it should be. */
