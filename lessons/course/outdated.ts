@@ -17,7 +17,7 @@ export function misfit(lesson: Lesson, path: string): string | undefined {
     const file = resolve(dirname(path), from);
     if (!existsSync(file))
       return `it imports ${from.replace(/^(\.\.\/)+/, "")}, which is not there`;
-    const theirs = readFileSync(file, "utf8");
+    const theirs = withReexports(file);
     const imported = names.split(",").map((name) => /(?:type )?(\w+)/.exec(name)?.[1]);
     const gone = imported.find((name) => name && !mentions(theirs, name));
     if (gone) return `it imports ${gone}, which has moved`;
@@ -26,6 +26,13 @@ export function misfit(lesson: Lesson, path: string): string | undefined {
   const declared = [...real.matchAll(FUNCTION)].map(([, name, other]) => name ?? other ?? "");
   const missing = declared.find((name) => !mentions(mine, name));
   return missing && `it has no ${missing}`;
+}
+
+/** A file's text, and that of each file whose exports it passes on. */
+function withReexports(file: string): string {
+  return readFileSync(file, "utf8").replace(/^export \* from "(.*)";/gm, (_, from) =>
+    withReexports(resolve(dirname(file), from)),
+  );
 }
 
 function mentions(source: string, name: string): boolean {

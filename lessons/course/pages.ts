@@ -8,7 +8,8 @@
  *   <!-- change -->                  how this lesson's main.ts differs from the last, or from the
  *                                    interlude that it names
  *   <!-- parts -->                   the same, for its list of parts alone
- *   <!-- transcript N ARGUMENTS -->  the block's "> " lines, typed into lesson N, or into an interlude
+ *   <!-- transcript N ARGUMENTS -->  the block's "> " lines, typed into lesson N, an interlude, or a
+ *                                    program beside the page
  *   <!-- session FOLDER FLAGS -->    the same, typed into Bridle on a terminal, in a copy of FOLDER
  *                                    ("-" for none). Write a new answer to a question as "> y".
  *   <!-- kernel FOLDER FLAGS -->     the same, typed into the kernel's own REPL
@@ -18,12 +19,13 @@
  *   <!-- help -->                    the output of --help
  */
 
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { usage } from "../../src/cli/commands/help.ts";
 import { sandboxProblem } from "../../src/platform/sandbox.ts";
 import { ROOT } from "../kit/folders.ts";
 import { checkSettingsExample, outputOf } from "./examples.ts";
+import { filesIn, isPage } from "./files.ts";
 import type { Lesson } from "./lessons.ts";
 import { merged } from "./merged.ts";
 import { transcribeSession } from "./session.ts";
@@ -35,14 +37,11 @@ export const BLOCK = /^(<!-- (\w+) ?([^\n]*?) -->\n```\w*\n)(.*?)^```$/gms;
 /** A page spends much of its time waiting, for a timeout or for the demo's pace. */
 export const PAGES_AT_ONCE = 4;
 
+/** The English pages, except the stages of part one, which `stages/pages.ts` keeps. */
 export function allPages(): string[] {
-  const names = readdirSync(join(ROOT, "lessons"), { recursive: true, encoding: "utf8" });
-  const pages = names.filter(
-    (name) =>
-      /README\.md$|^(reference|kernel|glossary).*\.md$|the-kernel\.md$/.test(name) &&
-      !name.startsWith("work/"),
-  );
-  return [join(ROOT, "README.md"), ...pages.sort().map((name) => join(ROOT, "lessons", name))];
+  const isOurs = (file: string): boolean => !/^lessons\/(zh\/|from-scratch\/[1-8])/.test(file);
+  const pages = ["README.md", ...filesIn("lessons").filter(isPage).filter(isOurs)];
+  return pages.map((file) => join(ROOT, file));
 }
 
 /** The page as it should be. */
@@ -82,6 +81,8 @@ async function contentOf(
   if ((kind === "change" || kind === "parts") && before && lesson)
     return change({ main: interlude || before.main }, lesson, kind);
   if (kind === "transcript" && interlude) return transcribe([interlude, ...rest], inputsOf(old));
+  if (kind === "transcript" && first.endsWith(".ts"))
+    return transcribe([join(page, "..", first)], inputsOf(old));
   if (kind === "transcript" && numbered && !canShow(numbered)) return old.trimEnd();
   if (kind === "transcript" && numbered) return transcribe([numbered.main, ...rest], inputsOf(old));
   if (kind === "session") return transcribeSession("src/main.ts", first, rest, old);

@@ -10,7 +10,7 @@ import { type Progress, progressAt, recordAt } from "./progress.ts";
 import { starter, UNWRITTEN } from "./source.ts";
 
 /** A check takes a second or two. One that takes this long is in a loop. */
-const CHECK_MS = 20_000;
+const CHECK_MS = 60_000;
 
 export function workFile(lesson: Lesson, work = WORK): string {
   return join(work, lesson.name, basename(lesson.file));

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import "tsx"; // loadLessons imports TypeScript as it runs.
 import { loadLessons } from "../../lessons/course/lessons.ts";
+import { misfit } from "../../lessons/course/outdated.ts";
 import { solution } from "../../lessons/course/source.ts";
 import { check, start, workFile } from "../../lessons/course/work.ts";
 import { bundle } from "../support/bundle.mjs";
@@ -21,6 +22,7 @@ for (const lesson of lessons) {
   test(`${lesson.name}: the starter fails its check, and the solution passes`, async (t) => {
     const { dir, home } = scratch(t);
     start(lesson, dir);
+    assert.equal(misfit(lesson, workFile(lesson, dir)), undefined);
     const { passed, report } = await checked(lesson, dir);
     assert.equal(passed, false);
     assert.match(report, /Not yet: /);
