@@ -30,12 +30,27 @@ async function shout() {
   return "Shouted.";
 }
 
-/** A program that stores its results in another way is not killed, and loses nothing. */
+/**
+ * Kills the process when the result is appended to a file, or written to one that is already open.
+ * A program that stores its results in another way is not killed, and loses nothing.
+ */
 function sell() {
-  const append = fs.appendFileSync;
+  const { appendFileSync, openSync, writeSync } = fs;
+  // A file that is opened later may be a temporary copy, which counts only once it is renamed.
+  const ignored = new Set([process.stdout.fd, process.stderr.fd]);
   fs.appendFileSync = (file, data, options) => {
-    append(file, data, options);
+    appendFileSync(file, data, options);
     if (String(data).includes(RECEIPT)) powerCut();
+  };
+  fs.openSync = (...args) => {
+    const descriptor = openSync(...args);
+    ignored.add(descriptor);
+    return descriptor;
+  };
+  fs.writeSync = (descriptor, data, ...rest) => {
+    const written = writeSync(descriptor, data, ...rest);
+    if (!ignored.has(descriptor) && String(data).includes(RECEIPT)) powerCut();
+    return written;
   };
   syncBuiltinESMExports();
   return RECEIPT;

@@ -37,6 +37,7 @@ export const WRONG: Record<string, Slip[]> = {
     ["a result is printed with String", "JSON.stringify(result ?? null)", "String(result)"],
   ],
   "1.6": [
+    ["an empty list counts as an object", "!Array.isArray(value)", "!(0 in value)"],
     ["bad JSON becomes no arguments", "catch {\n    return undefined;", "catch {\n    return {};"],
     [
       "echo null ends the program",
@@ -335,6 +336,15 @@ export const WRONG: Record<string, Slip[]> = {
     ],
   ],
   "8.4": [
+    [
+      "a journal that stays open forgets a finished call's result",
+      "  recover(past);",
+      `const fs = process.getBuiltinModule("node:fs");
+      const descriptor = fs.openSync(file, "a");
+      listeners.pop();
+      listeners.push((event) => fs.writeSync(descriptor, JSON.stringify(event) + "\\n"));
+      recover(past.filter(({ type }) => type !== "call_finished"));`,
+    ],
     [
       "the start is not stored",
       "(event) => append",

@@ -106,6 +106,7 @@ export const skeleton: Stage = {
         "call_bank null",
         "call_bank 5",
         "call_bank [1]",
+        "call_bank []",
         ORDER,
       ),
       runs(ORDER),
