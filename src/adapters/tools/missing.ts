@@ -10,15 +10,16 @@ import { Walk } from "./walk.ts";
 const BATCHES_SEARCHED = 5;
 
 export async function missingFile(
+  tool: string,
   places: Places,
   path: string,
   context: ToolContext,
 ): Promise<ToolFailure> {
   const namesake = await namesakeOf(path, new Walk(places, context), places.workspace);
-  const wayOut = namesake
-    ? `If you meant ${JSON.stringify(namesake)}, call again with that path.`
-    : "Call list_files to see which files there are.";
-  return new ToolFailure("not_found", `${path}: there is no such file. ${wayOut}`);
+  const message = namesake
+    ? `${path} is not there, but ${namesake} is. Call ${tool} with the path ${JSON.stringify(namesake)}.`
+    : `${path}: there is no such file. Call list_files to see which files there are.`;
+  return new ToolFailure("not_found", message);
 }
 
 /** The first file of the same name in another folder, among those that may be read. */

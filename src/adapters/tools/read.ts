@@ -37,7 +37,7 @@ export function readFile(places: Places, seen: Seen): Tool {
       onFile(path, async () => {
         const real = locate(places, path, context);
         if (!statSync(real, { throwIfNoEntry: false }))
-          throw await missingFile(places, path, context);
+          throw await missingFile("read_file", places, path, context);
         // Taken first, so that a change made during the read counts as unseen.
         const bytes = statSync(real).size > LARGEST_EDIT ? undefined : bytesOf(real, path);
         const page = await pageOf(real, { path, offset, limit }, context);

@@ -104,7 +104,7 @@ export function writingTools(places: Places, seen: Seen, backups?: Backups): Too
     run: (input, context) =>
       onFile(input.path, async () => {
         const before = bytesOf(locate(places, input.path, context), input.path);
-        if (!before) throw await missingFile(places, input.path, context);
+        if (!before) throw await missingFile("edit_file", places, input.path, context);
         const { bytes, count } = replaceIn(before, input, maskOf(context));
         await change("edit_file", input.path, before, bytes, context);
         return `Made ${count} ${count === 1 ? "replacement" : "replacements"} in ${input.path}.`;

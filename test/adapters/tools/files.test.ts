@@ -94,8 +94,8 @@ test("a read is paged, and knows what it cannot read", async (t) => {
 test("a missing file's message names a readable file of that name, or list_files", async (t) => {
   const { say } = open(t, { "data/prices.txt": "tea 14", "data/.env": "KEY=1" });
   const edit = { path: "prices.txt", old: "14", new: "15" };
-  assert.match(await say("read_file", { path: "prices.txt" }), /meant "data\/prices.txt", call/);
-  assert.match(await say("edit_file", edit), /meant "data\/prices.txt", call/);
+  assert.match(await say("read_file", { path: "prices.txt" }), /Call read_file .*"data\/prices/);
+  assert.match(await say("edit_file", edit), /Call edit_file .*"data\/prices/);
   assert.match(await say("read_file", { path: "hours.txt" }), /no such file. Call list_files/);
   assert.doesNotMatch(await say("read_file", { path: ".env" }), /data/);
 });
