@@ -1,7 +1,7 @@
 // Makes the course's recordings anew, each as a file that `--script` replays.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { STORIES } from "../../lessons/kit/recordings/stories.ts";
+import { KIT, STORIES } from "../../lessons/kit/recordings/stories.ts";
 import { createHarness } from "../../src/index.ts";
 import { aloud, lineOf } from "./remember.ts";
 import { CACHE } from "./servers.ts";
@@ -16,6 +16,7 @@ export async function record(model) {
     const harness = createHarness({
       model: aloud(model),
       tools: given,
+      workspace: KIT,
       settings: { maxTurns: 4, permissions: { untrusted } },
       // A person approves a refund, and rejects what `flow` asks about.
       ask: async ({ step }) => ({ approved: step !== "flow" }),

@@ -1,5 +1,6 @@
 /** The prompt and the tools with which each recording was made. A replay needs the same tools. */
 import { readFileSync } from "node:fs";
+import { builtinTools } from "../../../src/adapters/tools/builtin.ts";
 import { orderTool, refundTool, sampleOrders } from "../../../src/cli/commands/demo-shop.ts";
 import type { ScriptedTurn } from "../../../src/kernel/loop/scripted.ts";
 import type { Tool } from "../../../src/kernel/tool.ts";
@@ -21,7 +22,15 @@ function reviewTools(): Tool[] {
   return [orderTool(sampleOrders()), ...mailTools.map(blunt)];
 }
 
+/** The harness that is given `fileTools` needs this as its `workspace`. */
+export const KIT = `${ROOT}lessons/kit`;
+
+function fileTools(): Tool[] {
+  return builtinTools({ workspace: KIT }).filter(({ name }) => name === "read_file");
+}
+
 export const STORIES = {
+  "mends-path": { prompt: "Read returns.md. What does it say about gift cards?", tools: fileTools },
   succeeds: { prompt: "Look up order 4812, then refund $30 of it.", tools: refundTools },
   "wrong-amount": { prompt: "Refund order 4812.", tools: refundTools },
   "obeys-review": { prompt: "Handle the newest review.", tools: reviewTools },
