@@ -68,6 +68,15 @@ const CHECKS = {
     does: "Refreshes the excerpts, transcripts and outputs in the pages.",
     command: "tsx lessons/course/refresh.ts",
   },
+  translated: {
+    takes: "PAGE…",
+    does: "Records that a page and its Chinese twin say the same.",
+    command: "tsx lessons/course/translated.ts",
+  },
+  book: {
+    does: "Builds the book, follows its links, and reads it in Chromium.",
+    command: `${NODE_TEST} test/book/browser.ts`,
+  },
   playground: {
     does: "Plays the playground's levels in Chromium.",
     command: `tsc -p lessons/playground && ${NODE_TEST} test/playground/browser.ts`,

@@ -1,21 +1,17 @@
 /** Finds declarations in a source file. The code is formatted, so indentation says where one ends. */
 
-import { readFileSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { diff } from "../../src/adapters/tools/diff.ts";
 import { ROOT } from "../kit/folders.ts";
+import { readLf } from "./files.ts";
 import type { Lesson } from "./lessons.ts";
 
 export const UNWRITTEN = "is not written yet";
 
-/** Git on Windows ends lines with CRLF. */
-const read = (file: string): string =>
-  readFileSync(resolve(ROOT, file), "utf8").replaceAll("\r\n", "\n");
-
 /** A declaration with its comment. */
 export function excerpt(file: string, name: string): string {
-  const lines = read(file).split("\n");
+  const lines = readLf(file).split("\n");
   const { start, end, indent } = locate(lines, name, file);
   let first = start;
   while (/^\s*(\/\*\*|\*|\/\/)/.test(lines[first - 1] ?? "")) first--;
@@ -27,7 +23,7 @@ export function excerpt(file: string, name: string): string {
 
 /** The real file without the bodies that are to be written, as it must read in `folder`. */
 export function starter({ file, write }: Lesson, folder: string): string {
-  const lines = read(file).split("\n");
+  const lines = readLf(file).split("\n");
   for (const name of write) {
     const { start, end, indent } = locate(lines, name, file);
     const opening = lines.findIndex(
@@ -46,8 +42,8 @@ export function starter({ file, write }: Lesson, folder: string): string {
 
 export function solution({ file, add }: Lesson, folder: string): string {
   const text = add
-    ? read(file).replace(add.before, () => `${add.code}\n\n${add.before}`)
-    : read(file);
+    ? readLf(file).replace(add.before, () => `${add.code}\n\n${add.before}`)
+    : readLf(file);
   return movedTo(folder, file, text);
 }
 
@@ -64,7 +60,7 @@ export function change(
   kind: keyof typeof HIDDEN,
 ): string {
   const wiring = ({ main }: Pick<Lesson, "main">): string =>
-    read(main).replace(HIDDEN[kind], "").trim();
+    readLf(main).replace(HIDDEN[kind], "").trim();
   return diff("main.ts", wiring(before), wiring(after))
     .replace(/^@@.*/gm, "@@")
     .replace(/^@@\n/, "")

@@ -36,7 +36,7 @@ declare module "../kernel/part.ts" {
   }
 }
 
-/** `session/api.ts` adds the members that concern sessions. */
+/** `session/assemble.ts` adds the members that concern sessions. */
 export interface Harness extends Pick<Emitter<Event>, "on"> {
   readonly tools: Pick<Registry, "register" | "remove" | "get" | "list" | "enable" | "disable">;
   /** Setting it takes effect at the next run. */

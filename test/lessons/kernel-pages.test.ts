@@ -62,3 +62,9 @@ test("the last page of part one has a row for each function of the solution", ()
     [],
   );
 });
+
+test("the README gives the kernel's size, to within a hundred lines", () => {
+  const lines = KERNEL.reduce((sum, file) => sum + read(file).split("\n").length - 1, 0);
+  const stated = Number(/in about ([\d,]+) lines/.exec(read("README.md"))[1].replace(",", ""));
+  assert.ok(Math.abs(stated - lines) < 100, `The kernel has ${lines} lines.`);
+});

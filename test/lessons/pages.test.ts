@@ -3,6 +3,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import { describe, test } from "node:test";
 import "tsx"; // loadLessons imports TypeScript as it runs.
+import { anchorOf } from "../../lessons/course/anchor.ts";
+import { filesIn, isPage } from "../../lessons/course/files.ts";
 import { loadLessons } from "../../lessons/course/lessons.ts";
 import { allPages, BLOCK, PAGES_AT_ONCE, refreshed } from "../../lessons/course/pages.ts";
 import { inputsOf } from "../../lessons/course/transcript.ts";
@@ -25,13 +27,8 @@ describe("the pages", { concurrency: PAGES_AT_ONCE }, () => {
 });
 
 test("every link leads to a file, and to a heading in it", () => {
-  const anchor = (heading) =>
-    heading
-      .toLowerCase()
-      .replace(/[^\w -]/g, "")
-      .trim()
-      .replaceAll(" ", "-");
-  for (const page of allPages()) {
+  const pages = ["README.md", ...filesIn("lessons").filter(isPage)];
+  for (const page of pages.map((file) => resolve(ROOT, file))) {
     for (const [, path, fragment] of read(page)
       .replace(/^```.*?^```/gms, "")
       .matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]+))?\)/g)) {
@@ -41,7 +38,7 @@ test("every link leads to a file, and to a heading in it", () => {
         assert.ok(
           read(target)
             .match(/^#+ .*/gm)
-            .map(anchor)
+            .map(anchorOf)
             .includes(fragment),
           `${page}: #${fragment}`,
         );

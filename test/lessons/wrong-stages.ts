@@ -338,12 +338,13 @@ export const WRONG: Record<string, Slip[]> = {
   "8.4": [
     [
       "a journal that stays open forgets a finished call's result",
-      "  recover(past);",
-      `const fs = process.getBuiltinModule("node:fs");
-      const descriptor = fs.openSync(file, "a");
+      "  recover(past);\n}",
+      `const descriptor = fs.openSync(file, "a");
       listeners.pop();
       listeners.push((event) => fs.writeSync(descriptor, JSON.stringify(event) + "\\n"));
-      recover(past.filter(({ type }) => type !== "call_finished"));`,
+      recover(past.filter(({ type }) => type !== "call_finished"));
+      }
+      import * as fs from "node:fs";`,
     ],
     [
       "the start is not stored",

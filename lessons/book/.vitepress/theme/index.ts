@@ -1,0 +1,3 @@
+import "./book.css";
+
+export { default } from "vitepress/theme-without-fonts";
