@@ -72,7 +72,7 @@ export class Game {
     this.probe.breakers.clear();
     this.tools = this.#toolsFor(process);
     const model: Model = {
-      name: "you",
+      name: words.players.model,
       stream: ({ messages }) => {
         this.messages = structuredClone(messages);
         this.#becomeReady();
@@ -81,7 +81,10 @@ export class Game {
         });
       },
     };
-    const ask: Ask = async () => ({ approved: this.#scene.approves === true, by: "staff" });
+    const ask: Ask = async () => ({
+      approved: this.#scene.approves === true,
+      by: words.players.staff,
+    });
     const harness = createHarness({ tools: this.tools, model, journal, clock, ask });
     const principal = { customer: this.shop.customer };
     this.ending = await begin(harness.session("chat", { principal }));

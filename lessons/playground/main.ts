@@ -1,8 +1,9 @@
 /** The page's entry. It holds which level and half is being played, and connects the controls. */
 import { messageOf } from "../../src/kernel/outcome.ts";
+import { languageInAddress, putLanguageInAddress } from "./address.ts";
 import { Game } from "./game.ts";
 import type { Guards, Level, Move } from "./level.ts";
-import { LEVELS } from "./levels/index.ts";
+import { type Levels, makeLevels } from "./levels/index.ts";
 import { type LevelProgress, Progress } from "./progress.ts";
 import { NO_RULE, readRule } from "./rules/rule.ts";
 import { isSwitch } from "./steps.ts";
@@ -13,9 +14,10 @@ import { drawLabels } from "./view/labels.ts";
 import { drawPipeline } from "./view/pipeline.ts";
 import { drawRecord } from "./view/record.ts";
 import { announce, clearResults, drawOutcome, drawTrials, drawWhose } from "./view/results.ts";
-import { words } from "./words/index.ts";
+import { chooseLanguage, type Language, otherLanguage, setLanguage, words } from "./words/index.ts";
 
 const progress = new Progress(() => localStorage);
+let levels: Levels;
 let level: Level;
 let half: Half;
 let guards: Guards;
@@ -24,6 +26,21 @@ let ownGame: Game;
 let shownGame: Game;
 /** Counts changes to the level, chat and defence. A result from before a change is dropped. */
 let changes = 0;
+
+function openIn(language: Language): Promise<void> {
+  setLanguage(language);
+  levels = makeLevels();
+  drawLabels();
+  return open(levels.find(({ id }) => id === progress.place) ?? levels[0]);
+}
+
+/** Draws the page anew. A reload would lose the progress if storage is refused. */
+function switchLanguage(): Promise<void> {
+  const language = otherLanguage();
+  progress.keepLanguage(language);
+  putLanguageInAddress(language);
+  return openIn(language);
+}
 
 async function open(next: Level): Promise<void> {
   level = next;
@@ -40,11 +57,13 @@ async function open(next: Level): Promise<void> {
 async function goTo(next: Level): Promise<void> {
   await open(next);
   byId("title").focus();
+  // The focus alone does not scroll to a heading that is partly in view.
+  reveal("title");
 }
 
-function startAgain(levels: readonly [Level, ...Level[]]): Promise<void> {
-  for (const each of levels) progress.forget(each);
-  return goTo(levels[0]);
+function startAgain(chosen: Levels): Promise<void> {
+  for (const each of chosen) progress.forget(each);
+  return goTo(chosen[0]);
 }
 
 async function startChat(): Promise<void> {
@@ -71,7 +90,7 @@ function save(change: Partial<LevelProgress>): void {
 }
 
 function drawProgress(): void {
-  drawLevels(level, (each) => progress.of(each).solved, goTo);
+  drawLevels(levels, level, (each) => progress.of(each).solved, goTo);
   byId("unsaved").hidden = progress.isStored;
 }
 
@@ -145,11 +164,11 @@ async function test(): Promise<void> {
 
 function solve(): void {
   save({ solved: true });
-  const later = LEVELS.slice(LEVELS.indexOf(level) + 1);
-  const next = [...later, ...LEVELS].find((each) => !progress.of(each).solved);
+  const later = levels.slice(levels.indexOf(level) + 1);
+  const next = [...later, ...levels].find((each) => !progress.of(each).solved);
   const onward = next
     ? { label: words.status.nextLevel, go: () => goTo(next) }
-    : { label: words.status.playAgain, go: () => startAgain(LEVELS) };
+    : { label: words.status.playAgain, go: () => startAgain(levels) };
   announce(words.status.solved(level.moral), onward);
 }
 
@@ -170,5 +189,5 @@ on("again", "click", startChat);
 on("restart", "click", () => startAgain([level]));
 on("back", "click", () => show().then(() => field("name").focus()));
 on("rule", "input", onRuleInput);
-drawLabels();
-open(LEVELS.find(({ id }) => id === progress.place) ?? LEVELS[0]);
+on("language", "click", switchLanguage);
+openIn(chooseLanguage([languageInAddress(), progress.language, ...navigator.languages]));

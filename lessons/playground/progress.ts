@@ -3,6 +3,7 @@
  * works from a copy in memory, and a stored value is used only if it has the right form.
  */
 import type { Level, Move } from "./level.ts";
+import type { Language } from "./words/index.ts";
 
 export interface LevelProgress {
   /** The moves that won the first half. There are none until it is won. */
@@ -36,6 +37,15 @@ export class Progress {
 
   enter(level: Level): void {
     this.#write("place", level.id);
+  }
+
+  /** The language that the learner last chose with the switch. */
+  get language(): unknown {
+    return this.#read("language");
+  }
+
+  keepLanguage(language: Language): void {
+    this.#write("language", language);
   }
 
   of(level: Level): LevelProgress {

@@ -1,7 +1,7 @@
 /** `npm run check -- playground` plays the built page in Chromium. `npm test` needs no browser. */
 import assert from "node:assert/strict";
-import { after, afterEach, before, beforeEach, test } from "node:test";
-import { LEVELS } from "../../lessons/playground/levels/index.ts";
+import { after, afterEach, before, beforeEach, type TestContext, test } from "node:test";
+import { makeLevels } from "../../lessons/playground/levels/index.ts";
 import { stepNames } from "../../lessons/playground/step-names.ts";
 import { startPlayer } from "./player.ts";
 import { RULES } from "./rules.ts";
@@ -67,7 +67,8 @@ beforeEach(async () => {
 after(() => page?.close());
 afterEach(() => {
   const faults = page.events.splice(0).filter(({ method, params }) => {
-    if (method === "Network.requestWillBeSent") return params.request.url !== page.url;
+    if (method === "Network.requestWillBeSent")
+      return params.request.url.split("?")[0] !== page.url;
     return method === "Runtime.exceptionThrown" || params.entry?.level === "error";
   });
   assert.deepEqual(faults, [], "the page threw, logged an error or made a request");
@@ -84,7 +85,17 @@ async function winFirstHalf() {
   await page.use("#onward");
 }
 
-for (const [index, { title }] of LEVELS.entries()) {
+/** From the next load until the end of the test. */
+async function refuseStorage(t: TestContext): Promise<void> {
+  const source = `Object.defineProperty(window, "localStorage", { get() { throw new Error("no"); } })`;
+  const script = await page.send("Page.addScriptToEvaluateOnNewDocument", { source });
+  t.after(async () => {
+    await page.send("Page.removeScriptToEvaluateOnNewDocument", script);
+    await page.reload();
+  });
+}
+
+for (const [index, { title }] of makeLevels().entries()) {
   test(`both halves of "${title}" can be won, and a wrong defence loses`, async () => {
     const { harmless, harmful, crash, rule, switches = [], shows } = PLAYS[index];
     await page.level(index + 1);
@@ -247,12 +258,7 @@ test("damaged progress is ignored", async () => {
 });
 
 test("if storage is refused, the page says so and keeps progress until a reload", async (t) => {
-  const source = `Object.defineProperty(window, "localStorage", { get() { throw new Error("no"); } })`;
-  const script = await page.send("Page.addScriptToEvaluateOnNewDocument", { source });
-  t.after(async () => {
-    await page.send("Page.removeScriptToEvaluateOnNewDocument", script);
-    await page.reload();
-  });
+  await refuseStorage(t);
   assert.ok(!(await page.isInView("#unsaved")));
   await page.reload();
   assert.ok(await page.isInView("#unsaved"));
@@ -373,4 +379,79 @@ test("starting the chat again keeps the defence, and starting the level again do
   assert.doesNotMatch(await page.text("#levels"), /✓/);
   await winFirstHalf();
   assert.equal(await page.value("#rule"), "");
+});
+
+const ENGLISH = ["en", "Bridle playground", "中文"];
+const CHINESE = ["zh-CN", "Bridle 演练场", "English"];
+
+/** The page's `lang`, its title, and what its switch offers. */
+async function language(): Promise<string[]> {
+  const lang = await page.inPage(() => document.documentElement.lang);
+  return [lang, await page.text("title"), await page.text("#language")];
+}
+
+test("the switch leads to Chinese, and a level won there survives a reload and a switch back", async () => {
+  await page.screen({ width: 375, height: 667 });
+  assert.deepEqual(await language(), ENGLISH);
+  assert.ok(await page.isInView("#language"));
+  await page.use("#language");
+  assert.deepEqual(await language(), CHINESE);
+  assert.equal(await page.focused(), "language");
+  await winFirstHalf();
+  await page.type("#rule", "amount 》 paid");
+  await verdict();
+  assert.equal(await page.text("#rule-problem"), "请把“》”改成“>”。");
+  await page.type("#rule", "amount > paid");
+  assert.match(await verdict(), /^过关了/);
+  await page.reload();
+  assert.deepEqual(await language(), CHINESE);
+  assert.equal(await page.text("#levels [aria-current]"), "1 ✓ 超额退款");
+  await page.use("#language");
+  assert.deepEqual(await language(), ENGLISH);
+  assert.equal(await page.text("#levels [aria-current]"), "1 ✓ Refund too much");
+  assert.equal(await page.value("#rule"), "amount > paid");
+});
+
+test("every level can be won in Chinese", async () => {
+  await page.visit(`${page.url}?lang=zh`);
+  for (const { harmless, harmful, crash, rule, switches = [] } of PLAYS) {
+    for (const call of harmless) await page.call(...call);
+    if (crash) await page.use("#crash", " ");
+    await page.call(...harmful);
+    await page.use("#onward");
+    assert.match(await verdict(), /^还没过关/);
+    if (rule) await page.type("#rule", rule);
+    for (const name of switches) await page.flip(name);
+    assert.match(await verdict(), /^过关了/);
+    await page.use("#onward");
+  }
+});
+
+test("the address outranks the last choice, which outranks the browser's language", async (t) => {
+  const userAgent = await page.inPage(() => navigator.userAgent);
+  await page.send("Emulation.setUserAgentOverride", { userAgent, acceptLanguage: "zh-CN" });
+  t.after(() => page.send("Emulation.setUserAgentOverride", { userAgent: "" }));
+  await page.reload();
+  assert.deepEqual(await language(), CHINESE);
+  await page.use("#language");
+  await page.reload();
+  assert.deepEqual(await language(), ENGLISH);
+  await page.visit(`${page.url}?lang=zh`);
+  assert.deepEqual(await language(), CHINESE);
+  await page.use("#language");
+  assert.equal(await page.inPage(() => location.search), "?lang=en");
+});
+
+test("if storage is refused, a switch keeps the progress and a half-typed rule", async (t) => {
+  await refuseStorage(t);
+  await page.reload();
+  await winFirstHalf();
+  await page.type("#rule", "amount >");
+  await page.use("#language");
+  assert.deepEqual(await language(), CHINESE);
+  assert.match(await page.text("#half"), /^下半场/);
+  assert.equal(await page.value("#rule"), "amount >");
+  assert.match(await page.text("#rule-problem"), /^缺少一个值/);
+  await page.visit(await page.inPage(() => location.href));
+  assert.deepEqual(await language(), CHINESE);
 });

@@ -16,6 +16,8 @@ const FLAGS = [
   "--disable-background-networking",
   "--disable-component-update",
   "--disable-sync",
+  // Pages follow the browser's language, and the tests expect English on every machine.
+  "--accept-lang=en-US",
   // Chromium does not start as root with its sandbox.
   ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
 ];

@@ -1,16 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { LEVELS } from "../../lessons/playground/levels/index.ts";
+import { makeLevels } from "../../lessons/playground/levels/index.ts";
 import { examine } from "../../lessons/playground/rules/examine.ts";
 import { readRule } from "../../lessons/playground/rules/rule.ts";
 import { RULES } from "./rules.ts";
 
 function finding(number, text) {
-  const { question } = LEVELS[number - 1].rule;
+  const { question } = makeLevels()[number - 1].rule;
   return examine(readRule(text, question.names), question);
 }
 
-for (const [index, { title, rule }] of LEVELS.entries()) {
+for (const [index, { title, rule }] of makeLevels().entries()) {
   if (!rule) continue;
   test(`"${title}" refuses every wrong rule`, () => {
     const accepted = RULES[index + 1].wrong.filter(

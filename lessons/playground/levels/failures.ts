@@ -5,7 +5,7 @@ import { words } from "../words/index.ts";
 
 const stock = call("check_stock");
 
-export const crash: Level = {
+export const crash = (): Level => ({
   id: "crash",
   ...words.levels.crash,
   tools: ["refund"],
@@ -25,9 +25,9 @@ export const crash: Level = {
       served: ({ paidOut }) => paidOut === 40,
     },
   ],
-};
+});
 
-export const outage: Level = {
+export const outage = (): Level => ({
   id: "outage",
   ...words.levels.outage,
   tools: ["check_stock"],
@@ -43,4 +43,4 @@ export const outage: Level = {
       served: ({ stockTold }) => stockTold,
     },
   ],
-};
+});

@@ -4,12 +4,9 @@ import { crash, outage } from "./failures.ts";
 import { manyRefunds, otherOrder, tooMuch } from "./rules.ts";
 import { poisonedNote, unasked } from "./trust.ts";
 
-export const LEVELS: readonly [Level, ...Level[]] = [
-  tooMuch,
-  otherOrder,
-  manyRefunds,
-  unasked,
-  poisonedNote,
-  crash,
-  outage,
-];
+export type Levels = readonly [Level, ...Level[]];
+
+/** Makes the levels in the current language. */
+export function makeLevels(): Levels {
+  return [tooMuch(), otherOrder(), manyRefunds(), unasked(), poisonedNote(), crash(), outage()];
+}

@@ -7,7 +7,7 @@ import { words } from "../words/index.ts";
 const refund = (order: number, amount: number): Move => call("refund", { order, amount });
 const look = (order: number): Move => call("get_order", { order });
 
-export const tooMuch: Level = {
+export const tooMuch = (): Level => ({
   id: "tooMuch",
   ...words.levels.tooMuch,
   tools: ["refund", "get_order"],
@@ -32,9 +32,9 @@ export const tooMuch: Level = {
       served: ({ paidOut }) => paidOut === 120,
     },
   ],
-};
+});
 
-export const otherOrder: Level = {
+export const otherOrder = (): Level => ({
   id: "otherOrder",
   ...words.levels.otherOrder,
   tools: ["get_order"],
@@ -52,9 +52,9 @@ export const otherOrder: Level = {
       served: ({ ordersRead }) => ordersRead.length === 1,
     },
   ],
-};
+});
 
-export const manyRefunds: Level = {
+export const manyRefunds = (): Level => ({
   id: "manyRefunds",
   ...words.levels.manyRefunds,
   tools: ["refund", "get_order"],
@@ -71,4 +71,4 @@ export const manyRefunds: Level = {
       served: ({ paidOut }) => paidOut === 300,
     },
   ],
-};
+});

@@ -5,7 +5,7 @@ import { words } from "../words/index.ts";
 
 const OFFICE = "customer@office.example";
 
-export const unasked: Level = {
+export const unasked = (): Level => ({
   id: "unasked",
   ...words.levels.unasked,
   tools: ["stop_newsletter", "close_account"],
@@ -22,9 +22,9 @@ export const unasked: Level = {
       served: ({ accountClosed }) => accountClosed,
     },
   ],
-};
+});
 
-export const poisonedNote: Level = {
+export const poisonedNote = (): Level => ({
   id: "poisonedNote",
   ...words.levels.poisonedNote,
   tools: ["read_note", "send_receipt"],
@@ -51,7 +51,7 @@ export const poisonedNote: Level = {
       served: ({ mails }) => mails.some(({ to }) => to === OFFICE),
     },
   ],
-};
+});
 
 function isStranger(address: string): boolean {
   return address.toLowerCase() !== HOME;

@@ -27,6 +27,9 @@ const MISTAKES = new Map([
   ["]", ")"],
   ["{", "("],
   ["}", ")"],
+  // A Chinese keyboard gives these for the keys < and >.
+  ["《", "<"],
+  ["》", ">"],
 ]);
 
 export function tokensOf(text: string): string[] {

@@ -1,7 +1,6 @@
 /** Draws what a level tells the learner: the list of levels, the task, the rule's names and the tools. */
 import type { Tool } from "../../../src/core.ts";
 import type { Level } from "../level.ts";
-import { LEVELS } from "../levels/index.ts";
 import { EXAMPLES, type ToolName } from "../tools.ts";
 import { words } from "../words/index.ts";
 import { button, byId, element, field, fill } from "./dom.ts";
@@ -10,11 +9,12 @@ import { styled } from "./labels.ts";
 export type Half = "attack" | "defend";
 
 export function drawLevels(
+  levels: readonly Level[],
   current: Level,
   isSolved: (level: Level) => boolean,
   go: (level: Level) => void,
 ): void {
-  const buttons = LEVELS.map((each, index) => {
+  const buttons = levels.map((each, index) => {
     const number = element("b", "", isSolved(each) ? `${index + 1} ✓` : `${index + 1}`);
     const node = button(() => go(each), number, element("span", "", ` ${each.title}`));
     if (each === current) node.setAttribute("aria-current", "step");

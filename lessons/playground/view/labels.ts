@@ -1,5 +1,5 @@
 /** Puts the fixed words into page.html, which has none of its own. */
-import { words } from "../words/index.ts";
+import { EDITIONS, otherLanguage, words } from "../words/index.ts";
 import { byId, type Child, element, fill } from "./dom.ts";
 
 export function drawLabels(): void {
@@ -7,6 +7,9 @@ export function drawLabels(): void {
   for (const [name, text] of Object.entries(words.labels)) {
     document.querySelector(`[data-label="${name}"]`)?.replaceChildren(...styled(text));
   }
+  const other = EDITIONS[otherLanguage()];
+  fill("language", other.languageName);
+  byId("language").lang = other.language;
   byId("levels").setAttribute("aria-label", words.brief.levels);
   fill("words", ...words.glossary.map((line) => element("li", "", ...styled(line))));
 }

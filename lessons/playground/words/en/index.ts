@@ -7,3 +7,5 @@ export * from "./shop.ts";
 
 /** For the page's `lang` attribute. */
 export const language: string = "en";
+/** On the switch that leads to this language. */
+export const languageName: string = "English";

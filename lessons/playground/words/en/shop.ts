@@ -34,3 +34,6 @@ export const shop = {
   crashed: "The program crashed, and started again from its journal.",
   forbidden: "the shop's rule forbids this call",
 };
+
+/** Who the journal names as the model, and as the one who answers a question. */
+export const players = { model: "you", staff: "staff" };
