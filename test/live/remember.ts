@@ -1,5 +1,5 @@
-// A CPU takes seconds for each turn, so every turn is kept on disk. At temperature 0 a request has
-// one answer: set-ups share the requests that are the same, and a run that was stopped can resume.
+// A CPU takes seconds for each turn, so every turn is kept on disk. Set-ups share the answers to
+// requests that are the same, and a run that was stopped can resume.
 import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { createModel } from "../../src/index.ts";
