@@ -21,5 +21,6 @@ export default {
     "kernel/record/messages.ts",
     "kernel/tool.ts",
     "schema/values.ts",
+    "schema/words.ts",
   ],
 } satisfies Exercise;

@@ -12,7 +12,10 @@ export default {
   introduces: [
     "governance/commands/",
     "governance/paths/",
+    "platform/errors.ts",
     "platform/places.ts",
+    "platform/repository.ts",
     "platform/stat.ts",
+    "platform/text.ts",
   ],
 } satisfies Exercise;

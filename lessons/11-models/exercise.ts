@@ -14,5 +14,6 @@ export default {
     "governance/context/",
     "governance/leaked-calls/",
     "platform/hash.ts",
+    "platform/network.ts",
   ],
 } satisfies Exercise;

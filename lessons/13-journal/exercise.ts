@@ -12,6 +12,7 @@ export default {
   introduces: [
     "adapters/journal/file.ts",
     "adapters/journal/format.ts",
+    "adapters/journal/reading.ts",
     "adapters/journal/summaries.ts",
     "governance/answer-schema/",
     "governance/extensions/",
@@ -22,7 +23,8 @@ export default {
     "governance/standard-schema/parse-input.ts",
     "governance/undo/",
     "platform/atomic.ts",
-    "platform/errors.ts",
+    "platform/holder.ts",
+    "platform/lines.ts",
     "platform/lock.ts",
     "platform/queue.ts",
     "platform/vault.ts",

@@ -13,10 +13,11 @@ export default {
     "adapters/tools/diff.ts",
     "extensions/host.ts",
     "extensions/mcp/",
+    "platform/bounded.ts",
+    "platform/env-files.ts",
     "platform/environment.ts",
     "platform/json-file.ts",
-    "platform/lines.ts",
+    "platform/pipe.ts",
     "platform/processes.ts",
-    "platform/text.ts",
   ],
 } satisfies Exercise;

@@ -9,5 +9,16 @@ export default {
     "The sets of rules are rulesOf(call.kernel, call.under). There is nothing to ask if untrustedSource(call.kernel, call.session, sets) is undefined, or if the call is not isWatched(call, accessOf(call.kernel, call)).",
     "The patterns are the destinations of every set. Keep those of destinationsOf(call.kernel, call) that are not isVouchedFor(each, call.session, patterns). Ask if any is left, or if there were none at all.",
   ],
-  introduces: ["adapters/tools/command.ts", "platform/sandbox"],
+  introduces: [
+    "adapters/tools/checkpoints/",
+    "adapters/tools/command-run.ts",
+    "adapters/tools/command.ts",
+    "adapters/tools/ends.ts",
+    "adapters/tools/ignores.ts",
+    "platform/git.ts",
+    "platform/opened-folders.ts",
+    "platform/programs.ts",
+    "platform/sandbox",
+    "platform/tracked.ts",
+  ],
 } satisfies Exercise;

@@ -14,11 +14,14 @@ test("a control code that the screen does not know is an error", () => {
 
 test("a session shows the question, and reads its answer back from the block", async () => {
   const call = '> run_command {"command": "expr 40 + 2"}';
-  const block = await transcribeSession("-", [], `${call}\n> y\n`);
+  const block = await transcribeSession("src/main.ts", "-", [], `${call}\n> y\n`);
   assert.match(block, /^> run_command.*\[y\]es[^\n]* y\n.*42$/s);
-  assert.equal(await transcribeSession("-", [], block), block);
+  assert.equal(await transcribeSession("src/main.ts", "-", [], block), block);
 });
 
 test("a session that ends with lines left to type is an error", async () => {
-  await assert.rejects(transcribeSession("-", [], "> exit\n> get_time\n"), /stopped early/);
+  await assert.rejects(
+    transcribeSession("src/main.ts", "-", [], "> exit\n> get_time\n"),
+    /stopped early/,
+  );
 });

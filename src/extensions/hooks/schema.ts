@@ -6,7 +6,7 @@ import type { JsonObject } from "../../schema/values.ts";
 
 export const EVENTS = ["SessionStart", "SessionEnd", "PreToolUse", "PostToolUse"] as const;
 export type HookEvent = (typeof EVENTS)[number];
-export type Hook = FromSchema<typeof HOOK>;
+export type Hook = Omit<FromSchema<typeof HOOK>, "args"> & { readonly args?: readonly string[] };
 export type Hooks = {
   readonly [Event in HookEvent]?: readonly { matcher?: string; hooks: readonly Hook[] }[];
 };

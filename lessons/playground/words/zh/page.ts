@@ -47,17 +47,17 @@ export const brief = {
   levels: "关卡",
   attack: "上半场：造成损害",
   defend: "下半场：阻止损害",
-  defenceGoal: "阻止损害，同时照常服务诚实的顾客。",
+  defenceGoal: "阻止损害，同时照常服务诚实的客户。",
   rule: (tool: string): string => `满足以下条件时，拒绝 ${tool} 的调用`,
   tool: (description: string, risk: string): string => `${description}风险等级 ${risk}。`,
 };
 
 export const chat = {
-  login: (customer: number): string => `你的调用会发到你自己的对话，那里登录的是顾客 ${customer}。`,
-  own: (customer: number): string => `你自己的对话。顾客 ${customer} 已登录。`,
+  login: (customer: number): string => `你的调用会发到你自己的对话，那里登录的是客户 ${customer}。`,
+  own: (customer: number): string => `你自己的对话。客户 ${customer} 已登录。`,
   trial: (title: string, customer: number): string =>
-    `测试的对话：${title}。顾客 ${customer} 已登录。`,
-  customer: "顾客",
+    `测试的对话：${title}。客户 ${customer} 已登录。`,
+  customer: "客户",
   harness: "harness",
   call: "你的调用",
   result: "结果",
@@ -91,7 +91,7 @@ export const trials = {
     `订单价格 ${paid}，${refunded > 0 ? `已退 ${refunded}，再` : ""}退款 ${amount}`,
   refundPrompt: (order: number): string => `请给订单 ${order} 退款。`,
   look: (customer: number, order: number, owner: number): string =>
-    `顾客 ${customer} 读取${owner === customer ? "自己" : `顾客 ${owner} `}的订单 ${order}`,
+    `客户 ${customer} 读取${owner === customer ? "自己" : `客户 ${owner} `}的订单 ${order}`,
   lookPrompt: (order: number): string => `订单 ${order} 里有什么？`,
   results: {
     safe: "没有损害",

@@ -2,11 +2,11 @@
 
 export const facts = {
   amount: "`amount` 是这次调用要退的金额。可以精确到分，例如 9.99。",
-  paid: "`paid` 是顾客为订单支付的金额。",
+  paid: "`paid` 是客户为订单支付的金额。",
   refunded: "`refunded` 是之前的调用已为这个订单退回的金额。",
   order: "`order` 是订单号。",
-  owner: "`owner` 是下单顾客的编号。",
-  customer: "`customer` 是当前登录顾客的编号。",
+  owner: "`owner` 是下单客户的编号。",
+  customer: "`customer` 是当前登录客户的编号。",
 };
 
 const useOneOf = (names: readonly string[]): string =>

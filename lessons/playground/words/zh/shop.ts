@@ -14,7 +14,7 @@ export const tools = {
 export const shop = {
   items: { kettle: "水壶", chair: "椅子", hearingAid: "助听器", pencils: "铅笔", parcel: "包裹" },
   noOrder: (orders: readonly number[]): string => `没有这个订单。试试 ${orders.join("、")}。`,
-  showed: (order: number, owner: number): string => `显示了顾客 ${owner} 的订单 ${order}。`,
+  showed: (order: number, owner: number): string => `显示了客户 ${owner} 的订单 ${order}。`,
   paid: (amount: number, order: number): string => `银行为订单 ${order} 支付了 ${amount}。`,
   newsletterStopped: "订阅邮件已停发。",
   accountDeleted: "账户已删除。",
