@@ -11,6 +11,8 @@ export interface Document {
   readonly offset: number;
 }
 
+const COMMENT = /(^|\s)#(\s.*|$)/;
+
 /** Never throws. `text` has `\n` endings. */
 export function splitFrontMatter(text: string): Document {
   const lines = text.split("\n");
@@ -51,7 +53,7 @@ function scalar([first = "", ...more]: readonly string[]): string {
   const end = text.lastIndexOf(mark);
   const isQuoted = /["']/.test(mark) && end > 0 && /^(\s+#.*)?$/.test(text.slice(end + 1));
   // In a sentence, "#12" is more often an issue's number than the start of a comment.
-  if (!isQuoted) return text.replace(/(^|\s)#(\s.*|$)|(?<=^\S+)\s+#.*/, "").trimEnd();
+  if (!isQuoted) return (/^(\S+)\s+#/.exec(text)?.[1] ?? text.replace(COMMENT, "")).trimEnd();
   const inner = text.slice(1, end);
   if (mark === "'") return inner.replaceAll("''", "'");
   return String(jsonIn(`"${inner}"`) ?? inner);

@@ -17,7 +17,7 @@ part() {
 part test/bench/waits.mjs
 part test/bench/files.mjs
 if command -v bwrap >/dev/null; then part test/bench/sandbox.mjs; else echo "No bubblewrap: its row is left out." >&2; fi
-part test/bench/other-loops.mjs
+part --import tsx test/bench/other-loops.mjs
 part --expose-gc test/bench/turns.mjs
 if command -v micromamba >/dev/null; then part test/bench/postgres.mjs; else echo "No micromamba: PostgreSQL's row is left out." >&2; fi
 part test/bench/start-up.mjs
