@@ -41,6 +41,8 @@ const SCHEMA = {
     hooks: { type: "object", additionalProperties: { type: "array", items: GROUP } },
   },
 };
+/** In characters. Checking a translation costs the square of this, and no guard is nearly so long. */
+const LONGEST_RULE = 1_000;
 const DENIED = "permissions.paths.deny";
 const HOOK_INPUT =
   "Check your hooks: tool_name is Bridle's (run_command, not Bash), and tool_response is text. " +
@@ -91,6 +93,9 @@ export async function translate(files: readonly string[]): Promise<Translation> 
 
 /** Throws, with the reason, if the rule has no equal. Calls `remark` if it has only a near one. */
 function entriesFor(list: string, rule: string, remark: (difference: string) => void): Entry[] {
+  if (rule.length > LONGEST_RULE) {
+    throw new Error(`It is over ${LONGEST_RULE} characters long. Add it by hand.`);
+  }
   if (list === "additionalDirectories") return [["permissions.paths.roots", rule || "."]];
   const [, name = rule, detail = "*"] = /^([\w*-]+)\((.+)\)$/s.exec(rule) ?? [];
   const tool = name.startsWith("mcp__") ? name : CLAUDE_TOOLS.get(name);
