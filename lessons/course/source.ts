@@ -57,7 +57,7 @@ const HIDDEN = {
 export function change(
   before: Pick<Lesson, "main">,
   after: Lesson,
-  kind: keyof typeof HIDDEN,
+  kind: keyof typeof HIDDEN = "change",
 ): string {
   const wiring = ({ main }: Pick<Lesson, "main">): string =>
     readLf(main).replace(HIDDEN[kind], "").trim();
