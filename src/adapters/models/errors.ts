@@ -48,7 +48,7 @@ const PROBLEMS: Readonly<Record<ErrorClass, string>> = {
   authentication: "refused the key",
   quota: "is out of quota or credit",
   rate_limit: "is rate limited",
-  overflow: "found the request too large",
+  overflow: "found the request too large for its context window",
   transient: "failed",
   bad_request: "refused the request",
 };
@@ -109,8 +109,9 @@ export function classify(name: string, failure: Failure, now: number): ModelErro
   const said = [text(error.message), text(fields(error.metadata).raw)].join(" ").trim() || body;
   const where = status === 200 ? "" : ` (HTTP ${status})`;
   const excerpt = sentence(said.replace(/\s+/g, " ").trim().slice(0, QUOTED_LENGTH));
-  const message = `${name} ${PROBLEMS[kind]}${where}${said ? `: ${excerpt}` : "."}`;
   const isBytes = kind === "overflow" && (status === 413 || own.includes("request_too_large"));
+  const problem = isBytes ? "found the request too large" : PROBLEMS[kind];
+  const message = `${name} ${problem}${where}${said ? `: ${excerpt}` : "."}`;
   return new (isBytes ? TooManyBytes : ModelError)(kind, message, retryAfterMs);
 }
 
