@@ -1,13 +1,14 @@
 /**
  * A home folder holds histories, mail and other projects, and no list of secrets could name them all.
  * So a command sees none of it, but for what programs need: toolchains, Git's settings and caches.
+ * A toolchain on `PATH` is kept in `/tmp` and `/run` too, or another one would silently run in its place.
  */
 import fs from "node:fs";
-import { basename, dirname, isAbsolute, join } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { unlessThrown } from "../governance/errors.ts";
 import { namesIn } from "./places.ts";
 import { gitHome, gitPaths, userGitFiles } from "./repository.ts";
-import { isWithin } from "./sandbox-mounts.ts";
+import { ancestorsOf, entryAt, isWithin } from "./sandbox-mounts.ts";
 
 const each = (folder: string, names: string): string[] =>
   names.split(" ").map((name) => join(folder, name));
@@ -26,6 +27,8 @@ const CACHES = [
 ];
 /** A folder that has one of these beside its `bin` is an installation. */
 const INSTALLED = /^(lib|lib64|libexec|versions|installs|pyvenv\.cfg)$/;
+/** Linux follows no more symlinks than this for one path. */
+const MAX_HOPS = 40;
 
 /** The user's caches are read-only, so these programs are told to write elsewhere. */
 export const OWN_CACHES = {
@@ -36,8 +39,18 @@ export const OWN_CACHES = {
   GOCACHE: "/tmp/.cache/go",
 };
 
-/** The paths in `home` that a command may read. Some may be symlinks, and some may not exist. */
-export function neededIn(home: string, path = ""): string[] {
+export interface Surroundings {
+  readonly home: string;
+  /** The folders that the sandbox empties or replaces. */
+  readonly emptied: readonly string[];
+  /** The folders where a command may have written, in this session or another. */
+  readonly roots: readonly string[];
+  readonly path: string;
+}
+
+/** The paths in the emptied folders that a command may read. Some may be symlinks, and some may not exist. */
+export function neededIn(around: Surroundings): string[] {
+  const { home, emptied, roots } = around;
   const gitFiles = [
     gitHome(),
     ...userGitFiles(),
@@ -45,36 +58,49 @@ export function neededIn(home: string, path = ""): string[] {
     ...gitPaths("attributesfile"),
   ];
   const usual = [...TOOLCHAINS, ...CACHES].map((name) => join(home, name));
-  const all = [...toolchainsOn(path, home), ...gitFiles, ...usual];
-  return [...new Set(all)].filter((one) => one !== home && isWithin([home], one));
+  const all = [...toolchainsOn(around), ...gitFiles, ...usual];
+  return [...new Set(all)].filter(
+    (one) => !emptied.includes(one) && isWithin(emptied, one) && !followsLinkIn(roots, one),
+  );
 }
 
 let last: { readonly key: string; readonly found: string[] } | undefined;
 
 /** Each folder of `PATH`, and the installation that it, or a symlink in it, belongs to. */
-function toolchainsOn(path: string, home: string): string[] {
+function toolchainsOn(around: Surroundings): string[] {
+  const { home, emptied, roots, path } = around;
   const folders = path
     .split(":")
     .filter(isAbsolute)
     .map((folder) => join(folder, "."));
   const times = folders.map((folder) => unlessThrown(() => fs.statSync(folder).mtimeMs));
-  const key = JSON.stringify([home, path, times]);
+  const key = JSON.stringify([around, times]);
   if (last?.key === key) return last.found;
-  const real = (one: string): string[] => unlessThrown(() => [fs.realpathSync.native(one)]) ?? [];
+  const hiddenTarget = (one: string): string[] => {
+    const real = unlessThrown(() => fs.realpathSync.native(one));
+    return real && isWithin(emptied, real) && !followsLinkIn(roots, one) ? [real] : [];
+  };
   const links = folders.flatMap((folder) => {
     const entries = unlessThrown(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
-    return entries.flatMap((entry) =>
-      entry.isSymbolicLink() ? real(join(folder, entry.name)) : [],
-    );
+    return entries.filter((entry) => entry.isSymbolicLink()).map(({ name }) => join(folder, name));
   });
-  const programs = [process.execPath, ...links].filter((program) => isWithin([home], program));
-  const bins = [...folders, ...folders.flatMap(real)].filter((folder) => isWithin([home], folder));
+  const programs = [process.execPath, ...links].flatMap(hiddenTarget);
+  const bins = [...folders, ...folders.flatMap(hiddenTarget)];
   const found = [
     ...bins.flatMap((bin) => [bin, ...installationOf(bin, home)]),
     ...programs.flatMap((program) => [program, ...installationOf(dirname(program), home)]),
   ];
   last = { key, found };
   return found;
+}
+
+/** A command can make a symlink in a root, such as in `node_modules/.bin`, so none there may open its target. */
+function followsLinkIn(roots: readonly string[], path: string, hops = 0): boolean {
+  const link = [path, ...ancestorsOf(path)].findLast((each) => entryAt(each)?.isSymbolicLink());
+  if (!link) return false;
+  const target = unlessThrown(() => fs.readlinkSync(link));
+  if (!target || isWithin(roots, link) || hops === MAX_HOPS) return true;
+  return followsLinkIn(roots, resolve(dirname(link), target) + path.slice(link.length), hops + 1);
 }
 
 /** `~/bin` and `~/project/bin` must not open the folder above them. */

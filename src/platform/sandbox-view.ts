@@ -1,7 +1,7 @@
 /** What a confined command sees, as arguments for bubblewrap. */
 import fs from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { unlessThrown } from "../governance/errors.ts";
 import type { PathMap } from "../governance/paths/path-map.ts";
 import { PRIVATE } from "./atomic.ts";
@@ -10,6 +10,7 @@ import { repositoryOf } from "./repository.ts";
 import { trueIndexes } from "./sandbox-git.ts";
 import { neededIn, OWN_CACHES } from "./sandbox-home.ts";
 import {
+  ancestorsOf,
   entryAt,
   hideOutside,
   isWithin,
@@ -45,7 +46,7 @@ export interface View extends Survey {
 type Layer = readonly string[];
 
 export async function viewFrom(viewpoint: Viewpoint): Promise<View> {
-  const { command, map, workspace, readable, own, path } = viewpoint;
+  const { command, map, workspace, readable, own, path = "" } = viewpoint;
   const { resolve } = localPlaces(workspace);
   const home = resolve(homedir());
   const repository = repositoryOf(workspace);
@@ -58,14 +59,16 @@ export async function viewFrom(viewpoint: Viewpoint): Promise<View> {
     entryAt(home)?.isDirectory() && home !== "/" && !isWithin([...map.roots, ...trees], home);
 
   const gitDir = project && entryAt(join(project.commonDir, "objects")) ? [project.commonDir] : [];
-  const wanted = [...(isPrivate ? neededIn(home, path) : []), ...gitDir].filter(fs.existsSync);
+  const emptied = ["/tmp", "/run", ...(isPrivate ? [home] : [])];
+  const roots = [...map.roots, ...(project ? [project.root] : [])];
+  const wanted = [...neededIn({ home, emptied, roots, path }), ...gitDir].filter(fs.existsSync);
   const lent = outermost(wanted.map((each) => resolve(each))).filter(
     (each) =>
-      !isWithin([each], home) &&
+      ![home, ...emptied].some((folder) => isWithin([each], folder)) &&
       !isWithin([...map.roots, ...trees], each) &&
       map.at(each).may !== "nothing",
   );
-  const covered = ["/tmp", "/run", "/dev", ...(isPrivate ? [home] : [])];
+  const covered = ["/dev", ...emptied];
   const isVisible = (each: string): boolean =>
     !isWithin(covered, each) || isWithin([...map.roots, ...trees, ...lent], each);
 
@@ -99,7 +102,7 @@ export async function viewFrom(viewpoint: Viewpoint): Promise<View> {
     ]),
     ...lent.map((each) => ["--ro-bind", each, each]),
     ...outermost(aliases)
-      .filter((each) => !isWithin(["/tmp", join(home, ".cache")], each))
+      .filter((each) => !isWithin(["/tmp", join(home, ".cache"), ...KEPT], each))
       .map((each) => ["--symlink", resolve(each), each]),
     ...mountLayers(found, shutPaths(own, command)),
     ...(await trueIndexes(withheld, own))
@@ -110,8 +113,9 @@ export async function viewFrom(viewpoint: Viewpoint): Promise<View> {
   // A folder is mounted before what is in it.
   layers.sort((a, b) => String(a.at(-1)).length - String(b.at(-1)).length);
   // Otherwise a write to an emptied folder would seem to succeed, and be lost.
-  const emptied = layers.filter(([kind, at]) => kind === "--tmpfs" && at !== "/run");
-  const seals = emptied.map(([, at = ""]) => ["--remount-ro", at]);
+  const seals = layers
+    .filter(([kind, at]) => kind === "--tmpfs" && at !== "/run")
+    .map(([, at = ""]) => ["--remount-ro", at]);
   const XDG_CACHE_HOME = isPrivate ? join(home, ".cache") : "/tmp/.cache";
   const env = { ...OWN_CACHES, XDG_CACHE_HOME, TMPDIR: "/tmp" };
   return { ...found, args: [...layers, ...seals].flat(), env, withheld };
@@ -167,13 +171,6 @@ function makeWay(source: string, at: string, layers: readonly Layer[]): void {
       .map((each) => source + each.slice(at.length))
       .find((each) => entryAt(each)?.isSymbolicLink());
     if (link) unlessThrown(() => fs.unlinkSync(link));
-  }
-}
-
-function* ancestorsOf(path: string): Generator<string> {
-  for (let folder = path; folder !== "/"; ) {
-    folder = dirname(folder);
-    yield folder;
   }
 }
 

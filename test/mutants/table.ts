@@ -910,6 +910,13 @@ export const MUTANTS = [
     test: ["platform/sandbox", "the home folder is private"],
   },
   {
+    name: "confinement: a link that a command made opens its target",
+    file: "platform/sandbox-home.ts",
+    text: "isWithin(roots, link) || ",
+    replacement: "",
+    test: ["platform/sandbox", "a link that a command leaves on PATH"],
+  },
+  {
     name: "confinement: the network is open",
     file: "platform/sandbox-run.ts",
     text: 'network ? ["--share-net"] : []',

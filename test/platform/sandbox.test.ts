@@ -137,6 +137,39 @@ test(
   },
 );
 
+test("a link that a command leaves on PATH opens nothing in the home folder", real, async (t) => {
+  const { assertOnly, home, put, path } = open(t, { "cli.js": "" }, {}, true, (home) => [
+    `${home}/../project/node_modules/.bin`,
+    `${home}/../project/.venv/bin`,
+    `${home}/bin`,
+  ]);
+  const hidden = [".bash_history", "mail/a", "other/a", "backup.sh", "diary"];
+  for (const name of hidden) put(`${home}/${name}`, "");
+  fs.chmodSync(`${home}/backup.sh`, 0o755);
+  put(`${home}/bin/linked`, `-> ${path("cli.js")}`);
+  const links = [
+    "mkdir -p node_modules/.bin .venv",
+    "ln -s ~/.bash_history ~/mail ~/backup.sh node_modules/.bin",
+    "ln -s ~/other .venv/bin",
+    "ln -sf ~/diary cli.js",
+  ];
+  await assertOnly(links, []);
+  await assertOnly(
+    ["ls ~/bin"],
+    hidden.map((name) => `cat ~/${name}`),
+  );
+});
+
+test("a toolchain on PATH is found in /tmp too, and its neighbours are not", real, async (t) => {
+  const base = fs.mkdtempSync("/tmp/bridle-");
+  t.after(() => fs.rmSync(base, { recursive: true }));
+  const { assertOnly, put } = open(t, {}, {}, true, () => [`${base}/venv/bin`, "/tmp"]);
+  fs.chmodSync(put(`${base}/venv/bin/mine`, `#!/bin/sh\ncat ${base}/venv/lib/a\n`), 0o755);
+  for (const name of ["venv/lib/a", "notes"]) put(`${base}/${name}`, "");
+  await assertOnly(["mine", "touch /tmp/a"], [`cat ${base}/notes`, `touch ${base}/venv/new`]);
+  await assertOnly(["mine", "cat /tmp/a"], []);
+});
+
 test("Git shows no change in a withheld file, and its hooks are frozen", real, async (t) => {
   const files = { ".env.test": "A=1\n", "vault/a": "a\n", b: "b\n", ".husky/pre-commit": "" };
   const { dir, run, put, harness, assertOnly } = open(t, files, {
