@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { test } from "node:test";
-import { boom, memoryJournal, setUp, tool } from "../support/harness.ts";
+import { boom, calls, memoryJournal, setUp, tool } from "../support/harness.ts";
 
 test("a session does not silently act for another parent or principal than it was asked to", () => {
   const { harness, all } = setUp();
@@ -60,4 +61,20 @@ test("a mode that is set before the journal is read is stored, and one set after
   await harness.session().ready;
   assert.equal(harness.session().mode, "plan");
   assert.equal(memory.rows.filter(({ type }) => type === "mode_set").length, 1);
+});
+
+test("a run that is aborted in the queue does not let the next one start early", async () => {
+  const ending = new AbortController();
+  const slow = tool("slow", { run: () => once(ending.signal, "abort").then(() => "done") });
+  const script = [calls(["slow"]), { text: "one" }, { text: "two" }];
+  const { harness, requests } = setUp({ tools: [slow], script });
+  const session = harness.session();
+  const first = session.run("first");
+  const aborted = session.run("second", { signal: AbortSignal.abort() });
+  const last = session.run("third");
+  await aborted;
+  await new Promise(setImmediate);
+  const asked = requests.length;
+  ending.abort();
+  assert.deepEqual([asked, (await first).text, (await last).text], [1, "one", "two"]);
 });

@@ -37,3 +37,15 @@ test("a call that is denied after it broke gets no fallback", async () => {
     assert.match(output, /frozen/);
   }
 });
+
+test("a fallback with the same schema runs on the value that the first call got", async () => {
+  let count = 0;
+  const validate = () => ({ value: { key: ++count } });
+  const inputSchema = {
+    "~standard": { validate, jsonSchema: { input: () => ({ type: "object" }) } },
+  };
+  const fields = { inputSchema, idempotent: true, retries: 0, fallback: "wire", run: boom };
+  const [pay, wire] = [tool("pay", fields), tool("wire", { inputSchema })];
+  await setUp({ tools: [pay, wire] }).harness.call("pay");
+  assert.deepEqual([pay.ran, wire.ran], [[{ key: 1 }], [{ key: 1 }]]);
+});

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setUp, tool } from "../../support/harness.ts";
+import { never, setUp, tool } from "../../support/harness.ts";
 
 const resultOf = (fields, options) =>
   setUp({ tools: [tool("t", fields)], ...options }).harness.call("t");
@@ -12,6 +12,19 @@ test("a result that misses its schema, or its own check, is bad output", async (
   );
   assert.equal((await resultOf({ verify: async () => "the row is not there" })).code, "bad_output");
   assert.equal((await resultOf({ verify: () => undefined })).status, "ok");
+});
+
+test("an abort ends the wait for the check of a result", async () => {
+  const stop = new AbortController();
+  function verify() {
+    setImmediate(() => stop.abort());
+    return never();
+  }
+  // No timer ever fires, so only the abort can end the wait.
+  const clock = { now: () => 0, after: () => () => {}, random: () => 0 };
+  const { harness } = setUp({ tools: [tool("t", { verify })], clock });
+  const { output } = await harness.call("t", {}, { signal: stop.signal });
+  assert.match(output, /the check of it did not finish/);
 });
 
 test("output is cut to half the window in characters, and 64,000 at most, keeping both ends whole", async () => {
