@@ -44,14 +44,20 @@ export function namesIn(folder: string): string[] {
   }
 }
 
+/** The symlinks that the system follows to reach an absolute path. Throws for a loop. */
+export function linksOn(path: string): string[] {
+  const links: string[] = [];
+  realPath(path, "/", links);
+  return links;
+}
+
 /**
  * Walks a path as the system would. `realpath` will not do, since it fails for a file that is yet
  * to be written, and `link/..` is not where tidying the text says that it is.
  */
-function realPath(path: string, from: string): string {
+function realPath(path: string, from: string, links: string[] = []): string {
   let current = path.startsWith("/") ? "/" : from;
   const pending = path.split("/").reverse();
-  let links = 0;
   for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
     const next = name === ".." ? dirname(current) : join(current, name);
     const target = name === "" || name === ".." ? undefined : linkAt(next);
@@ -59,7 +65,7 @@ function realPath(path: string, from: string): string {
       current = next;
       continue;
     }
-    if (++links > MAX_LINKS) throw new Error(`${path} is a loop of symlinks`);
+    if (links.push(next) > MAX_LINKS) throw new Error(`${path} is a loop of symlinks`);
     if (target.startsWith("/")) current = "/";
     pending.push(...target.split("/").reverse());
   }

@@ -4,11 +4,11 @@
  * A toolchain on `PATH` is kept in `/tmp` and `/run` too, or another one would silently run in its place.
  */
 import fs from "node:fs";
-import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join } from "node:path";
 import { unlessThrown } from "../governance/errors.ts";
-import { namesIn } from "./places.ts";
+import { linksOn, namesIn } from "./places.ts";
 import { gitHome, gitPaths, userGitFiles } from "./repository.ts";
-import { ancestorsOf, entryAt, isWithin } from "./sandbox-mounts.ts";
+import { isWithin } from "./sandbox-mounts.ts";
 
 const each = (folder: string, names: string): string[] =>
   names.split(" ").map((name) => join(folder, name));
@@ -27,8 +27,6 @@ const CACHES = [
 ];
 /** A folder that has one of these beside its `bin` is an installation. */
 const INSTALLED = /^(lib|lib64|libexec|versions|installs|pyvenv\.cfg)$/;
-/** Linux follows no more symlinks than this for one path. */
-const MAX_HOPS = 40;
 
 /** The user's caches are read-only, so these programs are told to write elsewhere. */
 export const OWN_CACHES = {
@@ -95,12 +93,8 @@ function toolchainsOn(around: Surroundings): string[] {
 }
 
 /** A command can make a symlink in a root, such as in `node_modules/.bin`, so none there may open its target. */
-function followsLinkIn(roots: readonly string[], path: string, hops = 0): boolean {
-  const link = [path, ...ancestorsOf(path)].findLast((each) => entryAt(each)?.isSymbolicLink());
-  if (!link) return false;
-  const target = unlessThrown(() => fs.readlinkSync(link));
-  if (!target || isWithin(roots, link) || hops === MAX_HOPS) return true;
-  return followsLinkIn(roots, resolve(dirname(link), target) + path.slice(link.length), hops + 1);
+function followsLinkIn(roots: readonly string[], path: string): boolean {
+  return unlessThrown(() => linksOn(path).some((link) => isWithin(roots, link))) ?? true;
 }
 
 /** `~/bin` and `~/project/bin` must not open the folder above them. */

@@ -94,13 +94,6 @@ export function isWithin(folders: readonly string[], path: string): boolean {
   return folders.some((folder) => `${path}/`.startsWith(join(folder, "/")));
 }
 
-export function* ancestorsOf(path: string): Generator<string> {
-  for (let folder = path; folder !== "/"; ) {
-    folder = dirname(folder);
-    yield folder;
-  }
-}
-
 /** Those that are bound now. */
 function sockets(): string[] {
   const table = entryAt("/proc/net/unix") ? fs.readFileSync("/proc/net/unix", "utf8") : "";

@@ -1,7 +1,7 @@
 /** What a confined command sees, as arguments for bubblewrap. */
 import fs from "node:fs";
 import { homedir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { unlessThrown } from "../governance/errors.ts";
 import type { PathMap } from "../governance/paths/path-map.ts";
 import { PRIVATE } from "./atomic.ts";
@@ -10,7 +10,6 @@ import { repositoryOf } from "./repository.ts";
 import { trueIndexes } from "./sandbox-git.ts";
 import { neededIn, OWN_CACHES } from "./sandbox-home.ts";
 import {
-  ancestorsOf,
   entryAt,
   hideOutside,
   isWithin,
@@ -171,6 +170,13 @@ function makeWay(source: string, at: string, layers: readonly Layer[]): void {
       .map((each) => source + each.slice(at.length))
       .find((each) => entryAt(each)?.isSymbolicLink());
     if (link) unlessThrown(() => fs.unlinkSync(link));
+  }
+}
+
+function* ancestorsOf(path: string): Generator<string> {
+  for (let folder = path; folder !== "/"; ) {
+    folder = dirname(folder);
+    yield folder;
   }
 }
 

@@ -912,8 +912,8 @@ export const MUTANTS = [
   {
     name: "confinement: a link that a command made opens its target",
     file: "platform/sandbox-home.ts",
-    text: "isWithin(roots, link) || ",
-    replacement: "",
+    text: "isWithin(roots, link)",
+    replacement: "false",
     test: ["platform/sandbox", "a link that a command leaves on PATH"],
   },
   {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { manualClock } from "../../support/clock.ts";
 import { never, setUp, tool } from "../../support/harness.ts";
 
 const resultOf = (fields, options) =>
@@ -20,9 +21,8 @@ test("an abort ends the wait for the check of a result", async () => {
     setImmediate(() => stop.abort());
     return never();
   }
-  // No timer ever fires, so only the abort can end the wait.
-  const clock = { now: () => 0, after: () => () => {}, random: () => 0 };
-  const { harness } = setUp({ tools: [tool("t", { verify })], clock });
+  // The clock never moves, so only the abort can end the wait.
+  const { harness } = setUp({ tools: [tool("t", { verify })], clock: manualClock() });
   const { output } = await harness.call("t", {}, { signal: stop.signal });
   assert.match(output, /the check of it did not finish/);
 });
